@@ -1,0 +1,60 @@
+// The watching half of the seam. An observer is told what the loop does and changes none of it.
+// Calls come on the loop's thread unless marked otherwise.
+
+#ifndef GYRE_SRC_LOOP_OBSERVER_H_
+#define GYRE_SRC_LOOP_OBSERVER_H_
+
+#include <cstdint>
+#include <string_view>
+
+namespace gyre::loop {
+
+class Job;
+
+// libuv's second round of pending callbacks follows poll with no hook between, so it is reported
+// as part of kPoll.
+enum class Phase : uint8_t { kEntry, kTimers, kPending, kPoll, kCheck, kClose, kBeforeExit, kExit };
+
+// Where a callback waits. lib/prelude/observer.js repeats the first four values.
+enum class Queue : uint8_t { kTick, kMicrotask, kTimer, kImmediate, kPool, kHandle, kEngine };
+
+// Names one scheduled callback, which may run many times. 0 is a callback nobody announced.
+using CallbackId = uint64_t;
+
+struct CallbackInfo {
+  Queue queue;
+  std::string_view operation;  // "setTimeout", "fs.stat", "TCPSocketWrap"
+  double delay_ms = 0;
+  // The function that will run, and where it is defined.
+  std::string_view function;
+  std::string_view script;
+  int line = 0;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void PhaseStarted(Phase /*phase*/) {}
+
+  // Called with the scheduling code still on the JavaScript stack.
+  virtual void Scheduled(CallbackId /*id*/, const CallbackInfo& /*info*/) {}
+  // `event` tells apart the runs of a handle's callback: "read", "close".
+  virtual void Entered(CallbackId /*id*/, std::string_view /*event*/) {}
+  // Ends the callback entered last. Its checkpoint comes afterwards.
+  virtual void Left() {}
+  // The callback will not run, or not again.
+  virtual void Dropped(CallbackId /*id*/) {}
+
+  virtual void JobSubmitted(const Job& /*job*/) {}
+  // These two come on the thread that does the work.
+  virtual void JobStarted(const Job& /*job*/) {}
+  virtual void JobFinished(const Job& /*job*/) {}
+
+  // The last call, on every way out but a fatal signal.
+  virtual void Exiting(int /*status*/) {}
+};
+
+}  // namespace gyre::loop
+
+#endif  // GYRE_SRC_LOOP_OBSERVER_H_

@@ -1,0 +1,52 @@
+// Tasks that any thread may post and the loop runs in poll (S44). They never keep it alive.
+
+#ifndef GYRE_SRC_LOOP_TASK_INBOX_H_
+#define GYRE_SRC_LOOP_TASK_INBOX_H_
+
+#include <uv.h>
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "absl/functional/any_invocable.h"
+
+namespace gyre::loop {
+
+class Loop;
+
+class TaskInbox {
+ public:
+  using Task = absl::AnyInvocable<void()>;
+
+  void Open(Loop& loop);
+  // Drops what is waiting, and whatever is posted later.
+  void Close();
+
+  // Any thread.
+  void Post(Task task, double delay_ms = 0);
+
+  // Runs the tasks posted so far that are due. False if there were none.
+  bool RunDue();
+
+  // Makes the next poll run the delayed tasks that are due, and returns the time until the next.
+  double PrepareForPoll();
+
+ private:
+  struct Posted {
+    Task task;
+    double delay_ms;
+  };
+
+  Loop* loop_ = nullptr;
+  uv_async_t wake_;
+  std::multimap<double, Task> delayed_;  // By deadline.
+
+  std::mutex mutex_;
+  bool open_ = false;
+  std::deque<Posted> posted_;
+};
+
+}  // namespace gyre::loop
+
+#endif  // GYRE_SRC_LOOP_TASK_INBOX_H_

@@ -1,0 +1,45 @@
+// The replaceable half of the seam: all that a program can learn of time, chance and the outside.
+// This class is the real world; a subclass may put another under the same loop. It outlives its
+// loop, and is used on the loop's thread unless marked otherwise.
+
+#ifndef GYRE_SRC_LOOP_WORLD_H_
+#define GYRE_SRC_LOOP_WORLD_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace gyre::loop {
+
+class Devices;
+class Job;
+class Loop;
+
+class World {
+ public:
+  virtual ~World() = default;
+
+  virtual uint64_t MonotonicNs();
+  // Since the epoch. Any thread.
+  virtual double WallTimeMs();
+  virtual void FillRandom(std::span<uint8_t> bytes);
+
+  // Runs the job's steps off the loop's thread, and completes it in a later poll phase.
+  virtual void Submit(Loop& loop, std::unique_ptr<Job> job);
+  virtual void RunNow(Loop& loop, Job& job);
+
+  // Poll is about to sleep for up to `timeout_ms`, which may be 0 or infinite. Returns how long it
+  // should really sleep.
+  virtual double BeforePoll(Loop& /*loop*/, double timeout_ms) { return timeout_ms; }
+  // The end of the poll phase.
+  virtual void AfterPoll(Loop& /*loop*/) {}
+  // Whether work that libuv does not know of keeps the loop alive.
+  virtual bool HasPendingWork() const { return false; }
+
+  // Makes streams, children and signal watchers.
+  virtual Devices& devices();
+};
+
+}  // namespace gyre::loop
+
+#endif  // GYRE_SRC_LOOP_WORLD_H_

@@ -1,0 +1,32 @@
+#include "src/modules/pool.h"
+
+#include <v8-exception.h>
+
+namespace gyre::pool_internal {
+
+bind::MaybeValue CallbackJob::Start(Runtime& runtime, std::unique_ptr<CallbackJob> job,
+                                    std::optional<Callback> done) {
+  if (!done) {
+    runtime.loop().RunNow(*job);
+    return job->TakeResult(runtime.isolate());
+  }
+  done->Announce(loop::Queue::kPool, job->operation().name);
+  job->done_ = std::move(done);
+  runtime.loop().Submit(std::move(job));
+  return v8::Undefined(runtime.isolate());
+}
+
+void CallbackJob::Complete() {
+  if (!done_ || !done_->runtime().can_call_js()) return;
+  v8::Isolate* isolate = done_->runtime().isolate();
+  const v8::HandleScope scope(isolate);
+  v8::Local<v8::Value> result;
+  {
+    // Conversion throws only for a result too large for V8.
+    const v8::TryCatch try_catch(isolate);
+    if (!TakeResult(isolate).ToLocal(&result)) result = v8::Integer::New(isolate, UV_E2BIG);
+  }
+  done_->Call("done", result);
+}
+
+}  // namespace gyre::pool_internal

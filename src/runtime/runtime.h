@@ -1,0 +1,127 @@
+// One program's isolate, context and prelude, on a loop. It holds the only way from the loop into
+// JavaScript, which guarantees a checkpoint after each callback (S6) and a report for each uncaught
+// exception (S25). One thread only; the engine and the loop outlive it.
+
+#ifndef GYRE_SRC_RUNTIME_RUNTIME_H_
+#define GYRE_SRC_RUNTIME_RUNTIME_H_
+
+#include <v8-isolate.h>
+#include <v8-local-handle.h>
+#include <v8-persistent-handle.h>
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "absl/functional/any_invocable.h"
+#include "src/bind/bind.h"
+#include "src/loop/loop.h"
+#include "src/runtime/options.h"
+
+namespace gyre {
+
+namespace bind {
+class NativeRegistry;
+}  // namespace bind
+
+class Engine;
+class Image;
+
+class Runtime : private loop::Loop::Client {
+ public:
+  // Restores the prelude from the image's snapshot.
+  Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options options);
+  ~Runtime() override;
+
+  // Runs the prelude, from the image's sources, and returns its snapshot.
+  static std::optional<std::string> MakeSnapshot(Engine& engine, loop::Loop& loop,
+                                                 const Image& image);
+
+  // Runs the program to its end and returns its exit status.
+  int Run();
+
+  // Ends the program: no more JavaScript runs.
+  void Exit(int status);
+  // Called by Exit() once observers have been told. It may end the process to skip teardown.
+  void OnExit(absl::AnyInvocable<void(int)> handler) { on_exit_ = std::move(handler); }
+
+  // Calls a function on behalf of the loop, then drains. Bindings use Callback, not this.
+  void Enter(v8::Local<v8::Function> function, v8::Local<v8::Value> async_context,
+             std::span<v8::Local<v8::Value>> arguments);
+  // Runs a task of V8's own, then drains.
+  void RunEngineTask(v8::Task& task);
+  bool can_call_js() const { return !exit_status_.has_value(); }
+
+  // Tells observers that `function` waits in a queue. Only worth calling when loop().observed().
+  loop::CallbackId Announce(loop::CallbackInfo info, v8::Local<v8::Function> function);
+  // Tell observers when a callback starts and ends. An exception ends those still open.
+  void NoteEntered(loop::CallbackId id, std::string_view event);
+  void NoteLeft();
+
+  static Runtime& From(v8::Isolate* isolate) {
+    return *static_cast<Runtime*>(isolate->GetData(kRuntimeSlot));
+  }
+  v8::Isolate* isolate() const { return isolate_; }
+  v8::Local<v8::Context> context() const { return context_.Get(isolate_); }
+  loop::Loop& loop() const { return loop_; }
+  const Image& image() const { return image_; }
+  const Options& options() const { return options_; }
+
+  static constexpr size_t kMaxCallbackArguments = 6;
+
+ private:
+  static constexpr uint32_t kRuntimeSlot = 0;
+
+  // The prelude's entry points, in the order that lib/prelude/main.js lists them.
+  enum Hook : uint8_t {
+    kStart,
+    kDispatch,
+    kCheckpoint,
+    kRunTimers,
+    kRunImmediates,
+    kResume,
+    kUncaught,
+    kTrackRejection,
+    kBeforeExit,
+    kEmitExit,
+    kFinish,
+    kHookCount
+  };
+
+  struct ForSnapshot {};
+  Runtime(ForSnapshot tag, Engine& engine, loop::Loop& loop, const Image& image);
+
+  void RunTimers(double now_ms) override;
+  void RunImmediates() override;
+
+  void Call(Hook hook, std::span<v8::Local<v8::Value>> arguments = {});
+  bool TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments);
+  void DrainEngineTasks();
+  static void TrackRejection(v8::PromiseRejectMessage message);
+
+  Engine& engine_;
+  loop::Loop& loop_;
+  const Image& image_;
+  const Options options_;
+
+  v8::Isolate* isolate_;
+  std::unique_ptr<bind::NativeRegistry> natives_;
+  v8::Global<v8::Context> context_;
+  std::array<v8::Global<v8::Function>, kHookCount> hooks_;
+
+  bool in_js_ = false;
+  int open_callbacks_ = 0;
+  std::optional<int> exit_status_;
+  absl::AnyInvocable<void(int)> on_exit_;
+};
+
+template <>
+struct bind::Supplied<Runtime&> {
+  static Runtime& Get(v8::Isolate* isolate) { return Runtime::From(isolate); }
+};
+
+}  // namespace gyre
+
+#endif  // GYRE_SRC_RUNTIME_RUNTIME_H_
