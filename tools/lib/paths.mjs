@@ -1,0 +1,6 @@
+// Places in the checkout that the tools share.
+import path from 'node:path';
+
+export const root = path.resolve(import.meta.dirname, '../..');
+export const releaseBinary = path.join(root, 'out/release/gyre');
+export const workloadsFolder = path.join(root, 'test/workloads');
