@@ -1,0 +1,140 @@
+'use strict';
+
+// Decides where the lines break between an object's printed entries. The constants are those that
+// reproduce Node's output; test/js/util/inspect.test.js pins them.
+
+const { textWidth } = require('./width.js');
+
+/** @typedef {import('./defaults.js').Settings} Settings */
+
+const SEPARATOR = ', ';
+const MAX_COLUMNS = 15;
+/** A character cell is about this many times as high as it is wide. */
+const CELL_ASPECT = 2.5;
+/** Room left on a line for the key or the brackets around the object. */
+const LINE_MARGIN = 10;
+
+/**
+ * @param {string[]} entries
+ * @param {number} room
+ * @param {Settings} settings
+ */
+function fitsIn(entries, room, settings) {
+  let left = room - entries.length;
+  if (left < entries.length) return false;
+  for (let i = 0; i < entries.length && left >= 0; i++) {
+    // eslint-disable-next-line no-control-regex
+    left -= (settings.colors ? entries[i].replace(/\x1b\[\d\d?m/g, '') : entries[i]).length;
+  }
+  return left >= 0;
+}
+
+/**
+ * How many columns make a roughly square block of cells of these widths.
+ * @param {number[]} widths
+ * @param {number} entryCount
+ * @param {number} room
+ * @param {number} compact
+ */
+function countColumns(widths, entryCount, room, compact) {
+  const widest = widths.reduce((a, b) => Math.max(a, b), 0);
+  const cell = widest + SEPARATOR.length;
+  const total = widths.reduce((sum, width) => sum + width + SEPARATOR.length, 0);
+  // One entry far longer than the others would leave its column mostly blank.
+  const isEven = total / cell > 5 || widest <= 6;
+  if (cell * 3 >= room || !isEven) return 1;
+  const typicalCell = Math.max(cell - 3 - Math.sqrt(cell - total / entryCount), 1);
+  const square = Math.round(Math.sqrt(CELL_ASPECT * typicalCell * widths.length) / typicalCell);
+  return Math.min(square, Math.floor(room / cell), compact * 4, MAX_COLUMNS);
+}
+
+/**
+ * Joins many short list entries into aligned rows.
+ * @param {string[]} entries
+ * @param {ArrayLike<unknown>} list
+ * @param {number} indent
+ * @param {Settings} settings
+ */
+function arrangeInRows(entries, list, indent, settings) {
+  // The "... more items" note keeps a row to itself.
+  const cells = entries.length > settings.maxArrayLength ? entries.slice(0, -1) : entries;
+  const widths = cells.map(textWidth);
+  const room = settings.breakLength - indent;
+  const columns = countColumns(widths, entries.length, room, Number(settings.compact));
+  if (!(columns > 1)) return entries;
+
+  /** @type {number[]} */
+  const columnWidths = [];
+  widths.forEach((width, i) => {
+    columnWidths[i % columns] = Math.max(columnWidths[i % columns] ?? 0, width);
+  });
+  const alignRight = entries.every(
+    (_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint',
+  );
+  const rows = [];
+  for (let start = 0; start < cells.length; start += columns) {
+    const row = cells.slice(start, start + columns).map((cell, column, { length }) => {
+      const padding = ' '.repeat(columnWidths[column] - widths[start + column]);
+      const isLast = column === length - 1;
+      if (alignRight) return padding + cell + (isLast ? '' : SEPARATOR);
+      return isLast ? cell : cell + SEPARATOR + padding;
+    });
+    rows.push(row.join(''));
+  }
+  if (cells !== entries) rows.push(entries[entries.length - 1]);
+  return rows;
+}
+
+/**
+ * @typedef {object} Frame
+ * @property {string} lead What the object is apart from its properties, as in `[Function: f]`.
+ * @property {string} open
+ * @property {string} close
+ * @property {ArrayLike<unknown>} [list] The value, if its entries may be set in columns.
+ */
+
+/**
+ * The `compact: true` style: the first entry shares its line with the opening bracket.
+ * @param {Frame} frame
+ * @param {string[]} entries
+ * @param {number} indent
+ * @param {Settings} settings
+ */
+function layOutDense({ lead, open, close }, entries, indent, settings) {
+  const head = lead ? `${open} ${lead}` : open;
+  if (fitsIn(entries, settings.breakLength, settings) && !lead.includes('\n')) {
+    return `${head} ${entries.join(SEPARATOR)} ${close}`;
+  }
+  const newline = `\n${' '.repeat(indent + 2)}`;
+  return `${head}${head.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${close}`;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string[]} entries
+ * @param {number} indent
+ * @param {number} height How many levels of objects the last nested entry has.
+ * @param {Settings} settings
+ */
+function layOut(frame, entries, indent, height, settings) {
+  const { compact } = settings;
+  if (compact === true) return layOutDense(frame, entries, indent, settings);
+  const { lead, open, close, list } = frame;
+  const head = lead ? `${lead} ${open}` : open;
+  let rows = entries;
+  if (typeof compact === 'number' && compact >= 1) {
+    if (list !== undefined && entries.length > 6) {
+      rows = arrangeInRows(entries, list, indent, settings);
+    }
+    const taken = entries.length + indent + open.length + lead.length + LINE_MARGIN;
+    const mayJoin = height < compact && rows.length === entries.length;
+    if (mayJoin && fitsIn(rows, settings.breakLength - taken, settings)) {
+      const joined = rows.join(SEPARATOR);
+      if (!joined.includes('\n') && !lead.includes('\n')) return `${head} ${joined} ${close}`;
+    }
+  }
+  const newline = `\n${' '.repeat(indent)}`;
+  return `${head}${newline}  ${rows.join(`,${newline}  `)}${newline}${close}`;
+}
+
+module.exports = { layOut };
