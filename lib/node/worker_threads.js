@@ -1,0 +1,66 @@
+'use strict';
+
+// gyre runs one thread of JavaScript, so this is the module as the main thread sees it.
+
+const { unsupported } = require('../internal/errors.js');
+const { EventEmitter } = require('../internal/events/emitter.js');
+const { defineLazy } = require('../internal/lazy.js');
+const {
+  isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable,
+} = require('../internal/web/clone-keys.js');
+
+const environmentData = new Map();
+
+/**
+ * @param {unknown} key
+ * @param {unknown} [value]
+ */
+function setEnvironmentData(key, value) {
+  if (value === undefined) environmentData.delete(key);
+  else environmentData.set(key, value);
+}
+
+/** @param {unknown} key */
+function getEnvironmentData(key) {
+  return environmentData.get(key);
+}
+
+class Worker extends EventEmitter {
+  constructor() {
+    super();
+    throw unsupported('worker_threads.Worker');
+  }
+}
+
+function moveMessagePortToContext() {
+  throw unsupported('worker_threads.moveMessagePortToContext');
+}
+
+async function postMessageToThread() {
+  throw unsupported('worker_threads.postMessageToThread');
+}
+
+const workerThreads = {
+  isInternalThread: false,
+  isMainThread: true,
+  markAsUncloneable,
+  markAsUntransferable,
+  isMarkedAsUntransferable,
+  moveMessagePortToContext,
+  resourceLimits: {},
+  postMessageToThread,
+  threadId: 0,
+  threadName: '',
+  SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
+  Worker,
+  parentPort: null,
+  workerData: null,
+  setEnvironmentData,
+  getEnvironmentData,
+};
+
+for (const name of ['MessagePort', 'MessageChannel', 'BroadcastChannel', 'receiveMessageOnPort']) {
+  defineLazy(workerThreads, name, () => Reflect.get(require('../internal/web/messaging.js'), name));
+}
+
+module.exports = workerThreads;
