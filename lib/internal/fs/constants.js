@@ -1,0 +1,9 @@
+'use strict';
+
+/** @type {Readonly<Record<string, number>>} */
+const constants = Object.create(null);
+for (const [name, value] of Object.entries(binding('fs').constants())) {
+  Object.defineProperty(constants, name, { value, enumerable: true });
+}
+
+module.exports = { constants };

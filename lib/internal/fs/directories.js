@@ -1,0 +1,90 @@
+'use strict';
+
+// Operations that make, list and remove a directory.
+
+const { invalidArgValue } = require('../errors.js');
+const { validateBoolean, validateObject } = require('../validate.js');
+const { toMode, toOptions, toPath } = require('./arguments.js');
+const { Dirent, mapEntries } = require('./dirent.js');
+const { childPath, decodeName, isUtf8 } = require('./encoding.js');
+const { call } = require('./task.js');
+
+const native = binding('fs');
+
+/** @typedef {import('./styles.js').Operation} Operation */
+
+let warnedOfTemplate = false;
+
+/** @type {Operation} */
+function mkdir(path, options) {
+  const onlyMode = typeof options === 'number' || typeof options === 'string';
+  const { recursive = false, mode: requested } = onlyMode ? { mode: options } : (options ?? {});
+  path = toPath(path);
+  validateBoolean(recursive, 'options.recursive');
+  const mode = toMode(requested, 0o777);
+  if (!recursive) return call('mkdir', (done) => native.mkdir(path, mode, done), { path });
+  return call('mkdir', (done) => native.mkdirAll(path, mode, done), {
+    path,
+    convert: (first) => first || undefined,
+  });
+}
+
+/** @type {Operation} */
+function mkdtemp(prefix, options) {
+  const { encoding } = toOptions(options);
+  prefix = toPath(prefix, 'prefix');
+  if (!warnedOfTemplate && `${prefix}`.endsWith('X')) {
+    warnedOfTemplate = true;
+    process.emitWarning(
+      'mkdtemp() templates ending with X are not portable. ' +
+        'For details see: https://nodejs.org/api/fs.html',
+    );
+  }
+  return call('mkdtemp', (done) => native.mkdtemp(prefix, !isUtf8(encoding), done), {
+    path: `${prefix}XXXXXX`,
+    convert: (name) => decodeName(name, encoding),
+  });
+}
+
+/** @type {Operation} */
+function rmdir(path, options) {
+  path = toPath(path);
+  if (options !== undefined) validateObject(options, 'options');
+  if (options?.recursive !== undefined) {
+    throw invalidArgValue('options.recursive', options.recursive, 'is no longer supported');
+  }
+  return call('rmdir', (done) => native.rmdir(path, done), { path });
+}
+
+/**
+ * The path of a directory found under `root`, as a Dirent shows it.
+ * @param {FsBinding.Path} root
+ * @param {FsBinding.Path} relative
+ */
+function nestedPath(root, relative) {
+  if (typeof root !== 'string' || typeof relative !== 'string') return childPath(root, relative);
+  return require('../path/posix.js').join(root, relative);
+}
+
+/** @type {Operation} */
+function readdir(path, options) {
+  const { encoding, withFileTypes, recursive } = toOptions(options);
+  path = toPath(path);
+  if (!this.promises) validateBoolean(recursive ?? false, 'options.recursive');
+  const raw = !isUtf8(encoding);
+
+  /** @type {(name: string, type: number) => unknown} */
+  const toEntry = (name, type) => {
+    if (!withFileTypes) return decodeName(name, encoding);
+    const slash = recursive ? name.lastIndexOf('/') : -1;
+    const parent =
+      slash < 0 ? path : nestedPath(path, decodeName(name.slice(0, slash), raw ? 'buffer' : 'utf8'));
+    return new Dirent(decodeName(name.slice(slash + 1), encoding), type, parent);
+  };
+  return call('scandir', (done) => native.scandir(path, Boolean(recursive), raw, done), {
+    path,
+    convert: (entries) => mapEntries(entries, toEntry),
+  });
+}
+
+module.exports = { mkdir, mkdtemp, nestedPath, readdir, rmdir };

@@ -1,0 +1,16 @@
+'use strict';
+
+// The legacy module that holds every other module's constants side by side.
+
+const { constants: fs } = require('../internal/fs/constants.js');
+const { constants: crypto } = require('./crypto.js');
+const { constants: os } = require('./os.js');
+
+module.exports = Object.freeze({
+  ...os.dlopen,
+  ...os.errno,
+  ...os.priority,
+  ...os.signals,
+  ...fs,
+  ...crypto,
+});
