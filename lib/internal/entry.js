@@ -1,0 +1,48 @@
+'use strict';
+
+// Chooses what the command line asks to run. Only the way to a CommonJS file is in the snapshot.
+
+const { Module } = require('./modules/cjs.js');
+const { readSettings } = require('./modules/settings.js');
+const { handleDynamicImports } = require('./modules/referrers.js');
+const { option, optionList } = require('./options.js');
+const { resolve } = require('./path/posix.js');
+const { isTerminal } = require('./stdio-write.js');
+
+/**
+ * Runs the program. An exception from a CommonJS entry passes through uncaught, because catching
+ * it would lose the place where it was thrown.
+ */
+function runEntry() {
+  readSettings();
+  handleDynamicImports();
+  Module._initPaths();
+  if (process.env.NODE_COMPILE_CACHE) require('./modules/compile-cache.js').enableCompileCache();
+  if (option('--enable-source-maps')) {
+    require('./modules/source-maps.js').setSourceMapsEnabled(true);
+  }
+
+  if (option('--test')) {
+    require('./test/main.js').main();
+    return;
+  }
+
+  const code = option('--eval');
+  const file = process.argv[1];
+  const runsFile = code === undefined && file !== undefined && file !== '-';
+  if (runsFile && !option('--entry-url')) process.argv[1] = resolve(file);
+  Module._preloadModules(optionList('--require'));
+
+  if (runsFile) {
+    if (option('--check')) require('./modules/inline.js').checkFile(process.argv[1]);
+    else Module.runMain(process.argv[1]);
+  } else if (option('--interactive') || (code === undefined && isTerminal(0))) {
+    require('./modules/inline.js').runRepl(code);
+  } else if (code === undefined) {
+    require('./modules/inline.js').runStdin();
+  } else {
+    require('./modules/inline.js').runEval(String(code));
+  }
+}
+
+module.exports = { runEntry };

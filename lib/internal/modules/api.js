@@ -1,0 +1,79 @@
+'use strict';
+
+// The small functions of node:module.
+
+const { invalidArgValue, missingArgs, unsupported } = require('../errors.js');
+const { fileHrefToPath, fileURLToPath, isURL } = require('../file-url.js');
+const { dirname } = require('../path/posix.js');
+const { validateString } = require('../validate.js');
+const { Module, makeRequire } = require('./cjs.js');
+const { isRelative, splitBareRequest } = require('./cjs-resolve.js');
+const { hasScheme, resolveHref, toHref } = require('./href.js');
+const { findScope, readPackage } = require('./package-json.js');
+
+/** @param {unknown} filename */
+function requirerPath(filename) {
+  if (typeof filename === 'string' && filename[0] === '/') return filename;
+  try {
+    if (typeof filename === 'string') return fileHrefToPath(resolveHref(filename));
+    if (isURL(filename)) return fileURLToPath(filename);
+  } catch {
+    // The one error below says what is accepted.
+  }
+  const reason = 'must be a file URL object, file URL string, or absolute path string';
+  throw invalidArgValue('filename', filename, reason);
+}
+
+/** @param {string | URL} filename of a file, or of a directory with its slash */
+function createRequire(filename) {
+  const path = requirerPath(filename);
+  const owner = new Module(path.endsWith('/') ? `${path}noop.js` : path);
+  owner.filename = owner.id;
+  owner.paths = Module._nodeModulePaths(owner.path);
+  return makeRequire(owner);
+}
+
+/**
+ * @param {string | URL} specifier
+ * @param {string | URL} [base]
+ * @returns {string | undefined} the package's root package.json for a bare specifier, else the nearest
+ */
+function findPackageJSON(specifier, base = 'data:') {
+  if (arguments.length === 0) throw missingArgs('specifier');
+  if (!isURL(base)) validateString(base, 'base');
+  const { directoryOf, findPackageDirectory, locate } = require('./esm/resolve.js');
+  const request = `${specifier}`;
+  const parentURL = request[0] === '/' ? 'file:///' : toHref(`${base}`);
+
+  const isBare = !/^[/#]/.test(request) && !isRelative(request) && !hasScheme(request);
+  if (isBare && parentURL.startsWith('file:')) {
+    const [name] = splitBareRequest(request);
+    const from = directoryOf(parentURL);
+    const own = findScope(from);
+    if (own?.name === name && own.exports !== undefined) return own.path;
+    return readPackage(findPackageDirectory(name, from, fileHrefToPath(parentURL)))?.path;
+  }
+  const { importConditions } = require('./settings.js').settings;
+  const path = fileHrefToPath(locate(request, parentURL, importConditions));
+  return findScope(dirname(`${path}_`))?.path;
+}
+
+function syncBuiltinESMExports() {
+  for (const facade of require('./esm/facades.js').builtinFacades.values()) facade.sync();
+}
+
+function register() {
+  throw unsupported('module.register()');
+}
+
+function stripTypeScriptTypes() {
+  throw unsupported('module.stripTypeScriptTypes()');
+}
+
+module.exports = {
+  createRequire,
+  findPackageJSON,
+  syncBuiltinESMExports,
+  register,
+  stripTypeScriptTypes,
+};

@@ -1,0 +1,91 @@
+'use strict';
+
+// Runs ES modules from the microtask queue (S9, S10). Files are read at once; only the number of
+// microtask turns before and after evaluation makes an import asynchronous. Programs can see those
+// counts as the order of their callbacks, so they are Node's. test/js/modules/order.test.js pins them.
+
+const { toHref } = require('../href.js');
+const graph = require('./graph.js');
+const { noSourcePhase } = require('./record.js');
+
+/** @typedef {import('./record.js').ModuleRecord} ModuleRecord */
+
+const TURNS_TO_FAIL_FETCHING = 4;
+const TURNS_TO_EVALUATE = 5;
+const TURNS_PER_IMPORT_LEVEL = 2;
+const TURNS_TO_FIND_EVALUATED = 2;
+const TURNS_TO_SETTLE = 4;
+
+/**
+ * @template T
+ * @param {() => ModuleRecord} fetchRoot
+ * @param {(record: ModuleRecord) => T} pickResult
+ * @param {number} turnsToSettle after the evaluation has been awaited
+ * @returns {Promise<T>}
+ */
+async function runGraph(fetchRoot, pickResult, turnsToSettle) {
+  let root;
+  let turns;
+  try {
+    root = fetchRoot();
+    const depth = graph.fetchGraph(root);
+    turns = root.status === 'unlinked'
+      ? TURNS_TO_EVALUATE + depth * TURNS_PER_IMPORT_LEVEL
+      : TURNS_TO_FIND_EVALUATED;
+  } catch (error) {
+    for (let turn = 0; turn < TURNS_TO_FAIL_FETCHING; turn++) await undefined;
+    throw error;
+  }
+  for (let turn = 0; turn < turns; turn++) await undefined;
+
+  try {
+    await instantiateAndEvaluate(root);
+  } catch (error) {
+    throw require('./explain.js').explainEvaluationError(error, root);
+  } finally {
+    for (let turn = 0; turn < turnsToSettle; turn++) await undefined;
+  }
+  return pickResult(root);
+}
+
+/** @param {ModuleRecord} root */
+function instantiate(root) {
+  try {
+    root.instantiate();
+  } catch (error) {
+    throw require('./explain.js').explainLinkError(error, root);
+  }
+}
+
+/** @param {ModuleRecord} root */
+function instantiateAndEvaluate(root) {
+  instantiate(root);
+  return root.evaluate();
+}
+
+/**
+ * @param {string} specifier
+ * @param {string} parentURL
+ * @param {Attributes} attributes
+ */
+async function importSource(specifier, parentURL, attributes) {
+  const { sourceObject } = graph.fetchOne(specifier, parentURL, attributes);
+  if (!sourceObject) throw noSourcePhase(specifier, parentURL);
+  return sourceObject;
+}
+
+/**
+ * import(), as called from the code of a URL or path.
+ * @param {string} specifier
+ * @param {string} referrer
+ * @param {Attributes} [attributes]
+ * @param {boolean} [isSource]
+ * @returns {Promise<any>} the module's namespace
+ */
+function importDynamically(specifier, referrer, attributes = graph.NO_ATTRIBUTES, isSource) {
+  if (isSource) return importSource(specifier, toHref(referrer), attributes);
+  const fetchRoot = () => graph.fetchOne(specifier, toHref(referrer), attributes);
+  return runGraph(fetchRoot, (root) => root.namespace, TURNS_TO_SETTLE);
+}
+
+module.exports = { importDynamically, instantiate, runGraph };

@@ -1,0 +1,166 @@
+'use strict';
+
+// Entries that are not a file to run: --eval, --print, standard input, --check and the REPL.
+
+const { codedError } = require('../errors.js');
+const { readText } = require('../fs/loader-files.js');
+const { option, optionList } = require('../options.js');
+const { join } = require('../path/posix.js');
+const { builtinModules, loadBuiltin } = require('./builtins.js');
+const { Module, makeRequire } = require('./cjs.js');
+const { compileCommonJs, isMeantAsModule, sourceUnit } = require('./compile.js');
+const { keepLocation } = require('./errors.js');
+const { declaredFormat, stripBom } = require('./package-json.js');
+const { settings } = require('./settings.js');
+
+const compiler = binding('compiler');
+
+/**
+ * Makes each built-in module a global that loads on first use and can be assigned over.
+ * @param {object} target
+ */
+function exposeBuiltins(target) {
+  for (const name of builtinModules) {
+    if (/^_|[/:]/.test(name) || (Object.hasOwn(target, name) && name !== 'crypto')) continue;
+    Object.defineProperty(target, name, {
+      configurable: true,
+      enumerable: name === 'crypto',
+      get: () => loadBuiltin(name),
+      set(value) {
+        const descriptor = { value, writable: true, enumerable: true, configurable: true };
+        Object.defineProperty(target, name, descriptor);
+      },
+    });
+  }
+}
+
+/**
+ * Gives a global object the names that a CommonJS file in the current directory would have.
+ * @param {object} target
+ * @param {string} name such as '[eval]'
+ */
+function exposeCommonJs(target, name) {
+  const directory = require('./href.js').workingDirectory();
+  const owner = new Module(name);
+  owner.filename = join(directory, name);
+  owner.paths = Module._nodeModulePaths(directory);
+  Object.assign(target, {
+    __filename: name,
+    module: owner,
+    exports: owner.exports,
+    __dirname: '.',
+    require: makeRequire(owner),
+  });
+}
+
+/** @returns {string | undefined} */
+function inputType() {
+  const type = option('--input-type');
+  if (type === undefined || type === 'module' || type === 'commonjs') return type;
+  process.stderr.write(`${process.argv0}: --input-type must be "module" or "commonjs"\n`);
+  return process.exit(9);
+}
+
+/** @param {() => void} start */
+function afterImports(start) {
+  if (optionList('--import').length === 0) start();
+  else require('./esm/main.js').afterImports(start);
+}
+
+/**
+ * Prints once the program's work is done, so that a promise shows its outcome.
+ * @param {unknown} value
+ */
+function printAtEnd(value) {
+  const print = () => {
+    process.off('beforeExit', print).off('exit', print);
+    require('../../node/console.js').log(value);
+  };
+  process.prependListener('exit', print).on('beforeExit', print);
+}
+
+/**
+ * @param {string} source
+ * @param {string} name
+ * @returns {CompiledScript | undefined} undefined for an ES module
+ */
+function compileInline(source, name) {
+  const type = inputType();
+  if (type === 'module') return undefined;
+  try {
+    return compiler.compileScript(sourceUnit(source, name));
+  } catch (error) {
+    if (type === undefined && settings.detectModule && isMeantAsModule(error, source)) {
+      return undefined;
+    }
+    throw keepLocation(error);
+  }
+}
+
+/**
+ * @param {string} source
+ * @param {string} name
+ */
+function runInline(source, name) {
+  const script = compileInline(source, name);
+  if (script) {
+    afterImports(() => {
+      exposeCommonJs(globalThis, name);
+      const value = compiler.runScript(script, undefined);
+      if (option('--print')) printAtEnd(value);
+    });
+  } else if (option('--print')) {
+    throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
+  } else {
+    require('./esm/main.js').runSourceModule(source);
+  }
+}
+
+/** @param {string} source */
+function runEval(source) {
+  Object.defineProperty(process, '_eval', { value: source, enumerable: true, configurable: true });
+  exposeBuiltins(globalThis);
+  runInline(source, '[eval]');
+}
+
+/**
+ * @param {string} source
+ * @param {string} name
+ * @param {string | undefined} format
+ */
+function checkSyntax(source, name, format) {
+  if (format === 'module' || !compileCommonJs(source, name, format === undefined)) {
+    compiler.compileModule(sourceUnit(source, name), undefined, () => {});
+  }
+}
+
+/** @param {string} path */
+function checkFile(path) {
+  const filename = Module._resolveFilename(path, null, true);
+  const source = stripBom(readText(filename));
+  afterImports(() => checkSyntax(source, filename, declaredFormat(filename)));
+}
+
+function runStdin() {
+  let text = '';
+  process.stdin.setEncoding('utf8');
+  process.stdin.on('data', (/** @type {string} */ chunk) => {
+    text += chunk;
+  });
+  process.stdin.on('end', () => {
+    if (option('--check')) checkSyntax(stripBom(text), '[stdin]', inputType());
+    else runInline(stripBom(text), '[stdin]');
+  });
+}
+
+/** @param {string | true | undefined} code from --eval, which runs first */
+function runRepl(code) {
+  afterImports(() => {
+    require('../repl/main.js').main();
+    if (typeof code === 'string') {
+      compiler.runScript(compiler.compileScript(sourceUnit(code, '[eval]')), undefined);
+    }
+  });
+}
+
+module.exports = { exposeBuiltins, exposeCommonJs, runEval, runStdin, runRepl, checkFile };

@@ -1,0 +1,84 @@
+'use strict';
+
+// The Module constructor and the family tree of modules. cjs.js gives it its methods.
+
+const { option } = require('../options.js');
+const { dirname } = require('../path/posix.js');
+
+/** @typedef {CommonJs.Module} CommonJsModule */
+
+/** @type {WeakMap<object, CommonJsModule | null | undefined>} */
+const parents = new WeakMap();
+
+let warnedAboutParent = false;
+
+/**
+ * @param {CommonJsModule | null | undefined} parent
+ * @param {CommonJsModule} child
+ */
+function adopt(parent, child) {
+  const children = parent?.children;
+  if (children && !children.includes(child)) children.push(child);
+}
+
+/**
+ * @this {CommonJsModule}
+ * @param {string} [id]
+ * @param {CommonJsModule | null} [parent]
+ */
+function Module(id = '', parent = undefined) {
+  this.id = id;
+  this.path = dirname(id);
+  // Assignment would run a setter that someone has put on Object.prototype.
+  Object.defineProperty(this, 'exports', {
+    value: {},
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
+  this.filename = null;
+  this.loaded = false;
+  this.children = [];
+  parents.set(this, parent);
+  parent?.children?.push(this);
+}
+
+function warnAboutParent() {
+  if (warnedAboutParent || !option('--pending-deprecation')) return;
+  warnedAboutParent = true;
+  process.emitWarning(
+    'module.parent is deprecated due to accuracy issues. ' +
+      'Please use require.main to find program entry point instead.',
+    'DeprecationWarning',
+    'DEP0144',
+  );
+}
+
+Object.defineProperty(Module.prototype, 'parent', {
+  get() {
+    warnAboutParent();
+    return parents.get(this);
+  },
+  set(parent) {
+    warnAboutParent();
+    parents.set(this, parent);
+  },
+});
+
+/**
+ * The file of a module, then of the one that first required it, and so on.
+ * @param {CommonJsModule | null | undefined} innermost
+ */
+function requireStack(innermost) {
+  /** @type {Set<CommonJsModule>} */
+  const chain = new Set();
+  for (let link = innermost; link && !chain.has(link); link = parents.get(link)) chain.add(link);
+  return [...chain].map((link) => link.filename || link.id);
+}
+
+module.exports = {
+  Module: /** @type {CommonJs.ModuleConstructor} */ (/** @type {unknown} */ (Module)),
+  parents,
+  adopt,
+  requireStack,
+};

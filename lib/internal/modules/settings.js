@@ -1,0 +1,37 @@
+'use strict';
+
+const { option, optionList } = require('../options.js');
+
+/** What the command line says about module loading, and the facilities switched on since. */
+const settings = {
+  preserveSymlinks: false,
+  preserveSymlinksMain: false,
+  detectModule: true,
+  requireModule: true,
+  /** @type {string[]} */
+  requireConditions: [],
+  /** @type {string[]} */
+  importConditions: [],
+  /** @type {typeof import('./hooks.js') | undefined} Set while any hook is registered. */
+  hooks: undefined,
+  /** @type {import('./compile-cache.js').CompileCache | undefined} */
+  compileCache: undefined,
+  /** @type {((unit: SourceUnit) => void) | undefined} Told of each module that is compiled. */
+  onCompiled: undefined,
+};
+
+function readSettings() {
+  settings.preserveSymlinks =
+    Boolean(option('--preserve-symlinks')) || process.env.NODE_PRESERVE_SYMLINKS === '1';
+  settings.preserveSymlinksMain = Boolean(option('--preserve-symlinks-main'));
+  settings.detectModule = !option('--no-experimental-detect-module');
+  settings.requireModule = !option('--no-require-module');
+
+  const addons = option('--no-addons') ? [] : ['node-addons'];
+  const sync = settings.requireModule ? ['module-sync'] : [];
+  const custom = optionList('--conditions');
+  settings.requireConditions = ['require', 'node', ...addons, ...custom, ...sync];
+  settings.importConditions = ['node', 'import', ...sync, ...addons, ...custom];
+}
+
+module.exports = { settings, readSettings };
