@@ -1,7 +1,7 @@
 // An expectations file: one known failure a line, as NAME or NAME<tab>REASON, and # comments.
 import fs from 'node:fs';
 
-import { readText, splitFields } from './text-file.mjs';
+import { readText, splitFields } from '../text-file.mjs';
 
 const nameOn = (line) => splitFields(line)[0];
 

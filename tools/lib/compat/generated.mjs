@@ -5,7 +5,7 @@ import path from 'node:path';
 import { generateProgram, programKind } from '../generator/program.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess, transcript } from '../subprocess.mjs';
-import { compareTranscript } from './compare.mjs';
+import { compareTranscript } from '../compare.mjs';
 import { caseEnvironment } from './environment.mjs';
 
 async function compareWithNode(name, seed, folder, { command, timeout }) {

@@ -7,7 +7,7 @@ import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess } from '../subprocess.mjs';
 import { caseEnvironment } from './environment.mjs';
 import { loopbackOnlyPrefix } from './loopback.mjs';
-import { readText, splitFields } from './text-file.mjs';
+import { readText, splitFields } from '../text-file.mjs';
 
 const SKIPPED_FILE = /^1\.\.0 # Skipped:? *(.*)/im;
 /** The summary of node:test, from its spec or TAP reporter, when it only skipped. */

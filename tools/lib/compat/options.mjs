@@ -67,10 +67,10 @@ const SUITE_OPTIONS = new Map([
 
 function checkSuite(positionals, tokens) {
   const accepted = SUITE_OPTIONS.get(positionals[0]);
-  if (positionals.length !== 1 || !accepted || tokens[0].kind !== 'positional') {
+  if (positionals.length !== 1 || !accepted) {
     const given = positionals.length > 0 ? ` (got '${positionals.join(' ')}')` : '';
     const names = [...SUITE_OPTIONS.keys()].join(', ');
-    throw new UsageError(`start with one suite of ${names}${given}; see --help`);
+    throw new UsageError(`name one suite of ${names}${given}; see --help`);
   }
   const specific = [...SUITE_OPTIONS.values()].flat();
   const stray = tokens.find(({ name }) => specific.includes(name) && !accepted.includes(name));

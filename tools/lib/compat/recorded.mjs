@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { UsageError } from '../command-line.mjs';
+import { installNpm } from '../install.mjs';
 import { root, workloadsFolder } from '../paths.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { runProcess } from '../subprocess.mjs';
-import { compareTranscript } from './compare.mjs';
+import { compareTranscript } from '../compare.mjs';
 import { caseEnvironment } from './environment.mjs';
-import { readText } from './text-file.mjs';
+import { readText } from '../text-file.mjs';
 
 function recordedCases(folder, areaOf, { command, timeout }) {
   const cwd = path.resolve(folder);
@@ -32,5 +33,6 @@ export function orderingCases(options) {
 }
 
 export function workloadCases(options) {
+  if (options.suite === undefined) installNpm(workloadsFolder);
   return recordedCases(options.suite ?? workloadsFolder, (name) => name, options);
 }

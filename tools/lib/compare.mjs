@@ -1,7 +1,7 @@
 // Judges a run by its transcript, and shows where that differs from the expected one.
 import { diff } from 'node:util';
 
-import { describeEnding, transcript } from '../subprocess.mjs';
+import { describeEnding, transcript } from './subprocess.mjs';
 
 const CONTEXT_LINES = 2;
 /** A diff costs the square of its length, so it covers this many lines from the first change. */

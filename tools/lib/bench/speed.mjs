@@ -1,0 +1,110 @@
+// The speed benchmarks: each runtime's time and memory on each workload, beside Node's.
+import path from 'node:path';
+
+import { installNpm } from '../install.mjs';
+import { markdownTable } from '../markdown.mjs';
+import { benchFolder, workloadsFolder } from '../paths.mjs';
+import { readText } from '../text-file.mjs';
+import { HttpServer, Script } from './measure.mjs';
+import { measureInTurn } from './rounds.mjs';
+import { geometricMean } from './statistics.mjs';
+
+const LOOP = [
+  'next-tick', 'microtask', 'immediate-batch', 'immediate-chain',
+  'timer-fire', 'timer-cancel', 'await-mixed', 'read-file',
+];
+const SHAPES = [
+  'tick-burst', 'microtask-burst', 'immediate-burst', 'many-arguments',
+  'timer-durations', 'timer-refresh', 'async-local-storage',
+];
+const LOOP_MEAN_TARGET = 2;
+
+function script(folder, file, group, target) {
+  const { name } = path.parse(file);
+  const open = () => {
+    if (folder === workloadsFolder) installNpm(folder);
+    return new Script([path.join(folder, file)], folder, readText(path.join(folder, `${name}.out`)));
+  };
+  return { name, group, target, open };
+}
+
+/** `target` is the multiple of Node's speed that gyre aims for. */
+const WORKLOADS = [
+  ...LOOP.map((name) => script(benchFolder, `${name}.cjs`, 'loop', 1.2)),
+  // Its runs are so short that it takes more of them to outweigh noise.
+  { ...script(benchFolder, 'startup.cjs', 'startup', 1.5), repeat: 10 },
+  script(benchFolder, 'tcp-echo.cjs', 'network', 1.1),
+  {
+    name: 'http-hello',
+    group: 'network',
+    target: 1.3,
+    open: () => new HttpServer(path.join(benchFolder, 'servers/http-hello.cjs')),
+  },
+  ...['typescript.cjs', 'prettier.mjs', 'mocha.cjs']
+    .map((file) => script(workloadsFolder, file, 'packages', 1)),
+  ...SHAPES.map((name) => script(path.join(benchFolder, 'shapes'), `${name}.cjs`, 'shapes', 1)),
+];
+
+async function measure({ name, target, open, repeat = 1 }, runtimes, settings) {
+  const subject = open();
+  const runs = settings.runs * repeat;
+  const results = await measureInTurn(name, subject, runtimes, { ...settings, runs });
+  return { name, target, unit: subject.unit, results };
+}
+
+/** The multiple of Node's speed, or NaN if either has no result. */
+function speedOf({ unit, results }, name) {
+  const ratio = results[name]?.median / results.node?.median;
+  return unit === 'ms' ? 1 / ratio : ratio;
+}
+
+function loopMean(rows, name) {
+  const loop = rows.filter((row) => LOOP.includes(row.name));
+  return loop.length === LOOP.length ? geometricMean(loop.map((row) => speedOf(row, name))) : NaN;
+}
+
+function formatSpeed(row, name) {
+  const { median, error } = row.results[name];
+  if (error) return 'failed';
+  const speed = speedOf(row, name);
+  const figure = `${median.toFixed(median < 100 ? 1 : 0)} ${row.unit}`;
+  return name === 'node' || Number.isNaN(speed) ? figure : `${figure} (${speed.toFixed(2)}x)`;
+}
+
+function formatMemory({ results }, name) {
+  return results[name].error ? 'failed' : `${(results[name].peakKiB / 1024).toFixed(0)} MiB`;
+}
+
+function format(rows, runtimes) {
+  const titles = runtimes.map(({ title }) => title);
+  const cells = (formatCell) => rows.map((row) => (
+    [row.name, ...runtimes.map(({ name }) => formatCell(row, name))]
+  ));
+  const speeds = [['Workload', ...titles], ...cells(formatSpeed)];
+  const means = runtimes.map(({ name }) => loopMean(rows, name));
+  if (!means.every(Number.isNaN)) {
+    const figures = means.map((mean) => (Number.isNaN(mean) ? 'failed' : `${mean.toFixed(2)}x`));
+    speeds.push(['loop geometric mean', ...figures]);
+  }
+  return [
+    "Median time or rate, and in brackets the multiple of Node's speed:\n",
+    markdownTable(speeds),
+    'Peak resident memory:\n',
+    markdownTable([['Workload', ...titles], ...cells(formatMemory)]),
+  ].join('\n');
+}
+
+function missedTargets(rows) {
+  const speeds = [
+    ...rows.map((row) => [row.name, speedOf(row, 'gyre'), row.target]),
+    ['loop geometric mean', loopMean(rows, 'gyre'), LOOP_MEAN_TARGET],
+  ];
+  return [
+    ...speeds.filter(([, speed, target]) => speed < target)
+      .map(([name, speed, target]) => `${name}: ${speed.toFixed(2)}x Node's speed, not ${target}x`),
+    ...rows.filter(({ results }) => results.gyre?.peakKiB > results.node?.peakKiB)
+      .map(({ name }) => `${name}: more memory than Node`),
+  ];
+}
+
+export const speed = { workloads: WORKLOADS, measure, format, missedTargets };
