@@ -1,0 +1,86 @@
+'use strict';
+
+// Connects a run to the reporters and destinations named on the command line.
+
+const { invalidArgValue } = require('../errors.js');
+const { optionList } = require('../options.js');
+
+/** @typedef {import('./report.js').Sink} Sink */
+
+const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
+
+/**
+ * @param {string} destination
+ * @returns {{ write(text: string): void, colors: boolean }}
+ */
+function openDestination(destination) {
+  if (destination === 'stdout' || destination === 'stderr') {
+    const stream = process[destination];
+    const { wantsColors } = require('./reporters/text.js');
+    // Bound now, as a test may replace it.
+    return { write: stream.write.bind(stream), colors: wantsColors(stream) };
+  }
+  const { openSync, writeFileSync } = require('../../node/fs.js');
+  const fd = openSync(destination, 'w');
+  return { write: (text) => writeFileSync(fd, text), colors: false };
+}
+
+/**
+ * @param {string} specifier A module whose default export is a transform of events into text.
+ * @param {(text: string) => void} write
+ * @returns {Sink}
+ */
+function customSink(specifier, write) {
+  const { PassThrough, compose } = require('../../node/stream.js');
+  const { importFrom } = require('./files.js');
+  const events = new PassThrough({ objectMode: true });
+  const done = (async () => {
+    const namespace = await importFrom(process.cwd(), specifier);
+    const exported = namespace.default ?? namespace;
+    const isClass = exported.prototype && Object.hasOwn(exported.prototype, 'constructor');
+    for await (const text of compose(events, isClass ? new exported() : exported)) write(text);
+  })();
+  return {
+    write: (event) => void events.write(event),
+    end() {
+      events.end();
+      return done;
+    },
+  };
+}
+
+/**
+ * @param {string} reporter
+ * @param {string} destination
+ * @returns {Sink}
+ */
+function openSink(reporter, destination) {
+  const { write, colors } = openDestination(destination);
+  if (!BUILT_IN.includes(reporter)) return customSink(reporter, write);
+  const formatter = require(`./reporters/${reporter}.js`).createFormatter(colors);
+  const put = (/** @type {string | undefined} */ text) => void (text && write(text));
+  return { write: (event) => put(formatter.format(event)), end: () => put(formatter.end()) };
+}
+
+/** @returns {Sink} */
+function sinkFromFlags() {
+  const reporters = [...optionList('--test-reporter')];
+  const destinations = [...optionList('--test-reporter-destination')];
+  if (reporters.length === 0 && destinations.length === 0) reporters.push('spec');
+  if (reporters.length === 1 && destinations.length === 0) destinations.push('stdout');
+  if (reporters.length !== destinations.length) {
+    throw invalidArgValue('--test-reporter', reporters,
+      "must match the number of specified '--test-reporter-destination'");
+  }
+  const sinks = reporters.map((reporter, index) => openSink(reporter, destinations[index]));
+  return {
+    write(event) {
+      for (const sink of sinks) sink.write(event);
+    },
+    async end() {
+      await Promise.all(sinks.map((sink) => sink.end()));
+    },
+  };
+}
+
+module.exports = { sinkFromFlags };

@@ -1,0 +1,82 @@
+'use strict';
+
+const { now } = require('../../prelude/clock.js');
+const { CANCELLATIONS } = require('./failure.js');
+
+/**
+ * The fields of `data` depend on `type`, as the events of a TestsStream are documented.
+ * @typedef {{ type: string, data: Record<string, any> }} TestEvent
+ * @typedef {{ write(event: TestEvent): void, end(): void | Promise<void> }} Sink
+ */
+
+/** Counts the results of a run on their way to a sink, and closes with the totals. */
+class Report {
+  counts = {
+    tests: 0, failed: 0, passed: 0, cancelled: 0, skipped: 0, todo: 0, topLevel: 0, suites: 0,
+  };
+  success = true;
+  /** Remarks on the run as a whole. @type {string[]} */
+  diagnostics = [];
+  #start = now();
+  #sink;
+
+  /** @param {Sink} sink */
+  constructor(sink) {
+    this.#sink = sink;
+  }
+
+  /**
+   * @param {string} type
+   * @param {TestEvent['data']} data
+   */
+  emit(type, data) {
+    if (type === 'test:pass' || type === 'test:fail') this.#count(data);
+    this.#sink.write({ type, data });
+  }
+
+  /** @param {TestEvent['data']} result */
+  #count(result) {
+    const { counts } = this;
+    const { type, error } = result.details;
+    if (result.nesting === 0) result.testNumber = ++counts.topLevel;
+    if (error && !result.todo && !result.skip) this.success = false;
+    if (type === 'suite') {
+      counts.suites++;
+      return;
+    }
+    counts.tests++;
+    if (result.skip) counts.skipped++;
+    else if (result.todo) counts.todo++;
+    else if (!error) counts.passed++;
+    else if (CANCELLATIONS.has(error.failureType)) counts.cancelled++;
+    else counts.failed++;
+  }
+
+  /** @param {string} [file] The one file that the run covered, if so. */
+  end(file) {
+    const { counts, success } = this;
+    const duration = Math.round((now() - this.#start) * 1e6) / 1e6;
+    this.emit('test:plan', { nesting: 0, count: counts.topLevel });
+    for (const message of this.diagnostics) {
+      this.emit('test:diagnostic', { nesting: 0, message, level: 'info' });
+    }
+    // A file's own totals would only repeat part of its parent's.
+    const totals = file ? {} : {
+      tests: counts.tests,
+      suites: counts.suites,
+      pass: counts.passed,
+      fail: counts.failed,
+      cancelled: counts.cancelled,
+      skipped: counts.skipped,
+      todo: counts.todo,
+      duration_ms: duration,
+    };
+    for (const [name, total] of Object.entries(totals)) {
+      this.emit('test:diagnostic', { nesting: 0, message: `${name} ${total}`, level: 'info' });
+    }
+    this.emit('test:summary', { success, counts, duration_ms: duration, file });
+    return this.#sink.end();
+  }
+}
+
+module.exports = { Report };
