@@ -19,7 +19,7 @@ function writeModules(folder, count) {
 
 const WORKLOADS = [
   { name: 'timers', size: 300_000 },
-  { name: 'ticks', size: 1_000_000 },
+  { name: 'ticks', size: 300_000 },
   { name: 'sockets', size: 500 },
   { name: 'modules', size: 2000, prepare: writeModules },
 ].map((workload) => ({ ...workload, group: 'scaling' }));
