@@ -45,15 +45,23 @@ function codedPrototype(Base) {
     const toString = function toString() {
       return `${this.name} [${this.code}]: ${this.message}`;
     };
-    prototype = /** @type {object} */ (
-      Object.create(Base.prototype, {
-        constructor: { value: Base, writable: true, configurable: true },
-        toString: { value: toString, writable: true, configurable: true },
-      })
-    );
+    prototype = /** @type {object} */ (Object.create(Base.prototype));
+    defineHidden(prototype, 'constructor', Base);
+    defineHidden(prototype, 'toString', toString);
     codedPrototypes.set(Base, prototype);
   }
   return prototype;
+}
+
+/**
+ * @param {object} target
+ * @param {string} key
+ * @param {unknown} value
+ */
+function defineHidden(target, key, value) {
+  // With no prototype, so that an `Object.prototype.get` cannot spoil the descriptor.
+  const descriptor = { __proto__: null, value, writable: true, configurable: true };
+  defineProperty(target, key, descriptor);
 }
 
 /**
@@ -63,15 +71,16 @@ function codedPrototype(Base) {
  * @param {Function} maker
  */
 function captureCodedStack(error, code, maker) {
-  const own = Object.getOwnPropertyDescriptor(error, 'name');
-  defineProperty(error, 'name', { value: `${error.name} [${code}]`, configurable: true });
+  const { name } = error;
+  const hadOwnName = Object.hasOwn(error, 'name');
+  defineHidden(error, 'name', `${name} [${code}]`);
   try {
     captureStackTrace(error, maker);
     // V8 writes the heading when the stack is first read.
     void error.stack;
   } finally {
-    if (own === undefined) Reflect.deleteProperty(error, 'name');
-    else defineProperty(error, 'name', own);
+    if (hadOwnName) error.name = name;
+    else Reflect.deleteProperty(error, 'name');
   }
 }
 
@@ -85,12 +94,7 @@ function captureCodedStack(error, code, maker) {
 function make(maker, Base, code, message) {
   const error = /** @type {CodedError} */ (setPrototypeOf(new Base(message), codedPrototype(Base)));
   captureCodedStack(error, code, maker);
-  defineProperty(error, 'code', {
-    value: code,
-    writable: true,
-    enumerable: true,
-    configurable: true,
-  });
+  error.code = code;
   return error;
 }
 

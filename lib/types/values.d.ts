@@ -1,12 +1,3 @@
-interface CallSite {
-  functionName: string;
-  scriptId: string;
-  scriptName: string;
-  lineNumber: number;
-  columnNumber: number;
-  column: number;
-}
-
 interface Bindings {
   values: {
     isAnyArrayBuffer(value: unknown): value is ArrayBufferLike;
@@ -42,7 +33,6 @@ interface Bindings {
     namedKeys(object: object, includeHidden: boolean): (string | symbol)[];
     /** State 0 is pending, 1 fulfilled and 2 rejected. */
     promiseState(promise: object): [state: number, result: unknown];
-    markHandled(promise: object): void;
     /** Both are null once revoked; undefined if the value is no proxy. */
     proxyParts(value: unknown): [target: object | null, handler: object | null] | undefined;
     /** What is left in an iterator or a weak collection, flat, without consuming it. */

@@ -4,23 +4,14 @@
 // replaced by something odd or by a getter that throws.
 
 const { describeOwn, errorText, isArray, objectTag } = require('./intrinsics.js');
+const { isError } = require('./is-error.js');
 const { colorFrames, foldRecursion, foldSharedFrames } = require('./stack.js');
-
-const { isNativeError } = binding('values');
 
 /** @typedef {import('./printer.js').Printer} Printer */
 /** @typedef {import('./naming.js').Identity} Identity */
 
 const FRAME_START = '\n    at';
 const THREW = Symbol('threw');
-
-/**
- * @param {unknown} value
- * @returns {value is Error}
- */
-function isError(value) {
-  return isNativeError(value) || value instanceof Error;
-}
 
 /**
  * @param {any} error
@@ -146,4 +137,4 @@ function describeError(printer, error, identity, ownKeys) {
   return { text: printer.reindent(text), keys };
 }
 
-module.exports = { describeError, isError };
+module.exports = { describeError };

@@ -79,6 +79,8 @@ class Identity {
   label(kind, size) {
     const { name, tag } = this;
     const count = size === undefined ? '' : `(${size})`;
+    // A qualified tag, such as Intl.Collator, says all that the name does.
+    if (name !== null && tag.endsWith(`.${name}`)) return tag + count;
     const head = name === null ? `[${kind}${count}: null prototype]` : name + count;
     return tag === '' || tag === (name ?? kind) ? head : `${head} [${tag}]`;
   }

@@ -4,7 +4,7 @@
 
 /** @typedef {import('./defaults.js').Settings['stylize']} Stylize */
 
-const RUNTIME_FRAME = /^ {4}at (?:[^/\\(]+ \(|)(?:node|gyre):.+:\d+:\d+\)?$/;
+const RUNTIME_FRAME = /^ {4}at (?:[^/\\(]+ \(|)node:.+:\d+:\d+\)?$/;
 const PACKAGE_NAME = /(?<=[/\\]node_modules[/\\])(?:@[^/\\]+[/\\])?[^/\\]+/g;
 /** Fewer frames than this are not worth replacing with a note. */
 const SHORTEST_RUN = 4;

@@ -1,0 +1,99 @@
+'use strict';
+
+// Conversions between callback functions and promise functions.
+
+const { nextTick } = require('../../prelude/ticks.js');
+const { codedError } = require('../errors.js');
+const { validateFunction } = require('../validate.js');
+
+const { isPromise } = binding('values');
+
+const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
+/** Names for a callback's several results, which the promise then gives as one object. */
+const RESULT_NAMES = Symbol.for('nodejs.util.promisify.customArgs');
+
+/** @param {Function} fn */
+function markPromisified(fn) {
+  return Object.defineProperty(fn, CUSTOM, { value: fn, configurable: true });
+}
+
+/**
+ * @param {any} original
+ * @returns {Function}
+ */
+function promisify(original) {
+  validateFunction(original, 'original');
+  if (original[CUSTOM]) {
+    validateFunction(original[CUSTOM], 'util.promisify.custom');
+    return markPromisified(original[CUSTOM]);
+  }
+  /** @type {string[] | undefined} */
+  const names = original[RESULT_NAMES];
+
+  /**
+   * @this {unknown}
+   * @param {...unknown} args
+   */
+  function promisified(...args) {
+    return new Promise((resolve, reject) => {
+      /** @type {(error: unknown, ...results: unknown[]) => void} */
+      const callback = (error, ...results) => {
+        if (error) reject(error);
+        else if (names === undefined || results.length < 2) resolve(results[0]);
+        else resolve(Object.fromEntries(names.map((name, i) => [name, results[i]])));
+      };
+      args.push(callback);
+      if (isPromise(Reflect.apply(original, this, args))) {
+        const message =
+          'Calling promisify on a function that returns a Promise is likely a mistake.';
+        process.emitWarning(message, 'DeprecationWarning', 'DEP0174');
+      }
+    });
+  }
+
+  Object.setPrototypeOf(promisified, Object.getPrototypeOf(original));
+  markPromisified(promisified);
+  return Object.defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
+}
+promisify.custom = CUSTOM;
+
+/**
+ * A callback cannot tell a falsy reason from success, so such a reason is wrapped.
+ * @param {Function} callback
+ * @param {unknown} reason
+ */
+function passRejection(callback, reason) {
+  if (reason) return callback(reason);
+  const message = 'Promise was rejected with falsy value';
+  const error = codedError(Error, 'ERR_FALSY_VALUE_REJECTION', message, { reason });
+  Error.captureStackTrace(error, passRejection);
+  return callback(error);
+}
+
+/** @param {Function} original */
+function callbackify(original) {
+  validateFunction(original, 'original');
+
+  /**
+   * @this {unknown}
+   * @param {...any} args
+   */
+  function callbackified(...args) {
+    const last = args.pop();
+    validateFunction(last, 'last argument');
+    const callback = last.bind(this);
+    // Through a tick, so that a throw in the callback is an exception and not a rejection.
+    Reflect.apply(original, this, args).then(
+      (/** @type {unknown} */ value) => nextTick(callback, null, value),
+      (/** @type {unknown} */ reason) => nextTick(passRejection, callback, reason),
+    );
+  }
+
+  /** @type {PropertyDescriptorMap} */
+  const properties = Object.getOwnPropertyDescriptors(original);
+  if (typeof properties.length?.value === 'number') properties.length.value++;
+  if (typeof properties.name?.value === 'string') properties.name.value += 'Callbackified';
+  return Object.defineProperties(callbackified, properties);
+}
+
+module.exports = { RESULT_NAMES, callbackify, promisify };
