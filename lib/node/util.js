@@ -154,7 +154,6 @@ const util = {
 /** @type {[load: () => any, ...names: string[]][]} */
 const LAZY_EXPORTS = [
   [() => require('../internal/text/codecs.js'), 'TextDecoder', 'TextEncoder'],
-  [() => require('../internal/util/aborted.js'), 'aborted'],
   [() => require('../internal/util/call-sites.js'), 'getCallSites'],
   [() => require('../internal/util/debuglog.js'), 'debuglog'],
   [() => ({ debug: require('../internal/util/debuglog.js').debuglog }), 'debug'],
@@ -164,7 +163,7 @@ const LAZY_EXPORTS = [
   [() => require('../internal/util/parse-env.js'), 'parseEnv'],
   [() => require('../internal/util/rate-limit.js'), 'debounce', 'throttle'],
   [() => require('../internal/util/style-text.js'), 'styleText'],
-  [() => require('../internal/web/abort.js'), 'transferableAbortController', 'transferableAbortSignal'],
+  [() => require('../internal/web/abort.js'), 'aborted', 'transferableAbortController', 'transferableAbortSignal'],
 ];
 for (const [load, ...names] of LAZY_EXPORTS) {
   for (const name of names) defineLazy(util, name, () => load()[name]);
