@@ -31,7 +31,7 @@ declare namespace FsBinding {
 interface Bindings {
   // Where `raw` is set, a name comes back with one character for each byte, not as UTF-8.
   fs: {
-    constants(): Record<string, number>;
+    constants(): [name: string, value: number][];
 
     open: FsBinding.Operation<[path: FsBinding.Path, flags: number, mode: number]>;
     close: FsBinding.Operation<[fd: number]>;

@@ -2,7 +2,7 @@
 
 /** @type {Readonly<Record<string, number>>} */
 const constants = Object.create(null);
-for (const [name, value] of Object.entries(binding('fs').constants())) {
+for (const [name, value] of binding('fs').constants()) {
   Object.defineProperty(constants, name, { value, enumerable: true });
 }
 
