@@ -32,7 +32,7 @@ function readFile(path, options, callback) {
     if (typeof outcome === 'string') {
       callback(null, outcome);
     } else if (outcome instanceof ArrayBuffer) {
-      toBuffer ??= require('../node/buffer.js').Buffer.from;
+      toBuffer ??= require('../internal/fs/encoding.js').bufferClass().from;
       callback(null, toBuffer(outcome));
     } else {
       const { CALLBACK, reportTo } = require('../internal/fs/styles.js');

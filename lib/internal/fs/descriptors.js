@@ -53,8 +53,7 @@ function* closingAfter(closing, steps) {
     try {
       yield closing;
     } catch (closeError) {
-      const { message, code } = /** @type {Error & { code?: string }} */ (error);
-      throw Object.assign(new AggregateError([error, closeError], message), { code });
+      throw require('../stream/errors.js').combineErrors(closeError, error);
     }
     throw error;
   }

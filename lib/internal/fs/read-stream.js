@@ -1,10 +1,13 @@
 'use strict';
 
 const { Buffer } = require('../../node/buffer.js');
-const { Readable, finished } = require('../../node/stream.js');
+const { Readable, finished } = require('../stream/classes.js');
 const { outOfRange } = require('../errors.js');
+const { streamPart } = require('../stream/parts.js');
 const { validateFunction, validateInteger } = require('../validate.js');
 const { FILE, StreamFile, defineFileStream, toStreamOptions } = require('./stream-file.js');
+
+const { errorOrDestroy } = streamPart('destroy');
 
 /** @typedef {import('./stream-file.js').FileStream} FileStream */
 
@@ -45,7 +48,7 @@ ReadStream.prototype._read = function (size) {
     file.endTransfer(error);
     if (this.destroyed) return;
     if (error) {
-      fail(this, error);
+      errorOrDestroy(this, error);
     } else if (count > 0) {
       if (this.pos !== undefined) this.pos += count;
       this.bytesRead += count;
@@ -73,20 +76,6 @@ function shrink(buffer, length) {
   const copy = Buffer.allocUnsafeSlow(length);
   copy.set(buffer.subarray(0, length));
   return copy;
-}
-
-/**
- * Without autoClose, even an error leaves the descriptor open.
- * @param {FileStream} stream
- * @param {unknown} error
- */
-function fail(stream, error) {
-  if (stream.autoClose) {
-    stream.destroy(error);
-    return;
-  }
-  Object.assign(stream._readableState, { errored: error, errorEmitted: true });
-  stream.emit('error', error);
 }
 
 module.exports = { ReadStream };

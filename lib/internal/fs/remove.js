@@ -14,7 +14,7 @@ const { mapEntries } = require('./dirent.js');
 const { childPath, decodeName } = require('./encoding.js');
 const { codeOf, refusal } = require('./errors.js');
 const { statCall } = require('./metadata.js');
-const { call, sequence, together } = require('./task.js');
+const { call, pause, sequence, together } = require('./task.js');
 
 const native = binding('fs');
 
@@ -24,17 +24,6 @@ const native = binding('fs');
 const GONE = ['ENOENT'];
 const NOT_EMPTY = ['ENOTEMPTY', 'EEXIST', 'EPERM'];
 const WORTH_RETRYING = ['EBUSY', 'EMFILE', 'ENFILE', 'ENOTEMPTY', 'EPERM'];
-
-/**
- * @param {number} ms
- * @returns {import('./task.js').Task}
- */
-function pause(ms) {
-  return {
-    run: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
-    start: (done) => require('../../prelude/timers.js').setTimeout(done, ms, null),
-  };
-}
 
 /**
  * @param {'unlink' | 'rmdir'} syscall

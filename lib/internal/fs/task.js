@@ -189,6 +189,17 @@ function falsyRejection(reason) {
 }
 
 /**
+ * @param {number} ms
+ * @returns {Task}
+ */
+function pause(ms) {
+  return {
+    run: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms),
+    start: (done) => require('../../prelude/timers.js').setTimeout(done, ms, null),
+  };
+}
+
+/**
  * @param {Task} task
  * @returns {Promise<any>}
  */
@@ -206,4 +217,4 @@ function unchanged(outcome) {
   return outcome;
 }
 
-module.exports = { awaited, call, promiseOf, sequence, together, unchanged };
+module.exports = { awaited, call, pause, promiseOf, sequence, together, unchanged };

@@ -1,7 +1,8 @@
 'use strict';
 
-const { Writable } = require('../../node/stream.js');
+const { Writable } = require('../stream/classes.js');
 const { codedError } = require('../errors.js');
+const { streamError } = require('../stream/errors.js');
 const { validateBoolean, validateFunction } = require('../validate.js');
 const { FILE, StreamFile, defineFileStream, toStreamOptions } = require('./stream-file.js');
 
@@ -75,10 +76,7 @@ function writeChunks(stream, method, chunks, callback) {
   function onWritten(error, count) {
     if (error?.code === 'EAGAIN') count = 0;
     else if (error) return finish(error);
-    if (stream.destroyed) {
-      const message = `Cannot call ${method} after a stream was destroyed`;
-      return finish(codedError(Error, 'ERR_STREAM_DESTROYED', message));
-    }
+    if (stream.destroyed) return finish(streamError('ERR_STREAM_DESTROYED', method));
     stream.bytesWritten += count;
     if (position !== undefined) position += count;
     chunks = unwritten(chunks, count);
