@@ -9,6 +9,8 @@
 #include <v8-isolate.h>
 #include <v8-local-handle.h>
 #include <v8-primitive.h>
+#include <v8-promise.h>
+#include <v8-proxy.h>
 
 #include <concepts>
 #include <cstdint>

@@ -8,8 +8,10 @@
 #include <v8-isolate.h>
 #include <v8-local-handle.h>
 #include <v8-persistent-handle.h>
+#include <v8-snapshot.h>
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -69,6 +71,15 @@ class Runtime : private loop::Loop::Client {
   const Image& image() const { return image_; }
   const Options& options() const { return options_; }
 
+  // A facility's state for this runtime: made on first use, destroyed before the isolate.
+  template <typename T>
+  T& State() {
+    static char key;
+    std::shared_ptr<void>& state = states_[&key];
+    if (state == nullptr) state = std::make_shared<T>();
+    return *static_cast<T*>(state.get());
+  }
+
   static constexpr size_t kMaxCallbackArguments = 6;
 
  private:
@@ -91,13 +102,16 @@ class Runtime : private loop::Loop::Client {
   };
 
   struct ForSnapshot {};
-  Runtime(ForSnapshot tag, Engine& engine, loop::Loop& loop, const Image& image);
+  Runtime(ForSnapshot tag, Engine& engine, loop::Loop& loop, const Image& image, Options options);
+  v8::MaybeLocal<v8::Value> RunPrelude(v8::Local<v8::Context> context);
 
   void RunTimers(double now_ms) override;
   void RunImmediates() override;
 
   void Call(Hook hook, std::span<v8::Local<v8::Value>> arguments = {});
   bool TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments);
+  bool Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments);
+  void ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message);
   void DrainEngineTasks();
   static void TrackRejection(v8::PromiseRejectMessage message);
 
@@ -106,8 +120,10 @@ class Runtime : private loop::Loop::Client {
   const Image& image_;
   const Options options_;
 
+  v8::StartupData snapshot_ = {};  // V8 keeps a pointer to it.
   v8::Isolate* isolate_;
   std::unique_ptr<bind::NativeRegistry> natives_;
+  std::map<const void*, std::shared_ptr<void>> states_;
   v8::Global<v8::Context> context_;
   std::array<v8::Global<v8::Function>, kHookCount> hooks_;
 

@@ -1,0 +1,182 @@
+#include "src/cli/command_line.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "src/base/version.h"
+#include "src/bind/bind.h"
+#include "src/cli/flag_table.h"
+
+namespace gyre::cli {
+namespace {
+
+using Words = std::span<const std::string>;
+
+absl::Status Refuse(const std::string& message) { return absl::InvalidArgumentError(message); }
+
+bool IsFlag(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
+
+std::pair<const FlagSpec*, const FlagGroup*> FindSpec(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  for (const FlagGroup& group : FlagGroups()) {
+    for (const FlagSpec& spec : group.flags) {
+      if (spec.name() == name || spec.alias == name) return {&spec, &group};
+    }
+  }
+  return {};
+}
+
+// Spaces separate words, except between double quotes, where a backslash escapes.
+absl::StatusOr<std::vector<std::string>> SplitNodeOptions(std::string_view text) {
+  std::vector<std::string> words;
+  bool quoted = false;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == ' ' && !quoted) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (text[i] == '"') {
+      quoted = !quoted;
+      continue;
+    }
+    if (text[i] == '\\' && quoted && i + 1 < text.size()) ++i;
+    words.back() += text[i];
+  }
+  if (quoted) return Refuse("invalid value for NODE_OPTIONS (unterminated string)");
+  return words;
+}
+
+class Parser {
+ public:
+  Parser(Words words, bool from_environment, Options& options)
+      : words_(words), from_environment_(from_environment), options_(options) {}
+
+  // Returns the words after the flags.
+  absl::StatusOr<Words> TakeFlags() {
+    while (!words_.empty() && IsFlag(words_.front()) && words_.front() != "--") {
+      if (absl::Status status = TakeFlag(); !status.ok()) return status;
+    }
+    return words_;
+  }
+
+ private:
+  const std::string& Take() {
+    const std::string& word = words_.front();
+    words_ = words_.subspan(1);
+    return word;
+  }
+
+  bool ValueFollows() const { return !words_.empty() && !IsFlag(words_.front()); }
+
+  // A leading backslash lets a value start with a dash.
+  std::string TakeValue() {
+    const std::string& word = Take();
+    return word.starts_with("\\-") ? word.substr(1) : word;
+  }
+
+  absl::Status TakeFlag() {
+    const std::string& word = Take();
+    const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+    const std::string typed = word.substr(0, equals);
+    const auto [spec, group] = FindSpec(typed == "-pe" ? "-p" : typed);
+    if (spec == nullptr) {
+      options_.engine_flags.push_back(word);
+      return absl::OkStatus();
+    }
+    if (from_environment_ && !group->allowed_in_environment) {
+      return Refuse(typed + " is not allowed in NODE_OPTIONS");
+    }
+    Flag flag = {.name = std::string(spec->name()), .value = std::nullopt};
+    if (equals != std::string::npos && spec->takes_value()) {
+      flag.value = word.substr(equals + 1);
+      if (flag.value->empty()) return Refuse(word + " requires an argument");
+    } else if (spec->needs_value()) {
+      if (!ValueFollows()) return Refuse(typed + " requires an argument");
+      flag.value = TakeValue();
+    }
+    options_.flags.push_back(std::move(flag));
+    if (spec->name() == "--print" && ValueFollows()) {
+      options_.flags.push_back({.name = "--eval", .value = TakeValue()});
+    }
+    return absl::OkStatus();
+  }
+
+  Words words_;
+  bool from_environment_;
+  Options& options_;
+};
+
+absl::Status CheckCombination(const Options& options) {
+  if (options.Find("--check") != nullptr && options.Find("--eval") != nullptr) {
+    return Refuse("either --check or --eval can be used, not both");
+  }
+  constexpr std::array kModes = {"throw", "strict", "warn", "warn-with-error-code", "none"};
+  const Flag* mode = options.Find("--unhandled-rejections");
+  if (mode != nullptr && std::ranges::find(kModes, mode->value.value_or("")) == kModes.end()) {
+    return Refuse("invalid value for --unhandled-rejections");
+  }
+  return absl::OkStatus();
+}
+
+// For process.allowedNodeEnvironmentFlags.
+std::vector<std::string_view> EnvironmentFlags() {
+  std::vector<std::string_view> names;
+  for (const FlagGroup& group : FlagGroups()) {
+    if (!group.allowed_in_environment) continue;
+    for (const FlagSpec& spec : group.flags) {
+      names.push_back(spec.name());
+      if (!spec.alias.empty()) names.push_back(spec.alias);
+    }
+  }
+  return names;
+}
+
+constexpr Binding kFunctions[] = {Bind<&EnvironmentFlags>("environmentFlags")};
+const Facility kCommandLine("commandLine", kFunctions);
+
+}  // namespace
+
+absl::StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
+                                         std::string_view node_options) {
+  Options options;
+  const absl::StatusOr<std::vector<std::string>> inherited = SplitNodeOptions(node_options);
+  if (!inherited.ok()) return inherited.status();
+  absl::StatusOr<Words> rest = Parser(*inherited, true, options).TakeFlags();
+  if (!rest.ok()) return rest.status();
+
+  options.argv0 = argv.front();
+  const Words typed = argv.subspan(1);
+  rest = Parser(typed, false, options).TakeFlags();
+  if (!rest.ok()) return rest.status();
+  options.exec_argv.assign(typed.begin(), rest->begin());
+  const bool separated = !rest->empty() && rest->front() == "--";
+  options.arguments.assign(rest->begin() + (separated ? 1 : 0), rest->end());
+  if (absl::Status status = CheckCombination(options); !status.ok()) return status;
+  return options;
+}
+
+std::string HelpText() {
+  constexpr size_t kHelpColumn = 31;
+  std::string text = std::string("gyre ") + kVersion + ", following Node.js " + kNodeVersion +
+                     "\n\nUsage: gyre [flags] [script.js | -e CODE | -] [arguments]\n"
+                     "With no script, gyre opens the REPL, or runs stdin if that is a pipe.\n";
+  for (const FlagGroup& group : FlagGroups()) {
+    if (group.title.empty()) continue;
+    text.append("\n").append(group.title).append(":\n");
+    for (const FlagSpec& spec : group.flags) {
+      if (spec.help.empty()) continue;
+      std::string usage = spec.alias.size() == 2 ? "  " + std::string(spec.alias) + ", " : "  ";
+      usage.append(spec.usage).append("  ");
+      usage.resize(std::max(usage.size(), kHelpColumn), ' ');
+      text.append(usage).append(spec.help).append("\n");
+    }
+  }
+  return text;
+}
+
+}  // namespace gyre::cli

@@ -1,0 +1,23 @@
+// Reads a command line as Node does: flags, then the script, then the script's own arguments.
+
+#ifndef GYRE_SRC_CLI_COMMAND_LINE_H_
+#define GYRE_SRC_CLI_COMMAND_LINE_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "src/runtime/options.h"
+
+namespace gyre::cli {
+
+// `argv` starts with the program's name. `node_options` is the NODE_OPTIONS variable.
+absl::StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
+                                         std::string_view node_options);
+
+std::string HelpText();
+
+}  // namespace gyre::cli
+
+#endif  // GYRE_SRC_CLI_COMMAND_LINE_H_

@@ -1,0 +1,117 @@
+#include "src/cli/flag_table.h"
+
+namespace gyre::cli {
+namespace {
+
+// NOLINTBEGIN(modernize-use-designated-initializers): a table reads best as rows.
+constexpr FlagSpec kWhatToRun[] = {
+    {"--eval=CODE", "run CODE", "-e"},
+    {"--print", "run the code that follows and print its value", "-p"},
+    {"--check", "check the script's syntax without running it", "-c"},
+    {"--interactive", "open the REPL, even if stdin is not a terminal", "-i"},
+    {"--test", "run test files with node:test"},
+    {"--env-file=FILE", "add FILE's variables to the environment"},
+    {"--env-file-if-exists=FILE"},
+    {"--help", "print this text", "-h"},
+    {"--version", "print the release of Node.js that gyre follows", "-v"},
+    {"--v8-options", "list V8's flags, which gyre accepts too"},
+};
+
+constexpr FlagSpec kSeeing[] = {
+    {"--trace-loop[=FILE]", "account for every callback, on stderr or in FILE.json or FILE.html"},
+    {"--trace-internals", "include gyre's own callbacks in the trace"},
+    {"--why-alive", "on SIGINT or SIGUSR2, list what keeps the process running"},
+    {"--warn-blocked[=MS]", "report a blocked or starved loop while it happens"},
+};
+
+constexpr FlagSpec kExploring[] = {
+    {"--virtual-time", "jump the clock to the next timer when nothing else can happen"},
+    {"--seed=N", "run one legal schedule, with time and randomness fixed by N"},
+    {"--explore[=RUNS]", "search the legal schedules for one that fails"},
+    {"--shard=I/N", "do part I of a search divided among N machines"},
+    {"--schedule-out=FILE", "where to save the failing schedule"},
+    {"--explore-report=FILE", "write the outcomes to FILE.json, or both runs to FILE.html"},
+    {"--replay=FILE", "repeat the run that FILE describes"},
+};
+
+constexpr FlagSpec kModules[] = {
+    {"--require=MODULE", "load a CommonJS module first", "-r"},
+    {"--import=MODULE", "load an ES module first"},
+    {"--input-type=TYPE", "treat --eval and stdin as 'commonjs' or 'module'"},
+    {"--conditions=NAME", "add a condition for package exports", "-C"},
+    {"--enable-source-maps", "apply source maps to stack traces"},
+    {"--preserve-symlinks", "keep symbolic links in module paths"},
+    {"--preserve-symlinks-main"},
+    {"--entry-url"},
+    {"--experimental-import-meta-resolve"},
+    {"--experimental-vm-modules"},
+    {"--no-addons"},
+    {"--no-experimental-detect-module"},
+    {"--no-global-search-paths"},
+    {"--no-require-module", "", "--no-experimental-require-module"},
+};
+
+constexpr FlagSpec kErrors[] = {
+    {"--unhandled-rejections=MODE", "throw, strict, warn, warn-with-error-code or none"},
+    {"--no-warnings", "print no warnings"},
+    {"--disable-warning=CODE", "print no warnings of that code or type"},
+    {"--trace-warnings", "print warnings with their stacks"},
+    {"--redirect-warnings=FILE", "append warnings to FILE"},
+    {"--no-deprecation", "emit no deprecation warnings"},
+    {"--pending-deprecation"},
+    {"--throw-deprecation"},
+    {"--trace-deprecation"},
+    {"--trace-exit"},
+    {"--abort-on-uncaught-exception"},
+};
+
+constexpr FlagSpec kTesting[] = {
+    {"--test-name-pattern=REGEXP", "run only the tests whose names match"},
+    {"--test-skip-pattern=REGEXP", "skip the tests whose names match"},
+    {"--test-only", "run only the tests marked 'only'"},
+    {"--test-reporter=NAME", "spec, tap, dot, or a module"},
+    {"--test-reporter-destination=FILE"},
+    {"--test-concurrency=N", "how many files run at once"},
+    {"--test-isolation=MODE", "'process', or 'none' for one process",
+     "--experimental-test-isolation"},
+    {"--test-timeout=MS", "fail a test that takes longer"},
+    {"--test-force-exit"},
+    {"--test-shard=I/N"},
+    {"--test-update-snapshots"},
+};
+
+constexpr FlagSpec kLibrary[] = {
+    {"--title=NAME"},
+    {"--zero-fill-buffers"},
+    {"--dns-result-order=ORDER"},
+    {"--insecure-http-parser"},
+    {"--max-http-header-size=BYTES"},
+    {"--network-family-autoselection-attempt-timeout=MS"},
+    {"--no-network-family-autoselection"},
+    {"--no-experimental-repl-await"},
+    // These ask for what gyre does anyway.
+    {"--experimental-detect-module"},
+    {"--experimental-require-module", "", "--require-module"},
+    {"--network-family-autoselection", "", "--enable-network-family-autoselection"},
+    {"--no-strip-types", "", "--no-experimental-strip-types"},
+    {"--trace-uncaught"},
+    {"--use-openssl-ca", "", "--use-system-ca"},
+    {"--warnings"},
+};
+
+constexpr FlagGroup kGroups[] = {
+    {"What to run", kWhatToRun, false},
+    {"Seeing the loop", kSeeing, false},
+    {"Replaying and exploring", kExploring, false},
+    {"Modules", kModules},
+    {"Errors and warnings", kErrors},
+    {"With --test", kTesting},
+    {"", kLibrary},
+};
+// NOLINTEND(modernize-use-designated-initializers)
+
+}  // namespace
+
+std::span<const FlagGroup> FlagGroups() { return kGroups; }
+
+}  // namespace gyre::cli

@@ -1,0 +1,68 @@
+#include <unistd.h>
+#include <uv.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/base/version.h"
+#include "src/cli/command_line.h"
+#include "src/cli/process_setup.h"
+#include "src/loop/loop.h"
+#include "src/runtime/engine.h"
+#include "src/runtime/image.h"
+#include "src/runtime/runtime.h"
+
+namespace gyre::cli {
+namespace {
+
+constexpr int kBadUsageStatus = 9;
+
+int Refuse(const std::string& program, std::string_view reason) {
+  std::fprintf(stderr, "%s: %s\n", program.c_str(), std::string(reason).c_str());
+  return kBadUsageStatus;
+}
+
+int RunProgram(Options options) {
+  loop::World world;
+  loop::Loop loop(world);
+  Engine engine;
+  Runtime runtime(engine, loop, EmbeddedImage(), std::move(options));
+  // The system frees everything faster than teardown would.
+  runtime.OnExit([](int status) {
+    std::fflush(nullptr);
+    _exit(status);
+  });
+  return runtime.Run();
+}
+
+int Main(const std::vector<std::string>& argv) {
+  const char* node_options = std::getenv("NODE_OPTIONS");
+  absl::StatusOr<Options> options =
+      ParseCommandLine(argv, node_options != nullptr ? node_options : "");
+  if (!options.ok()) return Refuse(argv.front(), options.status().message());
+  if (options->Find("--v8-options") != nullptr) options->engine_flags.emplace_back("--help");
+  const std::vector<std::string> unknown = Engine::ApplyFlags(options->engine_flags);
+  if (!unknown.empty()) return Refuse(argv.front(), "bad option: " + unknown.front());
+
+  if (options->Find("--version") != nullptr) {
+    std::printf("v%s\n", kNodeVersion);
+    return 0;
+  }
+  if (options->Find("--help") != nullptr) {
+    std::fputs(HelpText().c_str(), stdout);
+    return 0;
+  }
+  return RunProgram(*std::move(options));
+}
+
+}  // namespace
+}  // namespace gyre::cli
+
+int main(int argc, char** argv) {
+  gyre::cli::SetUpProcess();
+  argv = uv_setup_args(argc, argv);  // Lets process.title overwrite the originals.
+  return gyre::cli::Main({argv, argv + argc});
+}

@@ -1,0 +1,45 @@
+#include "src/cli/process_setup.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <csignal>
+
+namespace gyre::cli {
+namespace {
+
+// Otherwise the next file opened would become stdin, stdout or stderr.
+void OpenClosedStdio() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) == -1) open("/dev/null", O_RDWR);
+  }
+}
+
+// A broken pipe or an oversized file is then an error on that write.
+void ResetSignals() {
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void RaiseDescriptorLimit() {
+  rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+void SetUpProcess() {
+  OpenClosedStdio();
+  ResetSignals();
+  RaiseDescriptorLimit();
+  uv_disable_stdio_inheritance();
+}
+
+}  // namespace gyre::cli

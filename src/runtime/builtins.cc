@@ -1,0 +1,80 @@
+#include "src/runtime/builtins.h"
+
+#include <v8-script.h>
+
+#include <array>
+#include <string>
+
+#include "src/bind/bind.h"
+#include "src/runtime/runtime.h"
+
+namespace gyre {
+namespace {
+
+class ImageText : public v8::String::ExternalOneByteStringResource {
+ public:
+  explicit ImageText(std::string_view ascii) : ascii_(ascii) {}
+  const char* data() const override { return ascii_.data(); }
+  size_t length() const override { return ascii_.size(); }
+
+ private:
+  std::string_view ascii_;
+};
+
+// Tools hide the runtime's own stack frames by looking for "node:" and "node:internal".
+std::string ScriptName(std::string_view path) {
+  constexpr std::string_view kPublic = "node/";
+  path = path.substr(0, path.rfind('.'));
+  if (path.starts_with(kPublic)) return "node:" + std::string(path.substr(kPublic.size()));
+  return (path.starts_with("internal/") ? "node:" : "node:internal/") + std::string(path);
+}
+
+std::optional<std::string_view> Find(const Image& image, std::string_view prefix,
+                                     std::string_view path) {
+  return image.Find(std::string(prefix).append(path));
+}
+
+v8::MaybeLocal<v8::Function> Compile(Runtime& runtime, const std::string& path) {
+  return CompileBuiltin(runtime.isolate(), runtime.image(), path);
+}
+
+std::optional<std::string_view> Read(Runtime& runtime, const std::string& path) {
+  return Find(runtime.image(), Image::kFilePrefix, path);
+}
+
+std::vector<std::string_view> List(Runtime& runtime, const std::string& folder) {
+  return runtime.image().List(std::string(Image::kFilePrefix) + folder);
+}
+
+constexpr Binding kFunctions[] = {Bind<&Compile>("compile"), Bind<&Read>("read"),
+                                  Bind<&List>("list")};
+const Facility kBuiltins("builtins", kFunctions);
+
+}  // namespace
+
+v8::MaybeLocal<v8::Function> CompileBuiltin(v8::Isolate* isolate, const Image& image,
+                                            std::string_view path) {
+  using Compiler = v8::ScriptCompiler;
+  const std::optional<std::string_view> text = Find(image, Image::kFilePrefix, path);
+  if (!text) {
+    bind::ThrowError(isolate, "No such built-in script: " + std::string(path));
+    return {};
+  }
+  Compiler::CachedData* cache = nullptr;  // The source takes it over.
+  if (const auto bytes = Find(image, Image::kCachePrefix, path)) {
+    cache = new Compiler::CachedData(reinterpret_cast<const uint8_t*>(bytes->data()),
+                                     static_cast<int>(bytes->size()));
+  }
+  Compiler::Source source(
+      v8::String::NewExternalOneByte(isolate, new ImageText(*text)).ToLocalChecked(),
+      v8::ScriptOrigin(bind::Intern(isolate, ScriptName(path))), cache);
+  std::array parameters = {bind::Intern(isolate, "exports"), bind::Intern(isolate, "require"),
+                           bind::Intern(isolate, "module"), bind::Intern(isolate, "process"),
+                           bind::Intern(isolate, "binding")};
+  // There is no cache only while the image is being made, and then every function is wanted.
+  return Compiler::CompileFunction(
+      isolate->GetCurrentContext(), &source, parameters.size(), parameters.data(), 0, nullptr,
+      cache != nullptr ? Compiler::kConsumeCodeCache : Compiler::kEagerCompile);
+}
+
+}  // namespace gyre

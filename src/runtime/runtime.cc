@@ -1,0 +1,307 @@
+#include "src/runtime/runtime.h"
+
+#include <v8-context.h>
+#include <v8-exception.h>
+#include <v8-function.h>
+#include <v8-platform.h>
+#include <v8-promise.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "src/bind/native.h"
+#include "src/runtime/builtins.h"
+#include "src/runtime/engine.h"
+#include "src/runtime/image.h"
+#include "src/runtime/throw_location.h"
+
+namespace gyre {
+namespace {
+
+// The snapshot's default context stays empty, for node:vm.
+constexpr size_t kMainContextIndex = 0;
+constexpr int kInternalFailureStatus = 7;
+
+v8::Isolate::CreateParams IsolateParameters() {
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
+  parameters.external_references = Facility::ExternalReferences();
+  uint64_t memory = uv_get_total_memory();
+  if (const uint64_t limit = uv_get_constrained_memory(); limit > 0) {
+    memory = std::min(memory, limit);
+  }
+  parameters.constraints.ConfigureDefaults(memory, 0);
+  parameters.oom_error_callback = [](const char* location, const v8::OOMDetails& details) {
+    std::fprintf(stderr, "FATAL ERROR: %s Allocation failed - %s\n", location,
+                 details.is_heap_oom ? "JavaScript heap out of memory (see --max-old-space-size)"
+                                     : "process out of memory");
+    std::abort();
+  };
+  return parameters;
+}
+
+void PrintFailure(v8::Isolate* isolate, const v8::TryCatch& try_catch) {
+  const v8::Local<v8::Message> message = try_catch.Message();
+  if (message.IsEmpty()) return;
+  std::fprintf(stderr, "%s%s\n", DescribeThrowLocation(isolate, message).c_str(),
+               bind::ToUtf8(isolate, message->Get()).c_str());
+}
+
+v8::MaybeLocal<v8::Object> LoadBinding(v8::Isolate* isolate, const std::string& name) {
+  return Facility::Instantiate(isolate, name);
+}
+
+constexpr Binding kFunctions[] = {Bind<&LoadBinding>("load")};
+const Facility kBindings("bindings", kFunctions);
+
+}  // namespace
+
+Runtime::Runtime(ForSnapshot /*tag*/, Engine& engine, loop::Loop& loop, const Image& image,
+                 Options options)
+    : engine_(engine),
+      loop_(loop),
+      image_(image),
+      options_(std::move(options)),
+      isolate_(v8::Isolate::Allocate()) {
+  engine_.Attach(this);
+  isolate_->SetData(kRuntimeSlot, this);
+  natives_ = std::make_unique<bind::NativeRegistry>(isolate_);
+}
+
+Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options options)
+    : Runtime(ForSnapshot(), engine, loop, image, std::move(options)) {
+  const std::string_view snapshot = image.Find(Image::kSnapshot).value_or("");
+  snapshot_ = {.data = snapshot.data(), .raw_size = static_cast<int>(snapshot.size())};
+  v8::Isolate::CreateParams parameters = IsolateParameters();
+  parameters.snapshot_blob = &snapshot_;
+  v8::Isolate::Initialize(isolate_, parameters);
+  isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
+  isolate_->SetPromiseRejectCallback(TrackRejection);
+  isolate_->Enter();
+
+  const v8::HandleScope scope(isolate_);
+  const auto context = v8::Context::FromSnapshot(isolate_, kMainContextIndex).ToLocalChecked();
+  context->Enter();
+  context_.Reset(isolate_, context);
+  const auto hooks = context->GetDataFromSnapshotOnce<v8::Array>(0).ToLocalChecked();
+  for (uint32_t i = 0; i < kHookCount; ++i) {
+    hooks_[i].Reset(isolate_, hooks->Get(context, i).ToLocalChecked().As<v8::Function>());
+  }
+}
+
+Runtime::~Runtime() {
+  exit_status_ = exit_status_.value_or(0);  // Forbids JavaScript.
+  loop_.Shutdown();
+  states_.clear();
+  natives_.reset();
+  if (!context_.IsEmpty()) {
+    {
+      const v8::HandleScope scope(isolate_);
+      context()->Exit();
+    }
+    for (auto& hook : hooks_) hook.Reset();
+    context_.Reset();
+    isolate_->Exit();
+  }
+  isolate_->Dispose();
+  engine_.Attach(nullptr);
+}
+
+std::optional<std::string> Runtime::MakeSnapshot(Engine& engine, loop::Loop& loop,
+                                                 const Image& image) {
+  Runtime runtime(ForSnapshot(), engine, loop, image, {});
+  v8::Isolate* isolate = runtime.isolate_;
+  v8::SnapshotCreator creator(isolate, IsolateParameters());
+  {
+    const v8::HandleScope scope(isolate);
+    creator.SetDefaultContext(v8::Context::New(isolate));
+    const v8::Local<v8::Context> context = v8::Context::New(isolate);
+    const v8::Context::Scope context_scope(context);
+    const v8::TryCatch try_catch(isolate);
+    v8::Local<v8::Value> hooks;
+    if (!runtime.RunPrelude(context).ToLocal(&hooks)) {
+      PrintFailure(isolate, try_catch);
+      return std::nullopt;
+    }
+    creator.AddData(context, hooks);
+    creator.AddContext(context);
+  }
+  const auto blob = creator.CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
+  const std::unique_ptr<const char[]> owner(blob.data);
+  return std::string(blob.data, blob.raw_size);
+}
+
+// The loader is the one script that loads itself. It gets the means to load bindings, and returns
+// what prelude/main.js exports.
+v8::MaybeLocal<v8::Value> Runtime::RunPrelude(v8::Local<v8::Context> context) {
+  v8::Local<v8::Function> loader;
+  if (!CompileBuiltin(isolate_, image_, "prelude/builtins.js").ToLocal(&loader)) return {};
+  const v8::Local<v8::Value> nothing = v8::Undefined(isolate_);
+  const v8::Local<v8::Object> module = v8::Object::New(isolate_);
+  const v8::Local<v8::Object> bindings = LoadBinding(isolate_, "bindings").ToLocalChecked();
+  std::array<v8::Local<v8::Value>, 5> arguments = {
+      nothing, nothing, module, v8::Object::New(isolate_),
+      bindings->Get(context, bind::Intern(isolate_, "load")).ToLocalChecked()};
+  if (loader->Call(context, nothing, arguments.size(), arguments.data()).IsEmpty()) return {};
+  return module->Get(context, bind::Intern(isolate_, "hooks"));
+}
+
+int Runtime::Run() {
+  const v8::HandleScope scope(isolate_);
+  loop_.StartPhase(loop::Phase::kEntry);
+  // The checkpoint is a call of its own because it follows even an entry that threw (S28).
+  Call(kStart);
+  Call(kCheckpoint);
+  do {
+    loop_.Run(*this);
+    DrainEngineTasks();
+    if (loop_.IsAlive()) continue;
+    loop_.StartPhase(loop::Phase::kBeforeExit);
+    Call(kBeforeExit);
+  } while (loop_.IsAlive());
+  loop_.StartPhase(loop::Phase::kExit);
+  Call(kEmitExit);
+  Call(kFinish);
+  return exit_status_.value_or(kInternalFailureStatus);
+}
+
+// Tasks already posted, and compilations under way, finish before beforeExit (S44).
+void Runtime::DrainEngineTasks() {
+  while (can_call_js()) {
+    const bool compiling = isolate_->HasPendingBackgroundTasks();
+    if (loop_.inbox().RunDue()) continue;
+    if (!compiling) return;
+    uv_sleep(1);
+  }
+}
+
+void Runtime::Exit(int status) {
+  if (exit_status_) return;
+  exit_status_ = status;
+  loop_.Notify(&loop::Observer::Exiting, status);
+  if (on_exit_) on_exit_(status);
+  loop_.Stop();
+  if (in_js_) isolate_->TerminateExecution();
+}
+
+void Runtime::RunTimers(double now_ms) {
+  const v8::HandleScope scope(isolate_);
+  v8::Local<v8::Value> now = v8::Number::New(isolate_, now_ms);
+  Call(kRunTimers, {&now, 1});
+}
+
+void Runtime::RunImmediates() {
+  const v8::HandleScope scope(isolate_);
+  Call(kRunImmediates);
+}
+
+void Runtime::RunEngineTask(v8::Task& task) {
+  if (!can_call_js()) return;
+  const v8::HandleScope scope(isolate_);
+  {
+    // Only a FinalizationRegistry callback can throw here. V8 reports it as a message.
+    auto report = [](v8::Local<v8::Message> message, v8::Local<v8::Value> error) {
+      Runtime& runtime = From(v8::Isolate::GetCurrent());
+      runtime.ReportUncaught(error, message);
+    };
+    isolate_->AddMessageListener(report);
+    task.Run();
+    isolate_->RemoveMessageListeners(report);
+  }
+  Call(kCheckpoint);
+}
+
+void Runtime::Enter(v8::Local<v8::Function> function, v8::Local<v8::Value> async_context,
+                    std::span<v8::Local<v8::Value>> arguments) {
+  std::array<v8::Local<v8::Value>, 2 + kMaxCallbackArguments> all = {function, async_context};
+  std::ranges::copy(arguments, all.begin() + 2);
+  Call(kDispatch, std::span(all).first(2 + arguments.size()));
+}
+
+// After a handled exception, an interrupted timers pass or batch of immediates goes on (S27).
+void Runtime::Call(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
+  if (TryCall(hook, arguments)) return;
+  while (!TryCall(kResume, {})) {
+  }
+}
+
+// False if the hook threw and the program goes on.
+bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
+  if (!can_call_js()) return true;
+  v8::TryCatch try_catch(isolate_);
+  if (Invoke(hook, arguments) || !can_call_js()) return true;
+  const v8::HandleScope scope(isolate_);
+  const v8::Local<v8::Value> error = try_catch.Exception();
+  const v8::Local<v8::Message> message = try_catch.Message();
+  if (try_catch.HasTerminated()) {
+    isolate_->CancelTerminateExecution();
+  } else {
+    try_catch.Reset();
+    ReportUncaught(error, message);
+  }
+  while (open_callbacks_ > 0) NoteLeft();
+  return false;
+}
+
+bool Runtime::Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
+  const bool was_in_js = std::exchange(in_js_, true);
+  const v8::MaybeLocal<v8::Value> result = hooks_[hook].Get(isolate_)->Call(
+      isolate_, context(), v8::Undefined(isolate_), static_cast<int>(arguments.size()),
+      arguments.data());
+  in_js_ = was_in_js;
+  return !result.IsEmpty();
+}
+
+void Runtime::ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message) {
+  const v8::TryCatch try_catch(isolate_);
+  std::array<v8::Local<v8::Value>, 2> arguments = {
+      error, bind::ToValue(isolate_, DescribeThrowLocation(isolate_, message))
+                 .FromMaybe(v8::Local<v8::Value>(v8::String::Empty(isolate_)))};
+  if (Invoke(kUncaught, arguments) || !can_call_js()) return;
+  PrintFailure(isolate_, try_catch);
+  Exit(kInternalFailureStatus);
+}
+
+void Runtime::TrackRejection(v8::PromiseRejectMessage message) {
+  const bool rejected = message.GetEvent() == v8::kPromiseRejectWithNoHandler;
+  if (!rejected && message.GetEvent() != v8::kPromiseHandlerAddedAfterReject) return;
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  Runtime& runtime = From(isolate);
+  if (!runtime.can_call_js()) return;
+  const v8::HandleScope scope(isolate);
+  std::array<v8::Local<v8::Value>, 3> arguments = {
+      message.GetPromise(), v8::Boolean::New(isolate, rejected),
+      rejected ? message.GetValue() : v8::Undefined(isolate).As<v8::Value>()};
+  // V8 forbids an exception here, and the only possible one is a stack overflow.
+  const v8::TryCatch try_catch(isolate);
+  if (!runtime.Invoke(kTrackRejection, arguments) && !try_catch.HasTerminated()) {
+    std::fputs("Exception in PromiseRejectCallback:\n", stderr);
+    PrintFailure(isolate, try_catch);
+  }
+}
+
+loop::CallbackId Runtime::Announce(loop::CallbackInfo info, v8::Local<v8::Function> function) {
+  using Text = bind::FromJs<std::string>;
+  const std::string name = Text::Convert(isolate_, function->GetDebugName()).value_or("");
+  const v8::Local<v8::Value> resource = function->GetScriptOrigin().ResourceName();
+  const std::string script = resource.IsEmpty() ? "" : Text::Convert(isolate_, resource).value_or("");
+  info.function = name;
+  info.script = script;
+  info.line = function->GetScriptLineNumber() + 1;
+  return loop_.Announce(info);
+}
+
+void Runtime::NoteEntered(loop::CallbackId id, std::string_view event) {
+  ++open_callbacks_;
+  loop_.Notify(&loop::Observer::Entered, id, event);
+}
+
+void Runtime::NoteLeft() {
+  if (open_callbacks_ == 0) return;
+  --open_callbacks_;
+  loop_.Notify(&loop::Observer::Left);
+}
+
+}  // namespace gyre

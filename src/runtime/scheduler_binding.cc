@@ -1,0 +1,98 @@
+// What the prelude's queues need of the loop and of V8.
+
+#include <v8-context.h>
+#include <v8-function.h>
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "src/bind/bind.h"
+#include "src/runtime/runtime.h"
+
+namespace gyre {
+namespace {
+
+v8::Local<v8::ArrayBuffer> ShareAgenda(Runtime& runtime) {
+  return v8::ArrayBuffer::New(
+      runtime.isolate(),
+      v8::ArrayBuffer::NewBackingStore(&runtime.loop().agenda(), sizeof(loop::Agenda),
+                                       v8::BackingStore::EmptyDeleter, nullptr));
+}
+
+void RunMicrotasks(v8::Isolate* isolate) { isolate->PerformMicrotaskCheckpoint(); }
+
+// Holds V8's accessors for continuation data.
+v8::Local<v8::Object> Extras(v8::Isolate* isolate) {
+  return isolate->GetCurrentContext()->GetExtrasBindingObject();
+}
+
+double LoopTime(Runtime& runtime) { return runtime.loop().NowMs(); }
+
+double ElapsedNs(Runtime& runtime) {
+  return static_cast<double>(runtime.loop().world().MonotonicNs() - runtime.loop().start_ns());
+}
+
+v8::Local<v8::BigInt> MonotonicNs(Runtime& runtime) {
+  return v8::BigInt::NewFromUnsigned(runtime.isolate(), runtime.loop().world().MonotonicNs());
+}
+
+double WallTime(Runtime& runtime) { return runtime.loop().world().WallTimeMs(); }
+
+bool IsObserved(Runtime& runtime) { return runtime.loop().observed(); }
+
+loop::CallbackId Scheduled(Runtime& runtime, uint8_t queue, const std::string& operation,
+                           v8::Local<v8::Function> function, double delay_ms) {
+  return runtime.Announce(
+      {.queue = static_cast<loop::Queue>(queue), .operation = operation, .delay_ms = delay_ms},
+      function);
+}
+
+void Entered(Runtime& runtime, loop::CallbackId id, const std::string& event) {
+  runtime.NoteEntered(id, event);
+}
+
+void Left(Runtime& runtime) { runtime.NoteLeft(); }
+
+void Dropped(Runtime& runtime, loop::CallbackId id) {
+  runtime.loop().Notify(&loop::Observer::Dropped, id);
+}
+
+// Type, whether it is referenced, and whether it is active.
+std::vector<std::tuple<const char*, bool, bool>> Handles(Runtime& runtime) {
+  std::vector<std::tuple<const char*, bool, bool>> rows;
+  for (const loop::Handle* handle : runtime.loop().handles()) {
+    rows.emplace_back(handle->type(), handle->HasRef(), handle->IsActive());
+  }
+  return rows;
+}
+
+// Operation and path.
+std::vector<std::tuple<const char*, std::string>> Jobs(Runtime& runtime) {
+  std::vector<std::tuple<const char*, std::string>> rows;
+  for (const loop::Job* job : runtime.loop().jobs()) {
+    rows.emplace_back(job->operation().name, job->operation().path);
+  }
+  return rows;
+}
+
+constexpr Binding kFunctions[] = {
+    Bind<&ShareAgenda>("shareAgenda"),
+    Bind<&RunMicrotasks>("runMicrotasks"),
+    Bind<&Extras>("extras"),
+    Bind<&LoopTime>("loopTime"),
+    Bind<&ElapsedNs>("elapsedNs"),
+    Bind<&MonotonicNs>("monotonicNs"),
+    Bind<&WallTime>("wallTime"),
+    Bind<&IsObserved>("isObserved"),
+    Bind<&Scheduled>("scheduled"),
+    Bind<&Entered>("entered"),
+    Bind<&Left>("left"),
+    Bind<&Dropped>("dropped"),
+    Bind<&Handles>("handles"),
+    Bind<&Jobs>("jobs"),
+};
+const Facility kScheduler("scheduler", kFunctions);
+
+}  // namespace
+}  // namespace gyre
