@@ -3,6 +3,8 @@
 // Where Buffers get their memory. All of it is zeroed, the "unsafe" kind too, so that no run
 // depends on what the allocator left behind.
 
+const { markAsUntransferable } = require('../web/clone-keys.js');
+
 const native = binding('buffer');
 
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
@@ -47,9 +49,6 @@ function bytesOf(source) {
     new Uint8Array(source);
 }
 
-/** @type {WeakSet<object>} */
-const slabs = new WeakSet();
-
 /** Small Buffers are cut from a shared slab, which is far cheaper than an ArrayBuffer each. */
 const pool = {
   size: 64 * 1024,
@@ -68,7 +67,7 @@ const pool = {
       pool.bytes = new Uint8Array(pool.slab);
       pool.used = 0;
       native.forbidDetach(pool.slab);
-      slabs.add(pool.slab);
+      markAsUntransferable(pool.slab);
     }
     return true;
   },
@@ -109,14 +108,6 @@ function allocateAligned(size, alignment) {
   return newBuffer(memory, native.paddingToAlign(new Uint8Array(memory), alignment), size);
 }
 
-/**
- * Whether an ArrayBuffer is shared by pooled Buffers, and so must never be transferred.
- * @param {object} value
- */
-function isPoolSlab(value) {
-  return slabs.has(value);
-}
-
 module.exports = {
   Bytes,
   MAX_LENGTH,
@@ -124,7 +115,6 @@ module.exports = {
   allocateAligned,
   bytesOf,
   isBytes,
-  isPoolSlab,
   newBuffer,
   pool,
 };
