@@ -25,7 +25,7 @@ for (const [name, count, subject] of [
   ['read', 'bytesRead', 'buffer'],
   ['readv', 'bytesRead', 'buffers'],
   ['write', 'bytesWritten', 'buffer'],
-  ['writev', 'bytesWritten', 'buffers'],
+  ['writev', 'bytesWritten', 'buffer'],
 ]) {
   const transfer = fs[name];
   Object.defineProperty(transfer, Symbol.for('nodejs.util.promisify.custom'), {

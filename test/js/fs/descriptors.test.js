@@ -22,7 +22,7 @@ test('promisified transfers give the count and the data', async (t) => {
   const fd = fs.openSync(folder(t)('f'), 'w+');
   t.after(() => fs.closeSync(fd));
   const buffers = [Buffer.from('ab'), Buffer.from('c')];
-  assert.deepEqual(await promisify(fs.writev)(fd, buffers), { bytesWritten: 3, buffers });
+  assert.deepEqual(await promisify(fs.writev)(fd, buffers), { bytesWritten: 3, buffer: buffers });
   const into = [Buffer.alloc(1), Buffer.alloc(2)];
   assert.equal((await promisify(fs.readv)(fd, into, 0)).bytesRead, 3);
   assert.equal(into.join(), 'a,bc');

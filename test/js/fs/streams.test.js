@@ -35,7 +35,7 @@ test('a write stream finishes what the system takes only in part', async (t) => 
   const stingy = {
     ...fs,
     write: (fd, bytes, offset, _, position, done) => fs.write(fd, bytes, offset, 1, position, done),
-    writev: (fd, [first], position, done) => fs.write(fd, first, 0, 1, position, done),
+    writev: undefined,
   };
   const stream = fs.createWriteStream(at('f'), { fs: stingy, start: 0 });
   for (const piece of ['ab', 'cd', 'ef']) stream.write(piece);
