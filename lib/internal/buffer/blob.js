@@ -1,13 +1,16 @@
 'use strict';
 
 const { isAnyArrayBuffer } = require('../../node/util/types.js');
-const { codedError, invalidArgValue, invalidThis, missingArgs } = require('../errors.js');
+const { invalidArgValue, invalidState, invalidThis, missingArgs } = require('../errors.js');
 const { kClone } = require('../web/clone-keys.js');
 const { conversionError, exposeInterface, printAs, toSequence } = require('../web/interfaces.js');
 const { utf8 } = require('./encodings.js');
-const { MAX_LENGTH, bytesOf } = require('./memory.js');
+const { bytesOf } = require('./memory.js');
 
 /** @typedef {{type?: string, endings?: string, lastModified?: number} | null} BlobOptions */
+/** @typedef {(start: number, end: number) => Promise<Uint8Array>} ReadRange */
+
+const LAZY_CHUNK_SIZE = 64 * 1024;
 
 /** @param {unknown} type */
 function normalizeType(type) {
@@ -26,17 +29,54 @@ function clampIndex(index, size) {
   return whole < 0 ? Math.max(size + whole, 0) : Math.min(whole, size);
 }
 
+/** Bytes that are fetched only when they are read. */
+class LazyPart {
+  #read;
+  #start;
+
+  /**
+   * @param {ReadRange} read
+   * @param {number} start
+   * @param {number} length
+   */
+  constructor(read, start, length) {
+    this.#read = read;
+    this.#start = start;
+    this.length = length;
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  subarray(start, end) {
+    const length = Math.max(Math.min(end, this.length) - start, 0);
+    return new LazyPart(this.#read, this.#start + start, length);
+  }
+
+  load() {
+    return this.#read(this.#start, this.#start + this.length);
+  }
+}
+
 /** @type {(value: unknown) => value is Blob} */
 let isBlob;
+/** @type {(size: number, type: string, read: ReadRange) => Blob} */
+let createLazyBlob;
 
 class Blob {
-  /** @type {Uint8Array[]} Never changed, and so shared between Blobs. */
+  /** @type {(Uint8Array | LazyPart)[]} Never changed, and so shared between Blobs. */
   #parts = [];
   #size = 0;
   #type;
 
   static {
     isBlob = (value) => typeof value === 'object' && value !== null && #parts in value;
+    createLazyBlob = (size, type, read) => {
+      const blob = new Blob([], { type });
+      blob.#append(new LazyPart(read, 0, size));
+      return blob;
+    };
   }
 
   /**
@@ -68,30 +108,21 @@ class Blob {
     this.#type = normalizeType(type);
   }
 
-  /** @param {Uint8Array} part */
+  /** @param {Uint8Array | LazyPart} part */
   #append(part) {
     if (part.length > 0) this.#parts.push(part);
     this.#size += part.length;
-    if (this.#size > MAX_LENGTH) {
-      throw codedError(RangeError, 'ERR_BUFFER_TOO_LARGE',
-        `Cannot create a Buffer larger than ${MAX_LENGTH} bytes`);
-    }
-  }
-
-  #joined() {
-    const bytes = new Uint8Array(this.#size);
-    let filled = 0;
-    for (const part of this.#parts) {
-      bytes.set(part, filled);
-      filled += part.length;
-    }
-    return bytes;
   }
 
   /** Takes a microtask for each part and one more, as reading does on Node. */
   async #read() {
-    for (let i = 0; i <= this.#parts.length; i++) await undefined;
-    return this.#joined().buffer;
+    const bytes = new Uint8Array(this.#size);
+    let filled = 0;
+    for (const part of this.#parts) {
+      bytes.set(await (part instanceof LazyPart ? part.load() : part), filled);
+      filled += part.length;
+    }
+    return await bytes.buffer;
   }
 
   get size() {
@@ -129,13 +160,21 @@ class Blob {
   }
 
   stream() {
-    const parts = checked(this).#parts;
+    const parts = [...checked(this).#parts];
     const { ReadableStream } = require('../web/streams.js');
     let next = 0;
     return new ReadableStream({
       type: 'bytes',
-      pull(/** @type {any} */ controller) {
-        if (next < parts.length) controller.enqueue(parts[next++].slice());
+      async pull(/** @type {any} */ controller) {
+        const part = parts[next];
+        if (part instanceof LazyPart) {
+          parts[next] = part.subarray(LAZY_CHUNK_SIZE, Infinity);
+          if (parts[next].length === 0) next++;
+          controller.enqueue(new Uint8Array(await part.subarray(0, LAZY_CHUNK_SIZE).load()));
+        } else if (part !== undefined) {
+          next++;
+          controller.enqueue(part.slice());
+        }
         if (next < parts.length) return;
         controller.close();
         controller.byobRequest?.respond(0);
@@ -149,6 +188,9 @@ class Blob {
   }
 
   [kClone]() {
+    if (this.#parts.some((part) => part instanceof LazyPart)) {
+      throw invalidState('File-backed Blobs are not cloneable', TypeError);
+    }
     return new Blob([this], { type: this.#type });
   }
 }
@@ -200,4 +242,4 @@ exposeInterface(File);
 printAs(Blob, ({ size, type }) => ({ size, type }));
 printAs(File, ({ size, type, name, lastModified }) => ({ size, type, name, lastModified }));
 
-module.exports = { Blob, File, isBlob };
+module.exports = { Blob, File, createLazyBlob, isBlob };
