@@ -32,13 +32,14 @@ test('runtimes take turns, and one that fails drops out', async (t) => {
       return order.push(name);
     },
   };
-  const results = await measureInTurn('work', subject, [...RUNTIMES, { name: 'broken' }], { runs: 3 });
+  const runtimes = [...RUNTIMES, { name: 'broken' }];
+  const results = await measureInTurn('work', subject, runtimes, { runs: 3 });
   assert.deepEqual(order, ['node', 'gyre', 'gyre', 'node', 'gyre', 'node']);
   assert.deepEqual(results.gyre, { samples: [2, 3, 5], median: 3, peakKiB: 1 });
   assert.deepEqual(results.broken, { error: 'wrong checksum' });
 });
 
-test('a script runs in an empty environment, and counts only with the right checksum', async (t) => {
+test('a script gets an empty environment, and must print its checksum', async (t) => {
   const folder = makeFolder(t, { 'a.cjs': 'console.log(Object.keys(process.env).length)' });
   const sample = (expected) => new Script([path.join(folder, 'a.cjs')], folder, expected)
     .sample({ command: [process.execPath], env: {} }, { timeout: 60_000 });

@@ -33,7 +33,7 @@ test('a filter or an area selects cases', (t) => {
 });
 
 test('flags after -- reach the runtime', (t) => {
-  const folder = makeFolder(t, { 'gc.cjs': 'console.log(typeof gc)', 'gc.out': 'function\nexit 0\n' });
+  const folder = makeFolder(t, { 'a.cjs': 'console.log(typeof gc)', 'a.out': 'function\nexit 0\n' });
   assert.equal(ordering(folder, '--', '--expose-gc').lastLine, '1 passed, 0 failed');
 });
 
@@ -55,7 +55,8 @@ test('a case that hangs times out, and one that crashes names its signal', (t) =
 
 test('a process that a case leaves behind is ended', (t) => {
   const folder = makeFolder(t, {
-    'leak.cjs': `const child = require('child_process').spawn('sleep', ['60'], { stdio: 'inherit' });
+    'leak.cjs': `
+      const child = require('child_process').spawn('sleep', ['60'], { stdio: 'inherit' });
       require('fs').writeFileSync('pid', String(child.pid));
       child.unref();`,
     'leak.out': 'exit 0\n',
@@ -100,7 +101,8 @@ test('an unexpected pass fails the run', (t) => {
 });
 
 test('updating expectations keeps comments, reasons and cases that did not run', (t) => {
-  const folder = makeFolder(t, { ...CASES, 'known.txt': '# Note\ngood-lines\nbad-order\twhy\nother\n' });
+  const known = '# Note\ngood-lines\nbad-order\twhy\nother\n';
+  const folder = makeFolder(t, { ...CASES, 'known.txt': known });
   assert.equal(ordering(folder, '--expectations', 'known.txt', '--update-expectations').status, 0);
   assert.equal(
     fs.readFileSync(path.join(folder, 'known.txt'), 'utf8'),

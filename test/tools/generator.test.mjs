@@ -18,8 +18,8 @@ test('the programs use every kind of scheduling', () => {
   const text = programs.map(({ source }) => source).join('');
   for (const part of [
     'process.nextTick((', 'queueMicrotask((', 'for await', '\nawait ', 'setInterval(', '.refresh()',
-    'unref(handles.', '?.ref()', 'clearTimeout(handles.', 'clearImmediate(handles.', 'throw failure',
-    'Promise.reject(failure', 'process.exit(', 'stages.push(', 'const last =',
+    'unref(handles.', '?.ref()', 'clearTimeout(handles.', 'clearImmediate(handles.',
+    'throw failure', 'Promise.reject(failure', 'process.exit(', 'stages.push(', 'const last =',
   ]) {
     assert.ok(text.includes(part), part);
   }

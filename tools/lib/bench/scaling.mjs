@@ -80,7 +80,7 @@ function missedTargets(rows) {
   return rows.flatMap(({ name, results: { gyre } }) => (
     Object.entries({ time: gyre?.timeGrowth, memory: gyre?.memoryGrowth })
       .filter(([, factor]) => factor > GROWTH_TARGET)
-      .map(([cost, factor]) => `${name}: ${cost} grows ${factor.toFixed(1)}x, over ${GROWTH_TARGET}x`)
+      .map(([cost, by]) => `${name}: ${cost} grows ${by.toFixed(1)}x, over ${GROWTH_TARGET}x`)
   ));
 }
 

@@ -23,7 +23,8 @@ function script(folder, file, group, target) {
   const { name } = path.parse(file);
   const open = () => {
     if (folder === workloadsFolder) installNpm(folder);
-    return new Script([path.join(folder, file)], folder, readText(path.join(folder, `${name}.out`)));
+    const expected = readText(path.join(folder, `${name}.out`));
+    return new Script([path.join(folder, file)], folder, expected);
   };
   return { name, group, target, open };
 }

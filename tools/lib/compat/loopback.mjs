@@ -4,7 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { UsageError } from '../command-line.mjs';
 
 // `ip` lives in sbin, which an ordinary user's PATH may lack.
-const RAISE_LOOPBACK = ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
+const RAISE_LOOPBACK =
+  ['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'];
 
 /** Needs root's capabilities, and leaves tests that change their user able to do so. */
 const PRIVILEGED = ['unshare', '--net', ...RAISE_LOOPBACK];

@@ -23,7 +23,8 @@ export function immediate(writer, scope, changes) {
 
 export function timeout(writer, scope, duration, changes, first) {
   const callback = writer.callback('timeout', scope, changes, first);
-  return `setTimeout(${callback}, ${spellDelay(writer.random, duration)}${writer.extraArguments()})`;
+  const delay = spellDelay(writer.random, duration);
+  return `setTimeout(${callback}, ${delay}${writer.extraArguments()})`;
 }
 
 function sometimesUnref(writer, call) {
@@ -106,7 +107,8 @@ function dropImmediate(writer) {
 }
 
 function changeRef(writer) {
-  const names = [...writer.timers.slice(-2).map(({ name }) => name), ...writer.immediates.slice(-2)];
+  const timers = writer.timers.slice(-2).map(({ name }) => name);
+  const names = [...timers, ...writer.immediates.slice(-2)];
   const handle = `handles.${writer.random.pick(names)}`;
   return writer.random.pick([`unref(${handle});`, `${handle}?.ref();`]);
 }

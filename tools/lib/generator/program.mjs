@@ -31,8 +31,13 @@ process.on('rejectionHandled', (promise) => {
   log('rejectionHandled', Object.keys(rejected).find((name) => rejected[name] === promise));
 });`;
 
+function listener(event, parameter, statement) {
+  const body = braces([`log('${event}', ${parameter});`, statement]);
+  return `process.on('${event}', (${parameter}) => ${body});`;
+}
+
 function failureListener(event) {
-  return `process.on('${event}', (error) => ${braces([`log('${event}', error);`, 'error.react?.();'])});`;
+  return listener(event, 'error', 'error.react?.();');
 }
 
 export function programKind(seed) {
@@ -62,7 +67,7 @@ export function generateProgram(seed) {
     ...(listens.rejection ? [failureListener('unhandledRejection')] : []),
     'const stages = [];',
     ...later.map((stage) => `stages.push(() => ${braces(stage)});`),
-    `process.on('beforeExit', (code) => ${braces(["log('beforeExit', code);", 'stages.shift()?.();'])});`,
+    listener('beforeExit', 'code', 'stages.shift()?.();'),
     `process.on('exit', ${onExit});`,
     '',
     "log('entry');",
