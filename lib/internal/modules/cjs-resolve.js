@@ -15,7 +15,6 @@ const { settings } = require('./settings.js');
 
 /** @typedef {import('./module.js').CommonJsModule} CommonJsModule */
 /** @typedef {import('./package-json.js').Package} Package */
-/** @typedef {{ paths?: string[], conditions?: Iterable<string> }} ResolveOptions */
 
 /** @type {string[]} Module.globalPaths is only a copy of these. */
 let globalFolders = [];
@@ -210,7 +209,7 @@ function findInOwnPackage(request, filename, conditions) {
  * @param {string} request
  * @param {CommonJsModule | null} [parent]
  * @param {boolean} [isMain]
- * @param {ResolveOptions} [options]
+ * @param {CommonJs.ResolveOptions} [options]
  * @returns {string}
  */
 function resolveFilename(request, parent, isMain, options) {

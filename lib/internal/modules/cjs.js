@@ -144,7 +144,7 @@ function makeRequire(owner) {
 
   /**
    * @param {string} request
-   * @param {import('./cjs-resolve.js').ResolveOptions} [options]
+   * @param {CommonJs.ResolveOptions} [options]
    */
   function resolve(request, options) {
     validateString(request, 'request');

@@ -186,7 +186,7 @@ function loadImported(url, importAttributes, format) {
  * @param {string} request
  * @param {CommonJsModule | null | undefined} parent
  * @param {boolean | undefined} isMain
- * @param {import('./cjs-resolve.js').ResolveOptions} [options]
+ * @param {CommonJs.ResolveOptions} [options]
  * @returns {{ id: string, url: string, format?: string | null }} `id` is what require.resolve gives
  */
 function resolveRequired(request, parent, isMain, options) {

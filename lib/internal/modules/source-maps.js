@@ -2,7 +2,6 @@
 
 // Finds the source maps of the modules compiled while support is on, and maps stack traces by them.
 
-const { setFrameFormatter } = require('../../prelude/stack-trace.js');
 const { readText } = require('../fs/loader-files.js');
 const { validateBoolean, validateObject } = require('../validate.js');
 const { hasScheme, resolveHref, toHref, toPathOrHref } = require('./href.js');
@@ -71,7 +70,14 @@ function findSourceMap(name) {
   }
 }
 
-/** @param {CallSite} site */
+/**
+ * @typedef {object} Frame
+ * @property {() => string | undefined} getFileName
+ * @property {() => number | null} getLineNumber
+ * @property {() => number | null} getColumnNumber
+ */
+
+/** @param {Frame} site */
 function formatFrame(site) {
   const text = String(site);
   const [file, line, column] = [site.getFileName(), site.getLineNumber(), site.getColumnNumber()];
@@ -81,6 +87,26 @@ function formatFrame(site) {
   if (originalSource === undefined) return text;
   const place = `${toPathOrHref(originalSource)}:${originalLine + 1}:${originalColumn + 1}`;
   return text.replace(`${file}:${line}:${column}`, () => place);
+}
+
+/**
+ * @param {Error} error
+ * @param {Frame[]} frames
+ */
+function prepareStackTrace(error, frames) {
+  const heading = Error.prototype.toString.call(error);
+  return [heading, ...frames.map(formatFrame)].join('\n    at ');
+}
+
+/**
+ * Installs or removes the mapping of stack traces. A formatter of the program's own is left alone.
+ * @param {boolean} enabled
+ */
+function mapStackTraces(enabled) {
+  const current = Reflect.get(Error, 'prepareStackTrace');
+  if (current !== undefined && current !== prepareStackTrace) return;
+  const value = enabled ? prepareStackTrace : undefined;
+  Reflect.defineProperty(Error, 'prepareStackTrace', { value, writable: true, configurable: true });
 }
 
 function getSourceMapsSupport() {
@@ -99,7 +125,7 @@ function setSourceMapsSupport(enabled, options = {}) {
   validateBoolean(generatedCode, 'options.generatedCode');
   support = Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
   settings.onCompiled = enabled ? remember : undefined;
-  setFrameFormatter(enabled ? formatFrame : undefined);
+  mapStackTraces(enabled);
 }
 
 /** @param {boolean} enabled */

@@ -32,6 +32,7 @@ class BuiltinFacade {
     this.record = ModuleRecord.synthetic(url, [...this.#names, 'default'], (record) => {
       record.setExport('default', exports);
     });
+    this.record.instantiate();
     this.sync();
   }
 

@@ -29,7 +29,7 @@ async function runGraph(fetchRoot, pickResult, turnsToSettle) {
   try {
     root = fetchRoot();
     const depth = graph.fetchGraph(root);
-    turns = root.status === 'unlinked'
+    turns = root.status === 'unlinked' || root.status === 'linked'
       ? TURNS_TO_EVALUATE + depth * TURNS_PER_IMPORT_LEVEL
       : TURNS_TO_FIND_EVALUATED;
   } catch (error) {

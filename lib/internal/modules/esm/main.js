@@ -20,8 +20,9 @@ let entry;
 
 function warnOfUnsettledAwait() {
   if (!entry || option('--no-warnings')) return;
-  for (const location of binding('modules').stalledAwaits(entry.handle)) {
-    process.stderr.write(`Warning: Detected unsettled top-level await at ${location}\n\n\n`);
+  for (const [url, line, column, text] of binding('modules').stalledAwaits(entry.handle)) {
+    const place = `${url}:${line}\n${text}\n${' '.repeat(column)}^`;
+    process.stderr.write(`Warning: Detected unsettled top-level await at ${place}\n\n\n\n`);
   }
 }
 
