@@ -135,8 +135,10 @@ function explainSyntaxError(error, filename, hasModuleSyntax) {
 function showLocationInStack(error, gap = '\n') {
   const location = engine.throwLocation(error);
   if (location) {
-    error.stack = `${location}${gap}${error.stack}`;
-    engine.setErrorLocation(error, '');
+    // A frozen error keeps its stack.
+    if (Reflect.set(error, 'stack', `${location}${gap}${error.stack}`)) {
+      engine.setErrorLocation(error, '');
+    }
   }
   return error;
 }

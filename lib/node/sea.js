@@ -1,0 +1,8 @@
+'use strict';
+
+const { unavailable } = require('../internal/unavailable.js');
+
+module.exports = {
+  isSea: () => false,
+  ...unavailable('sea', ['getAsset', 'getRawAsset', 'getAssetAsBlob', 'getAssetKeys']),
+};

@@ -1,0 +1,5 @@
+'use strict';
+
+const { unavailable } = require('../internal/unavailable.js');
+
+module.exports = unavailable('wasi', ['WASI']);
