@@ -33,7 +33,7 @@ test('a filter or an area selects cases', (t) => {
 });
 
 test('flags after -- reach the runtime', (t) => {
-  const folder = makeFolder(t, { 'a.cjs': 'console.log(typeof gc)', 'a.out': 'function\nexit 0\n' });
+  const folder = makeFolder(t, { 'a.cjs': 'gc()', 'a.out': 'exit 0\n' });
   assert.equal(ordering(folder, '--', '--expose-gc').lastLine, '1 passed, 0 failed');
 });
 
