@@ -76,6 +76,7 @@ constexpr FlagSpec kTesting[] = {
      "--experimental-test-isolation"},
     {"--test-timeout=MS", "fail a test that takes longer"},
     {"--test-force-exit"},
+    {"--test-global-setup=MODULE"},
     {"--test-shard=I/N"},
     {"--test-update-snapshots"},
 };

@@ -46,6 +46,11 @@ std::string ThrowLocation(v8::Isolate* isolate, v8::Local<v8::Value> error) {
   return DescribeThrowLocation(isolate, v8::Exception::CreateMessage(isolate, error));
 }
 
+// Text for any value, found without running any of its code.
+v8::MaybeLocal<v8::String> DescribeValue(v8::Isolate* isolate, v8::Local<v8::Value> value) {
+  return value->ToDetailString(isolate->GetCurrentContext());
+}
+
 // Writes all of it to stderr, whatever state process.stderr is in.
 void PrintError(const std::string& text) {
   std::string_view rest = text;
@@ -68,6 +73,7 @@ constexpr Binding kFunctions[] = {
     Bind<&SetErrorLocation>("setErrorLocation"),
     Bind<&ErrorLocation>("errorLocation"),
     Bind<&ThrowLocation>("throwLocation"),
+    Bind<&DescribeValue>("describeValue"),
     Bind<&PrintError>("printError"),
     Bind<&Exit>("exit"),
 };

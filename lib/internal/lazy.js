@@ -1,0 +1,37 @@
+'use strict';
+
+const { defineProperty } = Reflect;
+
+/**
+ * Defines a property whose value is loaded when first read, and which is ordinary from then on.
+ * @param {object} target
+ * @param {string | symbol} name
+ * @param {() => unknown} load
+ * @param {boolean} [enumerable]
+ */
+function defineLazy(target, name, load, enumerable = true) {
+  const attributes = { __proto__: null, enumerable, configurable: true };
+  /** @param {object} holder @param {unknown} value */
+  const settle = (holder, value) => {
+    defineProperty(holder, name, { __proto__: null, ...attributes, writable: true, value });
+  };
+  let loaded = false;
+  /** @type {unknown} */
+  let value;
+  defineProperty(target, name, {
+    ...attributes,
+    // A copy of this getter may be called after the property has been given another value.
+    get() {
+      if (loaded) return value;
+      value = load();
+      loaded = true;
+      settle(target, value);
+      return value;
+    },
+    set(replacement) {
+      settle(this ?? target, replacement);
+    },
+  });
+}
+
+module.exports = { defineLazy };

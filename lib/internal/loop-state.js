@@ -1,0 +1,30 @@
+'use strict';
+
+// A picture of what is queued right now, and of what keeps the loop alive.
+
+const { allImmediates } = require('../prelude/immediates.js');
+const { pendingTicks } = require('../prelude/ticks.js');
+const { allTimers } = require('../prelude/timer-lists.js');
+
+const scheduler = binding('scheduler');
+
+function describeLoop() {
+  const now = scheduler.loopTime();
+  const timers = [...allTimers()].map((timer) => ({
+    name: String(timer._onTimeout?.name ?? ''),
+    delay: /** @type {number} */ (timer._idleTimeout),
+    dueIn: timer._idleStart + timer._idleTimeout - now,
+    repeats: timer._repeat !== null,
+    ref: /** @type {boolean} */ (timer.hasRef()),
+  }));
+  return {
+    ticks: pendingTicks(),
+    timers: timers.sort((a, b) => a.dueIn - b.dueIn),
+    immediates: [...allImmediates()].map((immediate) => (
+      { name: immediate._onImmediate.name, ref: immediate.hasRef() })),
+    handles: scheduler.handles().map(([type, ref, active]) => ({ type, ref, active })),
+    requests: scheduler.jobs().map(([operation, path]) => ({ operation, path })),
+  };
+}
+
+module.exports = { describeLoop };

@@ -1,0 +1,52 @@
+'use strict';
+
+// Prints the error that ends the process.
+
+const { option } = require('../options.js');
+
+const engine = binding('engine');
+
+/** @param {unknown} error @returns {error is object} */
+function isObject(error) {
+  return (typeof error === 'object' && error !== null) || typeof error === 'function';
+}
+
+/** @param {object} error */
+function describeObject(error) {
+  try {
+    const { descriptorWantsColor } = require('../color-support.js');
+    const { inspect } = require('../inspect/inspect.js');
+    const depth = Math.max(inspect.defaultOptions.depth, 5);
+    return inspect(error, { colors: descriptorWantsColor(2), customInspect: false, depth });
+  } catch {
+    // Its getters threw, or the program broke what inspect relies on.
+    return engine.describeValue(error);
+  }
+}
+
+/**
+ * A line of gyre's own source would explain nothing to the reader.
+ * @param {unknown} error
+ * @param {string | undefined} thrownAt
+ */
+function locate(error, thrownAt) {
+  const stated = isObject(error) ? engine.errorLocation(error) : undefined;
+  if (stated !== undefined) return stated;
+  const candidates = [thrownAt, engine.throwLocation(error)];
+  return candidates.find((location) => location && !location.startsWith('node:')) ?? '';
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} [thrownAt]
+ */
+function printFatal(error, thrownAt) {
+  const location = locate(error, thrownAt);
+  const text = isObject(error)
+    ? `${location}${location && '\n'}${describeObject(error)}`
+    : `\n${location}${engine.describeValue(error)}`;
+  engine.printError(`${text}\n\nNode.js ${process.version}\n`);
+  if (option('--abort-on-uncaught-exception')) process.abort();
+}
+
+module.exports = { printFatal };

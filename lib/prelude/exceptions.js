@@ -1,0 +1,83 @@
+'use strict';
+
+// What happens to an exception that nothing caught (S25, S26).
+
+const { exitNow } = require('./exit.js');
+const { setImmediate } = require('./immediates.js');
+
+const BROKEN_HANDLER_STATUS = 6;
+const HANDLER_THREW_STATUS = 7;
+
+/** Callbacks that take an exception before, and instead of, the 'uncaughtException' listeners. */
+const capture = {
+  /** @type {((error: unknown) => void) | null} Takes every exception. */
+  primary: null,
+  /** @type {((error: unknown) => unknown)[]} Each returns true if it took it. Newest first. */
+  others: [],
+};
+
+/**
+ * @param {unknown} error
+ * @param {string} origin
+ */
+function offer(error, origin) {
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture.primary !== null) {
+    capture.primary(error);
+    return true;
+  }
+  for (let i = 0; i < capture.others.length; i++) {
+    if (capture.others[i](error) === true) return true;
+  }
+  return process.emit('uncaughtException', error, origin);
+}
+
+/**
+ * This is process._fatalException, which some packages wrap. Returns whether the program goes on.
+ * @param {unknown} error
+ * @param {boolean} [fromPromise]
+ */
+function fatalException(error, fromPromise) {
+  if (offer(error, fromPromise ? 'unhandledRejection' : 'uncaughtException')) {
+    // Ensures another check phase, and so a checkpoint for the work that was left queued.
+    setImmediate(function afterException() {});
+    return true;
+  }
+  if (!process._exiting) {
+    process._exiting = true;
+    process.exitCode = 1;
+    try {
+      process.emit('exit', 1);
+    } catch {
+      // The first error is the one to print.
+    }
+  }
+  return false;
+}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ * @param {string} [location]
+ */
+function die(error, status, location) {
+  exitNow(status, () => require('../internal/process/fatal-error.js').printFatal(error, location));
+}
+
+/**
+ * Returns only if a listener took the exception.
+ * @param {unknown} error
+ * @param {'uncaughtException' | 'unhandledRejection'} [origin]
+ * @param {string} [location] Where it was thrown, if known.
+ */
+function reportUncaught(error, origin = 'uncaughtException', location) {
+  if (typeof process._fatalException !== 'function') die(error, BROKEN_HANDLER_STATUS, location);
+  try {
+    if (process._fatalException(error, origin === 'unhandledRejection')) return;
+  } catch (second) {
+    die(second, HANDLER_THREW_STATUS, second === error ? location : undefined);
+  }
+  die(error, process.exitCode ?? 1, location);
+}
+
+module.exports = { capture, fatalException, reportUncaught };

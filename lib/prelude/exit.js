@@ -1,0 +1,106 @@
+'use strict';
+
+// The ways a program ends (S33 to S36).
+
+const { checkpoint } = require('./checkpoint.js');
+const { setContext } = require('./context.js');
+const { invalidArgType, outOfRange } = require('../internal/errors.js');
+
+const engine = binding('engine');
+const { runMicrotasks } = binding('scheduler');
+const { isInteger } = Number;
+
+const UNSETTLED_ENTRY_STATUS = 13;
+
+/** @type {number | undefined} */
+let exitCode;
+/** @type {(() => void) | null} Set while the entry module is awaiting. */
+let onUnsettledEntry = null;
+/** @type {(() => void)[]} */
+const shutdownSteps = [];
+
+const exitCodeProperty = {
+  enumerable: true,
+  get: () => exitCode,
+  /** @param {unknown} code */
+  set(code) {
+    if (code === undefined || code === null) {
+      exitCode = undefined;
+      return;
+    }
+    const number = typeof code === 'string' && code !== '' && !isNaN(+code) ? +code : code;
+    if (typeof number !== 'number') throw invalidArgType('code', 'number', code);
+    if (!isInteger(number)) throw outOfRange('code', 'an integer', number);
+    exitCode = number | 0;
+  },
+};
+
+/**
+ * @param {boolean} pending
+ * @param {() => void} [onUnsettled] Called if the loop then drains.
+ */
+function setEntryPending(pending, onUnsettled = () => {}) {
+  onUnsettledEntry = pending ? onUnsettled : null;
+}
+
+/** @param {() => void} step Runs after the 'exit' listeners, on every way out. */
+function onShutdown(step) {
+  shutdownSteps[shutdownSteps.length] = step;
+}
+
+function shutDown() {
+  for (let i = 0; i < shutdownSteps.length; i++) shutdownSteps[i]();
+  shutdownSteps.length = 0;
+}
+
+/**
+ * @param {number} status
+ * @param {() => void} [lastWords] Printed after the output that is still queued.
+ */
+function exitNow(status, lastWords) {
+  try {
+    shutDown();
+    lastWords?.();
+  } finally {
+    engine.exit(status | 0);
+  }
+}
+
+function emitBeforeExit() {
+  setContext(undefined);
+  process.emit('beforeExit', exitCode ?? 0);
+  checkpoint();
+}
+
+function emitExitOnce() {
+  if (process._exiting) return;
+  process._exiting = true;
+  process.emit('exit', exitCode ?? 0);
+}
+
+/** The natural end, once the loop has drained. */
+function emitExit() {
+  setContext(undefined);
+  if (onUnsettledEntry !== null && exitCode === undefined) {
+    exitCode = UNSETTLED_ENTRY_STATUS;
+    onUnsettledEntry();
+  }
+  emitExitOnce();
+  runMicrotasks();
+}
+
+function finish() {
+  exitNow(exitCode ?? 0);
+}
+
+/** @param {number | string | null} [code] */
+function exit(code) {
+  if (code !== undefined) process.exitCode = /** @type {number} */ (code);
+  emitExitOnce();
+  process.reallyExit(exitCode ?? 0);
+}
+
+module.exports = {
+  exitCodeProperty, setEntryPending, onShutdown, shutDown, exitNow, emitBeforeExit, emitExit,
+  finish, exit,
+};

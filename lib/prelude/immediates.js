@@ -1,0 +1,178 @@
+'use strict';
+
+// setImmediate and the check phase (S21 to S24).
+
+const { agenda, HAS_IMMEDIATES, REF_IMMEDIATES } = require('./agenda.js');
+const { checkpoint, makeUpSkippedCheckpoint } = require('./checkpoint.js');
+const { getContext, setContext } = require('./context.js');
+const { observer, Queue } = require('./observer.js');
+const { validateFunction } = require('../internal/validate.js');
+
+const { apply } = Reflect;
+/** @type {(callback: Function, receiver: unknown, argument?: unknown) => void} */
+const call = Function.prototype.call.bind(Function.prototype.call);
+
+const REFED = Symbol('refed');
+const CONTEXT = Symbol('context');
+
+// Two singly linked lists. A cleared immediate stays in its list and is passed over.
+const queue = {
+  /** @type {Immediate | null} */
+  first: null,
+  /** @type {Immediate | null} */
+  last: null,
+  /** @type {Immediate | null} What is left of the running batch. */
+  batch: null,
+  running: false,
+};
+
+class Immediate {
+  /**
+   * @param {Function} callback
+   * @param {unknown[] | undefined} args
+   */
+  constructor(callback, args) {
+    /** @type {Immediate | null} */
+    this._idleNext = null;
+    /** @type {Function | null} */
+    this._onImmediate = callback;
+    this._argv = args;
+    this._destroyed = false;
+    this[REFED] = true;
+    this[CONTEXT] = getContext();
+  }
+
+  ref() {
+    if (this[REFED] || this._destroyed) return this;
+    this[REFED] = true;
+    agenda.cells[REF_IMMEDIATES]++;
+    return this;
+  }
+
+  unref() {
+    release(this);
+    return this;
+  }
+
+  hasRef() {
+    return this[REFED];
+  }
+
+  [Symbol.dispose]() {
+    clearImmediate(this);
+  }
+}
+
+/** @param {Immediate} immediate */
+function release(immediate) {
+  if (!immediate[REFED]) return;
+  immediate[REFED] = false;
+  agenda.cells[REF_IMMEDIATES]--;
+}
+
+/** @param {Immediate} immediate */
+function retire(immediate) {
+  release(immediate);
+  immediate._destroyed = true;
+  immediate._onImmediate = null;
+  immediate._argv = immediate[CONTEXT] = undefined;
+}
+
+/**
+ * @param {Function} callback
+ * @param {...unknown} args
+ */
+function setImmediate(callback, ...args) {
+  if (typeof callback !== 'function') validateFunction(callback, 'callback');
+  const immediate = new Immediate(callback, args.length === 0 ? undefined : args);
+  const { cells } = agenda;
+  if (queue.last === null) {
+    queue.first = immediate;
+    cells[HAS_IMMEDIATES] = 1;
+  } else {
+    queue.last._idleNext = immediate;
+  }
+  queue.last = immediate;
+  cells[REF_IMMEDIATES]++;
+  if (observer.on) observer.scheduled(immediate, Queue.IMMEDIATE, 'setImmediate', callback, 0);
+  return immediate;
+}
+
+/** @param {unknown} immediate */
+function clearImmediate(immediate) {
+  if (!(immediate instanceof Immediate) || immediate._destroyed) return;
+  retire(immediate);
+  if (observer.on) observer.dropped(immediate);
+}
+
+function takeBatch() {
+  queue.batch = queue.first;
+  queue.first = queue.last = null;
+  agenda.cells[HAS_IMMEDIATES] = 0;
+}
+
+/** Whether the batch still has an immediate to run, now at its front. */
+function advance() {
+  while (queue.batch !== null && queue.batch._destroyed) {
+    const spent = queue.batch;
+    queue.batch = spent._idleNext;
+    spent._idleNext = null;
+  }
+  return queue.batch !== null;
+}
+
+/** @param {Immediate} immediate */
+function run(immediate) {
+  const callback = immediate._onImmediate;
+  const args = immediate._argv;
+  setContext(immediate[CONTEXT]);
+  retire(immediate);
+  if (observer.on) observer.entered(immediate);
+  try {
+    if (args === undefined) call(callback, immediate);
+    else if (args.length === 1) call(callback, immediate, args[0]);
+    else apply(callback, immediate, args);
+  } finally {
+    if (observer.on) {
+      observer.left();
+      observer.dropped(immediate);
+    }
+  }
+}
+
+function continueBatch() {
+  while (advance()) {
+    run(queue.batch);
+    if (!advance()) break;
+    checkpoint();
+  }
+  queue.running = false;
+  checkpoint();
+}
+
+function runImmediates() {
+  queue.running = true;
+  makeUpSkippedCheckpoint();
+  takeBatch();
+  continueBatch();
+}
+
+/** If the thrower was the last of its batch, the next batch starts at once (S27). */
+function resumeImmediates() {
+  if (!queue.running) return;
+  if (!advance()) takeBatch();
+  continueBatch();
+}
+
+/** Every waiting immediate, in order. */
+function* allImmediates() {
+  for (const head of [queue.batch, queue.first]) {
+    for (let immediate = head; immediate !== null; immediate = immediate._idleNext) {
+      if (!immediate._destroyed) yield immediate;
+    }
+  }
+}
+
+module.exports = {
+  Immediate, setImmediate, clearImmediate, runImmediates, resumeImmediates, allImmediates,
+};

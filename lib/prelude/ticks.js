@@ -1,0 +1,91 @@
+'use strict';
+
+// process.nextTick. A tick is four slots of a chunk, so queueing one allocates nothing.
+
+const { getContext, setContext } = require('./context.js');
+const { observer, Queue } = require('./observer.js');
+const { validateFunction } = require('../internal/validate.js');
+
+const { apply } = Reflect;
+
+// Callback, context, argument count, and the one argument or an array of several.
+const SLOTS_PER_TICK = 4;
+const CHUNK_SLOTS = 1024 * SLOTS_PER_TICK;
+// Copied by a captured method: a script may have replaced those of Array.
+const blankSlots = Array.prototype.toSpliced.bind(Array.from({ length: CHUNK_SLOTS }));
+
+class Chunk {
+  /** @type {any[]} */
+  slots = blankSlots();
+  /** @type {Chunk | null} */
+  next = null;
+}
+
+const first = new Chunk();
+const queue = {
+  size: 0,
+  reading: first,
+  readAt: 0,
+  writing: first,
+  writeAt: 0,
+  /** @type {Chunk | null} */
+  spare: null,
+};
+
+function addChunk() {
+  const chunk = queue.spare ?? new Chunk();
+  queue.spare = null;
+  queue.writing = queue.writing.next = chunk;
+  queue.writeAt = 0;
+}
+
+function dropChunk() {
+  const spent = queue.spare = queue.reading;
+  queue.reading = spent.next;
+  queue.readAt = 0;
+  spent.next = null;
+}
+
+/**
+ * @param {Function} callback
+ * @param {...unknown} args
+ */
+function nextTick(callback, ...args) {
+  if (typeof callback !== 'function') validateFunction(callback, 'callback');
+  if (observer.on) callback = observer.wrap(Queue.TICK, 'process.nextTick', callback);
+  if (queue.writeAt === CHUNK_SLOTS) addChunk();
+  const { slots } = queue.writing;
+  const at = queue.writeAt;
+  slots[at] = callback;
+  slots[at + 1] = getContext();
+  slots[at + 2] = args.length;
+  if (args.length === 1) slots[at + 3] = args[0];
+  else if (args.length > 1) slots[at + 3] = args;
+  queue.writeAt = at + SLOTS_PER_TICK;
+  queue.size++;
+}
+
+function pendingTicks() {
+  return queue.size;
+}
+
+/** Empties the queue, additions included. After an exception, the rest stay queued (S28). */
+function runTicks() {
+  while (queue.size > 0) {
+    if (queue.readAt === CHUNK_SLOTS) dropChunk();
+    const { slots } = queue.reading;
+    const at = queue.readAt;
+    const callback = slots[at];
+    const count = slots[at + 2];
+    const argument = slots[at + 3];
+    setContext(slots[at + 1]);
+    slots[at] = slots[at + 1] = slots[at + 3] = undefined;
+    queue.readAt = at + SLOTS_PER_TICK;
+    queue.size--;
+    if (count === 0) callback();
+    else if (count === 1) callback(argument);
+    else apply(callback, undefined, argument);
+  }
+}
+
+module.exports = { nextTick, pendingTicks, runTicks };

@@ -1,0 +1,140 @@
+// Facts about this process, and the calls that change it.
+
+#include <brotli/decode.h>
+#include <fcntl.h>
+#include <openssl/crypto.h>
+#include <unicode/uvernum.h>
+#include <unistd.h>
+#include <uv.h>
+#include <v8-initialization.h>
+#include <v8-statistics.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/base/version.h"
+#include "src/bind/bind.h"
+
+namespace gyre {
+namespace {
+
+using PathBuffer = std::array<char, PATH_MAX + 1>;
+
+const char* NodeVersion() { return &kNodeVersion[0]; }
+
+std::string BrotliVersion() {
+  const uint32_t packed = BrotliDecoderVersion();
+  return std::to_string(packed >> 24) + "." + std::to_string((packed >> 12) & 0xfff) + "." +
+         std::to_string(packed & 0xfff);
+}
+
+std::vector<std::pair<const char*, std::string>> Versions() {
+  return {{"node", kNodeVersion},       {"gyre", kVersion},
+          {"brotli", BrotliVersion()},  {"icu", U_ICU_VERSION},
+          {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+          {"uv", uv_version_string()},  {"v8", v8::V8::GetVersion()},
+          {"zlib", zlibVersion()},      {"zstd", ZSTD_versionString()}};
+}
+
+int Pid() { return getpid(); }
+int ParentPid() { return getppid(); }
+
+template <int (*Read)(char*, size_t*)>
+UvResult<std::string> ReadPath() {
+  PathBuffer path;
+  size_t size = path.size();
+  if (const int status = Read(path.data(), &size); status < 0) return UvError{status};
+  return std::string(path.data(), size);
+}
+
+int ChangeDirectory(const std::string& directory) {
+  return directory.find('\0') == std::string::npos ? uv_chdir(directory.c_str()) : UV_EINVAL;
+}
+
+std::string Title() {
+  PathBuffer title;
+  return uv_get_process_title(title.data(), title.size()) == 0 ? title.data() : "gyre";
+}
+
+void SetTitle(const std::string& title) { uv_set_process_title(title.c_str()); }
+
+std::vector<double> ResourceUsage(bool thread_only) {
+  uv_rusage_t usage = {};
+  std::ignore = thread_only ? uv_getrusage_thread(&usage) : uv_getrusage(&usage);
+  auto microseconds = [](uv_timeval_t time) {
+    return static_cast<uint64_t>((time.tv_sec * 1'000'000) + time.tv_usec);
+  };
+  const std::array values = {microseconds(usage.ru_utime), microseconds(usage.ru_stime),
+      usage.ru_maxrss, usage.ru_ixrss, usage.ru_idrss, usage.ru_isrss, usage.ru_minflt,
+      usage.ru_majflt, usage.ru_nswap, usage.ru_inblock, usage.ru_oublock, usage.ru_msgsnd,
+      usage.ru_msgrcv, usage.ru_nsignals, usage.ru_nvcsw, usage.ru_nivcsw};
+  return {values.begin(), values.end()};
+}
+
+// Nearly all of V8's external memory is array buffers, and it does not count them apart.
+std::vector<size_t> HeapUsage(v8::Isolate* isolate) {
+  v8::HeapStatistics heap;
+  isolate->GetHeapStatistics(&heap);
+  return {heap.total_heap_size(), heap.used_heap_size(), heap.external_memory(),
+          heap.external_memory()};
+}
+
+size_t ResidentBytes() {
+  size_t bytes = 0;
+  uv_resident_set_memory(&bytes);
+  return bytes;
+}
+
+uint64_t ConstrainedMemory() { return uv_get_constrained_memory(); }
+uint64_t AvailableMemory() { return uv_get_available_memory(); }
+
+void Abort() {
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+std::vector<char*> NullTerminated(std::vector<Path>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (Path& word : words) pointers.push_back(word.text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Returns only on failure.
+int Execve(const Path& program, std::vector<Path> arguments, std::vector<Path> environment) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) fcntl(fd, F_SETFD, 0);
+  execve(program.c_str(), NullTerminated(arguments).data(), NullTerminated(environment).data());
+  return uv_translate_sys_error(errno);
+}
+
+constexpr Binding kFunctions[] = {
+    Bind<&NodeVersion>("nodeVersion"),
+    Bind<&Versions>("versions"),
+    Bind<&Pid>("pid"),
+    Bind<&ParentPid>("parentPid"),
+    Bind<&ReadPath<uv_exepath>>("execPath"),
+    Bind<&ReadPath<uv_cwd>>("cwd"),
+    Bind<&ChangeDirectory>("chdir"),
+    Bind<&Title>("title"),
+    Bind<&SetTitle>("setTitle"),
+    Bind<&ResourceUsage>("resourceUsage"),
+    Bind<&HeapUsage>("heapUsage"),
+    Bind<&ResidentBytes>("residentBytes"),
+    Bind<&ConstrainedMemory>("constrainedMemory"),
+    Bind<&AvailableMemory>("availableMemory"),
+    Bind<&Abort>("abort"),
+    Bind<&Execve>("execve"),
+};
+const Facility kProcess("process", kFunctions);
+
+}  // namespace
+}  // namespace gyre
