@@ -1,6 +1,6 @@
 interface Bindings {
   charset: {
     open(name: string, fatal: boolean): object | undefined;
-    decode(converter: object, input: Uint8Array, last: boolean): ArrayBuffer | undefined;
+    decode(converter: object, input: Uint8Array, last: boolean): string | undefined;
   };
 }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "src/bind/bind.h"
 #include "src/bind/native.h"
@@ -37,26 +38,27 @@ std::unique_ptr<Converter> Open(const std::string& name, bool fatal) {
   return U_SUCCESS(status) ? std::move(converter) : nullptr;
 }
 
-// UTF-16, or nothing if the input is malformed and that is fatal.
-std::optional<OwnedBytes> Decode(v8::Isolate* isolate, Converter& converter, Bytes input,
-                                 bool last) {
+// Nothing if the input is malformed and that is fatal.
+std::optional<v8::MaybeLocal<v8::String>> Decode(v8::Isolate* isolate, Converter& converter,
+                                                 Bytes input, bool last) {
   // A byte gives at most a surrogate pair, and a few may be left from the chunk before.
   constexpr size_t kMostPending = 8;
   const size_t capacity = 2 * (input.size() + kMostPending);
-  OwnedBytes output;
-  if (input.size() > v8::String::kMaxLength || !output.Resize(capacity * sizeof(UChar))) {
+  if (capacity > v8::String::kMaxLength) {
     bind::ThrowRangeError(isolate, "Too much text to decode at once");
     return std::nullopt;
   }
-  auto* const start = reinterpret_cast<UChar*>(output.data());
-  UChar* end = start;
+  std::vector<UChar> units(capacity);
+  UChar* end = units.data();
   const char* source = input.empty() ? "" : reinterpret_cast<const char*>(input.data());
   UErrorCode status = U_ZERO_ERROR;
-  ucnv_toUnicode(converter.icu.getAlias(), &end, start + capacity, &source, source + input.size(),
+  ucnv_toUnicode(converter.icu.getAlias(), &end, end + capacity, &source, source + input.size(),
                  nullptr, static_cast<UBool>(last), &status);
   if (last || U_FAILURE(status)) ucnv_resetToUnicode(converter.icu.getAlias());
-  if (U_FAILURE(status) || !output.Resize((end - start) * sizeof(UChar))) return std::nullopt;
-  return output;
+  if (U_FAILURE(status)) return std::nullopt;
+  return v8::String::NewFromTwoByte(isolate, reinterpret_cast<const uint16_t*>(units.data()),
+                                    v8::NewStringType::kNormal,
+                                    static_cast<int>(end - units.data()));
 }
 
 constexpr Binding kFunctions[] = {Bind<&Open>("open"), Bind<&Decode>("decode")};

@@ -1,7 +1,7 @@
 'use strict';
 
 const { isAnyArrayBuffer } = require('../../node/util/types.js');
-const { utf16le, utf8 } = require('../buffer/encodings.js');
+const { utf8 } = require('../buffer/encodings.js');
 const { bytesOf, isBytes } = require('../buffer/memory.js');
 const { codedError, invalidArgType, invalidThis } = require('../errors.js');
 const { validateString } = require('../validate.js');
@@ -27,10 +27,7 @@ function openCharset(name, fatal) {
   }
   const charset = binding('charset');
   const converter = charset.open(ICU_NAMES.get(name) ?? name, fatal);
-  return converter && ((bytes, last) => {
-    const units = charset.decode(converter, bytes, last);
-    return units && utf16le.read(new Uint8Array(units), 0, units.byteLength);
-  });
+  return converter && ((bytes, last) => charset.decode(converter, bytes, last));
 }
 
 /**
