@@ -55,7 +55,12 @@ interface Bindings {
       realm: Realm,
       fillMeta: (meta: Record<string, unknown>) => void,
     ): CompiledModule;
-    runScript(script: CompiledScript, realm: Realm): any;
+    /** `onThrow` sees an exception and the text of its location, without catching it. */
+    runScript(
+      script: CompiledScript,
+      realm: Realm,
+      onThrow?: (error: unknown, location: string) => void,
+    ): any;
     /** Empty if the engine cannot cache the code. */
     createCodeCache(code: Function | CompiledScript | CompiledModule, source: string): ArrayBuffer;
     /** Differs between engine versions and flags whose caches are incompatible. */

@@ -131,9 +131,9 @@ function explainSyntaxError(error, filename, hasModuleSyntax) {
  * @template {Error} T
  * @param {T} error
  * @param {string} [gap] between the location and the message
+ * @param {string} [location]
  */
-function showLocationInStack(error, gap = '\n') {
-  const location = engine.throwLocation(error);
+function showLocationInStack(error, gap = '\n', location = engine.throwLocation(error)) {
   if (location) {
     // A frozen error keeps its stack.
     if (Reflect.set(error, 'stack', `${location}${gap}${error.stack}`)) {

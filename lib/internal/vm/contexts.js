@@ -105,11 +105,12 @@ function realmOf(contextifiedObject) {
 /**
  * Puts the line at fault at the top of an error's stack, once however many scripts it leaves.
  * @param {unknown} error
+ * @param {string} [location] where it was thrown, if not where it was made
  */
-function locate(error) {
+function locate(error, location) {
   if (isNativeError(error) && !located.has(error)) {
     located.add(error);
-    showLocationInStack(error);
+    showLocationInStack(error, '\n', location);
   }
   return error;
 }
@@ -117,7 +118,7 @@ function locate(error) {
 /**
  * Runs `task`, then the microtasks of a context that has its own, all within the limits.
  * @template T
- * @param {() => T} task
+ * @param {(onThrow?: typeof locate) => T} task
  * @param {Realm} realm
  * @param {RunOptions} [options]
  * @returns {T}
@@ -131,11 +132,7 @@ function runLimited(task, realm, options = {}) {
 
   let result;
   const run = () => {
-    try {
-      result = task();
-    } catch (error) {
-      throw displayErrors ? locate(error) : error;
-    }
+    result = task(displayErrors ? locate : undefined);
     if (realm) contexts.drain(realm);
   };
   const isLimited = timeout !== undefined || breakOnSigint;

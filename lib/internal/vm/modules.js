@@ -189,8 +189,7 @@ class Module {
       if (record.status === 'unlinked' || record.findRunning()) {
         throw wrongStatus('must be one of linked, evaluated, or errored');
       }
-      const limits = { ...options, displayErrors: false };
-      return runLimited(() => record.evaluate(), context && realms.get(context), limits);
+      return runLimited(() => record.evaluate(), context && realms.get(context), options);
     } catch (error) {
       return Promise.reject(error);
     }

@@ -108,7 +108,9 @@ class Script {
    * @param {RunOptions | undefined} options
    */
   #run(realm, options) {
-    return contexts.runLimited(() => compiler.runScript(this.#code, realm), realm, options);
+    return contexts.runLimited((onThrow) => {
+      return compiler.runScript(this.#code, realm, onThrow);
+    }, realm, options);
   }
 
   /** @param {RunOptions} [options] */

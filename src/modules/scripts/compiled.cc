@@ -10,18 +10,7 @@ v8::Local<v8::Context> ContextOf(v8::Isolate* isolate, Realm realm) {
   return realm ? (*realm)->GetCreationContextChecked(isolate) : Runtime::From(isolate).context();
 }
 
-Host& Host::From(v8::Isolate* isolate) {
-  const v8::Local<v8::Context> main = Runtime::From(isolate).context();
-  if (main->GetNumberOfEmbedderDataFields() > kHostSlot) {
-    const auto known = bind::FromJs<Host*>::Convert(isolate, main->GetEmbedderData(kHostSlot));
-    if (known) return **known;
-  }
-  // First reached from SetImportHandler at start-up, where making an object cannot fail.
-  std::unique_ptr<Host> owned(new Host(isolate));
-  Host& host = *owned;
-  main->SetEmbedderData(kHostSlot, bind::ToValue(isolate, std::move(owned)).ToLocalChecked());
-  return host;
-}
+Host& Host::From(v8::Isolate* isolate) { return Runtime::From(isolate).State<Host>(); }
 
 v8::MaybeLocal<v8::Object> Host::NewHolder() {
   if (holder_template_.IsEmpty()) {

@@ -12,12 +12,9 @@
 #include <map>
 #include <optional>
 
-#include "src/bind/native.h"
+#include "src/bind/convert.h"
 
 namespace gyre::scripts {
-
-// The context embedder slots in use here. Lower ones belong to the runtime.
-enum ContextSlot : uint8_t { kHostSlot = 8, kAllowWasmSlot, kMicrotaskQueueSlot };
 
 // A context, which JavaScript names by its global object. Nothing means the main context.
 using Realm = std::optional<v8::Local<v8::Object>>;
@@ -61,7 +58,7 @@ class CompiledModule : public Compiled {
 };
 
 // What V8's callbacks, which carry no data of ours, need to find. One for each runtime.
-class Host : public Native<Host> {
+class Host {
  public:
   static Host& From(v8::Isolate* isolate);
 
@@ -79,11 +76,9 @@ class Host : public Native<Host> {
   }
 
  private:
-  explicit Host(v8::Isolate* isolate) : isolate_(isolate) {}
-
   v8::MaybeLocal<v8::Object> NewHolder();
 
-  v8::Isolate* isolate_;
+  v8::Isolate* isolate_ = v8::Isolate::GetCurrent();
   v8::Global<v8::ObjectTemplate> holder_template_;
   v8::Global<v8::Function> import_handler_;
   // Weak, by the module's identity hash. Collected entries go each time the table has doubled.

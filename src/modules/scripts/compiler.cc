@@ -1,5 +1,6 @@
 // Compiles the program's own code: functions, scripts and modules, with or without a code cache.
 
+#include <v8-exception.h>
 #include <v8-promise.h>
 #include <zlib.h>
 
@@ -7,6 +8,7 @@
 
 #include "src/bind/bind.h"
 #include "src/modules/scripts/compiled.h"
+#include "src/runtime/throw_location.h"
 
 namespace gyre::scripts {
 namespace {
@@ -147,14 +149,34 @@ v8::MaybeLocal<v8::Object> CompileModule(v8::Isolate* isolate, v8::Local<v8::Obj
   return Host::From(isolate).Hold(module, context, fill_meta);
 }
 
-v8::MaybeLocal<v8::Value> RunScript(v8::Isolate* isolate, Compiled script, Realm realm) {
+// `on_throw` is shown an exception, and where it was thrown, without catching it.
+v8::MaybeLocal<v8::Value> RunScript(v8::Isolate* isolate, Compiled script, Realm realm,
+                                    std::optional<v8::Local<v8::Function>> on_throw) {
   if (script.is_module()) {
     bind::ThrowTypeError(isolate, "Not a script");
     return {};
   }
   const v8::Local<v8::Context> context = ContextOf(isolate, realm);
   const v8::Context::Scope scope(context);
-  return script.Get(Compiled::kUnbound).As<v8::UnboundScript>()->BindToCurrentContext()->Run(context);
+  const v8::Local<v8::Script> bound =
+      script.Get(Compiled::kUnbound).As<v8::UnboundScript>()->BindToCurrentContext();
+  if (!on_throw) return bound->Run(context);
+
+  v8::TryCatch thrown(isolate);
+  const v8::MaybeLocal<v8::Value> result = bound->Run(context);
+  if (!thrown.HasCaught() || thrown.HasTerminated()) return result;
+  {
+    // The script's exception matters more than one from describing it.
+    const v8::TryCatch ignored(isolate);
+    std::array<v8::Local<v8::Value>, 2> arguments = {thrown.Exception()};
+    if (bind::ToValue(isolate, DescribeThrowLocation(isolate, thrown.Message()))
+            .ToLocal(&arguments[1])) {
+      std::ignore = (*on_throw)->Call(context, v8::Undefined(isolate), 2, arguments.data());
+    }
+    if (ignored.HasTerminated()) return {};
+  }
+  thrown.ReThrow();
+  return {};
 }
 
 Compiler::CachedData* Serialize(v8::Isolate* isolate, v8::Local<v8::Object> code) {

@@ -7,10 +7,14 @@
 #include <v8-template.h>
 
 #include "src/bind/bind.h"
+#include "src/bind/native.h"
 #include "src/modules/scripts/compiled.h"
 
 namespace gyre::scripts {
 namespace {
+
+// Lower embedder slots belong to the runtime.
+enum ContextSlot : uint8_t { kAllowWasmSlot = 8, kMicrotaskQueueSlot };
 
 using v8::Intercepted;
 using Name = v8::Local<v8::Name>;
@@ -164,7 +168,7 @@ v8::Local<v8::ObjectTemplate> MirrorOf(v8::Isolate* isolate, v8::Local<v8::Objec
   return global;
 }
 
-// Held by its context, which it must not outlive by much or die before.
+// A context only points to its queue, so it also holds this owner.
 struct OwnMicrotasks : Native<OwnMicrotasks> {
   std::unique_ptr<v8::MicrotaskQueue> queue;
 };
