@@ -10,12 +10,14 @@
 #include <cerrno>
 #include <ctime>
 
-#include "absl/time/time.h"
 #include "src/bind/bind.h"
 #include "src/runtime/runtime.h"
 
 namespace gyre {
 namespace {
+
+constexpr int64_t kNsPerMs = 1'000'000;
+constexpr int64_t kNsPerSecond = 1'000'000'000;
 
 // Watches from Start() to Stop(). Watchdogs nest as the calls that they guard do.
 class Watchdog {
@@ -69,8 +71,8 @@ class Watchdog {
   void Watch() {
     timespec deadline{};
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline = absl::ToTimespec(absl::DurationFromTimespec(deadline) +
-                                absl::Milliseconds(timeout_ms_.value_or(0)));
+    const int64_t ns = deadline.tv_nsec + (int64_t{timeout_ms_.value_or(0)} * kNsPerMs);
+    deadline = {.tv_sec = deadline.tv_sec + (ns / kNsPerSecond), .tv_nsec = ns % kNsPerSecond};
     while ((timeout_ms_ ? sem_timedwait(&wake_, &deadline) : sem_wait(&wake_)) != 0) {
       if (errno == EINTR) continue;
       verdict_ = kTimedOut;
