@@ -11,14 +11,15 @@ const console = require('../node/console.js');
 /** @type {[load: () => any, names: string[]][]} */
 const LAZY_GLOBALS = [
   [() => require('../node/buffer.js'), ['Buffer', 'Blob', 'File', 'atob', 'btoa']],
-  [() => require('../node/url.js'), ['URL', 'URLSearchParams']],
+  [() => require('../internal/url/whatwg.js'), ['URL', 'URLSearchParams']],
   [() => require('../internal/text/codecs.js'), ['TextEncoder', 'TextDecoder']],
   [() => require('../internal/web/dom-exception.js'), ['DOMException']],
   [() => require('../internal/web/abort.js'), ['AbortController', 'AbortSignal']],
   [() => require('../internal/web/event-target.js'), ['Event', 'EventTarget', 'CustomEvent']],
   [() => require('../internal/web/structured-clone.js'), ['structuredClone']],
   [() => require('../internal/web/navigator.js'), ['navigator', 'Navigator']],
-  [() => ({ crypto: require('../node/crypto.js').webcrypto }), ['crypto']],
+  [() => ({ crypto: require('../internal/crypto/web.js').webcrypto }), ['crypto']],
+  [() => require('../internal/crypto/web.js'), ['Crypto', 'CryptoKey', 'SubtleCrypto']],
   [() => require('../internal/web/messaging.js'), [
     'BroadcastChannel', 'MessageChannel', 'MessageEvent', 'MessagePort',
   ]],

@@ -1,0 +1,71 @@
+// What is in scope in every script under lib/, and the bindings of the runtime itself.
+
+declare function binding<Name extends keyof Bindings>(name: Name): Bindings[Name];
+declare function require(specifier: string): any;
+declare var module: { exports: any };
+
+/** Scripts add to it freely, so only what lib/ relies on most is spelled out. */
+declare const process: {
+  argv: string[];
+  env: Record<string, string | undefined>;
+  execArgv: string[];
+  execPath: string;
+  exitCode: number | undefined;
+  pid: number;
+  cwd(): string;
+  emit(name: string | symbol, ...args: unknown[]): boolean;
+  [name: string | symbol]: any;
+};
+
+declare module 'vendor:*';
+
+interface ErrorConstructor {
+  captureStackTrace(target: object, below?: Function): void;
+  stackTraceLimit: number;
+}
+
+interface Bindings {
+  builtins: {
+    compile(path: string): Function;
+    read(path: string): string;
+    list(folder: string): string[];
+  };
+  commandLine: {
+    environmentFlags(): string[];
+  };
+  engine: {
+    commandLine(): [
+      argv0: string, execArgv: string[], args: string[], flags: [string, string | undefined][],
+    ];
+    setErrorLocation(error: object, text: string): void;
+    errorLocation(error: object): string | undefined;
+    throwLocation(error: unknown): string;
+    describeValue(value: unknown): string;
+    printError(text: string): void;
+    exit(status: number): never;
+  };
+  scheduler: {
+    shareAgenda(): ArrayBuffer;
+    runMicrotasks(): void;
+    extras(): {
+      getContinuationPreservedEmbedderData(): any;
+      setContinuationPreservedEmbedderData(value: unknown): void;
+    };
+    loopTime(): number;
+    elapsedNs(): number;
+    monotonicNs(): bigint;
+    wallTime(): number;
+    isObserved(): boolean;
+    scheduled(queue: number, operation: string, callback: Function, delay: number): number;
+    entered(id: number, event: string): void;
+    left(): void;
+    dropped(id: number): void;
+    handles(): [type: string, ref: boolean, active: boolean][];
+    jobs(): [operation: string, path: string][];
+  };
+  systemErrors: {
+    name(errno: number): string;
+    message(errno: number): string;
+    all(): [errno: number, name: string, message: string][];
+  };
+}
