@@ -1,0 +1,28 @@
+// Synchronous output, and the care of descriptors that are shared with other processes. The state
+// here is the process's. Main thread only.
+
+#ifndef GYRE_SRC_LOOP_STDIO_H_
+#define GYRE_SRC_LOOP_STDIO_H_
+
+#include <string_view>
+
+namespace gyre::loop {
+
+// Waits for room if need be. Returns 0 or a libuv code.
+int WriteFully(int fd, std::string_view bytes);
+
+// Whether a pipe or socket would take that many bytes now, in one piece.
+bool HasRoom(int fd, size_t size);
+
+// Notes which standard descriptors are blocking, and calls RestoreStdioOnFatalSignals().
+void SaveStdioModes();
+
+// Puts back what was noted, and takes the terminal out of raw mode. Safe in a signal handler.
+void RestoreStdioModes();
+
+// Once modes are saved, covers each fatal signal that has its default action now.
+void RestoreStdioOnFatalSignals();
+
+}  // namespace gyre::loop
+
+#endif  // GYRE_SRC_LOOP_STDIO_H_

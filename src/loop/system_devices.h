@@ -1,0 +1,29 @@
+// The operating system's devices, through libuv. It has no state.
+
+#ifndef GYRE_SRC_LOOP_SYSTEM_DEVICES_H_
+#define GYRE_SRC_LOOP_SYSTEM_DEVICES_H_
+
+#include "src/loop/devices.h"
+
+namespace gyre::loop {
+
+class SystemDevices : public Devices {
+ public:
+  // In system_streams.cc.
+  Stream& NewStream(Loop& loop, StreamKind kind, Stream::Listener& listener) override;
+  UvResult<Stream*> OpenTerminal(Loop& loop, int fd, Stream::Listener& listener) override;
+
+  // In system_children.cc.
+  UvResult<Child*> Spawn(Loop& loop, const Command& command,
+                         std::span<const Child::Descriptor> descriptors,
+                         Child::Listener& listener) override;
+  ChildRun::Result RunChild(const ChildRun& run) override;
+
+  // In system_devices.cc.
+  UvResult<Signal*> WatchSignal(Loop& loop, int signal, Signal::Listener& listener) override;
+  int SendSignal(int pid, int signal) override;
+};
+
+}  // namespace gyre::loop
+
+#endif  // GYRE_SRC_LOOP_SYSTEM_DEVICES_H_

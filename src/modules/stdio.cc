@@ -1,0 +1,49 @@
+// binding('stdio'): synchronous output, and what kind of thing a descriptor is.
+
+#include "src/loop/stdio.h"
+
+#include <uv.h>
+
+#include <string>
+
+#include "src/bind/bind.h"
+
+namespace gyre {
+namespace {
+
+const char* DescriptorKind(int fd) {
+  switch (uv_guess_handle(fd)) {
+    case UV_TTY:
+      return "TTY";
+    case UV_FILE:
+      return "FILE";
+    case UV_NAMED_PIPE:
+      return "PIPE";
+    case UV_TCP:
+      return "TCP";
+    case UV_UDP:
+      return "UDP";
+    default:
+      return "UNKNOWN";
+  }
+}
+
+int WriteText(int fd, const std::string& text) { return loop::WriteFully(fd, text); }
+
+int WriteBytes(int fd, Bytes bytes) {
+  return loop::WriteFully(fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+bool WriteTextIfRoom(int fd, const std::string& text) {
+  return loop::HasRoom(fd, text.size()) && loop::WriteFully(fd, text) == 0;
+}
+
+constexpr Binding kFunctions[] = {
+    Bind<&DescriptorKind>("descriptorKind"),  Bind<&WriteText>("writeText"),
+    Bind<&WriteBytes>("writeBytes"),          Bind<&WriteTextIfRoom>("writeTextIfRoom"),
+    Bind<&loop::SaveStdioModes>("saveModes"), Bind<&loop::RestoreStdioModes>("restoreModes"),
+};
+const Facility kStdio("stdio", kFunctions);
+
+}  // namespace
+}  // namespace gyre
