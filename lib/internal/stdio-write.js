@@ -23,6 +23,7 @@ function kindOf(fd) {
  */
 function writeDirect(fd, text) {
   if (streamed[fd]) return false;
+  if (text === '') return true;
   const kind = kindOf(fd);
   if (kind === 'FILE' || kind === 'TTY') return stdio.writeText(fd, text) === 0;
   return stdio.writeTextIfRoom(fd, text);

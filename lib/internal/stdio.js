@@ -4,10 +4,10 @@
 // descriptor turns out to be.
 
 const { Buffer } = require('../node/buffer.js');
-const { Readable, Writable } = require('../node/stream.js');
 const { onShutdown } = require('../prelude/exit.js');
 const { nextTick } = require('../prelude/ticks.js');
 const { endDirectWrites } = require('./stdio-write.js');
+const { Readable, Writable } = require('./stream/classes.js');
 const { fileError } = require('./system-errors.js');
 
 const stdio = binding('stdio');

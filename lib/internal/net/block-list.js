@@ -2,6 +2,7 @@
 
 const { invalidArgType, invalidArgValue } = require('../errors.js');
 const { validateArray, validateInt32, validateString } = require('../validate.js');
+const { kClone } = require('../web/clone-keys.js');
 const { isIP } = require('./ip.js');
 const { SocketAddress } = require('./socket-address.js');
 
@@ -111,18 +112,15 @@ class BlockList {
     'fc00::/7',
   ]);
 
-  /** @type {Map<bigint, Rule>} */
-  #addresses = new Map();
-
-  /** @type {Rule[]} */
-  #subnets = [];
-
-  /** @type {Rule[]} */
-  #ranges = [];
+  /**
+   * Shared with every clone, as on Node.
+   * @type {{ addresses: Map<bigint, Rule>, subnets: Rule[], ranges: Rule[] }}
+   */
+  #rules = { addresses: new Map(), subnets: [], ranges: [] };
 
   /** @param {unknown} value */
   static isBlockList(value) {
-    return typeof value === 'object' && value !== null && #addresses in value;
+    return typeof value === 'object' && value !== null && #rules in value;
   }
 
   /** @param {string | Address} address */
@@ -134,7 +132,7 @@ class BlockList {
   addAddresses(addresses, family = 'ipv4') {
     validateArray(addresses, 'addresses');
     for (const rule of addresses.map((address) => addressRule(address, family))) {
-      this.#addresses.set(rule.first, rule);
+      this.#rules.addresses.set(rule.first, rule);
     }
   }
 
@@ -143,7 +141,7 @@ class BlockList {
    * @param {string | Address} end
    */
   addRange(start, end, family = 'ipv4') {
-    this.#ranges.push(rangeRule(start, end, family));
+    this.#rules.ranges.push(rangeRule(start, end, family));
   }
 
   /**
@@ -151,23 +149,23 @@ class BlockList {
    * @param {number} prefix
    */
   addSubnet(network, prefix, family = 'ipv4') {
-    this.#subnets.push(subnetRule(network, prefix, family));
+    this.#rules.subnets.push(subnetRule(network, prefix, family));
   }
 
   /** @param {string} cidr */
   addCIDR(cidr) {
-    this.#subnets.push(cidrRule(cidr));
+    this.#rules.subnets.push(cidrRule(cidr));
   }
 
   /** @param {string[]} cidrs */
   addCIDRs(cidrs) {
     validateArray(cidrs, 'cidrs');
-    this.#subnets = this.#subnets.concat(cidrs.map(cidrRule));
+    this.#rules.subnets = this.#rules.subnets.concat(cidrs.map(cidrRule));
   }
 
   /** @param {string | Address} address */
   removeAddress(address, family = 'ipv4') {
-    this.#addresses.delete(addressRule(address, family).first);
+    this.#rules.addresses.delete(addressRule(address, family).first);
   }
 
   /**
@@ -175,7 +173,7 @@ class BlockList {
    * @param {string | Address} end
    */
   removeRange(start, end, family = 'ipv4') {
-    this.#ranges = without(this.#ranges, rangeRule(start, end, family));
+    this.#rules.ranges = without(this.#rules.ranges, rangeRule(start, end, family));
   }
 
   /**
@@ -183,18 +181,18 @@ class BlockList {
    * @param {number} prefix
    */
   removeSubnet(network, prefix, family = 'ipv4') {
-    this.#subnets = without(this.#subnets, subnetRule(network, prefix, family));
+    this.#rules.subnets = without(this.#rules.subnets, subnetRule(network, prefix, family));
   }
 
   /** @param {string} cidr */
   removeCIDR(cidr) {
-    this.#subnets = without(this.#subnets, cidrRule(cidr));
+    this.#rules.subnets = without(this.#rules.subnets, cidrRule(cidr));
   }
 
   clear() {
-    this.#addresses.clear();
-    this.#subnets = [];
-    this.#ranges = [];
+    this.#rules.addresses.clear();
+    this.#rules.subnets = [];
+    this.#rules.ranges = [];
   }
 
   /** @param {string | Address} address */
@@ -208,17 +206,23 @@ class BlockList {
     const value = numericValue(toAddress(address, 'address', family));
     /** @param {Rule} rule */
     const covers = ({ first, last }) => first <= value && value <= last;
-    return this.#addresses.has(value) || this.#subnets.some(covers) || this.#ranges.some(covers);
+    return this.#rules.addresses.has(value) || this.#rules.subnets.some(covers) || this.#rules.ranges.some(covers);
   }
 
   /** Addresses, then subnets, then ranges, each newest first. */
   get rules() {
-    const rules = [...this.#ranges, ...this.#subnets, ...this.#addresses.values()];
+    const rules = [...this.#rules.ranges, ...this.#rules.subnets, ...this.#rules.addresses.values()];
     return rules.reverse().map(({ text }) => text);
   }
 
   get size() {
-    return this.#addresses.size + this.#subnets.length + this.#ranges.length;
+    return this.#rules.addresses.size + this.#rules.subnets.length + this.#rules.ranges.length;
+  }
+
+  [kClone]() {
+    const clone = new BlockList();
+    clone.#rules = this.#rules;
+    return clone;
   }
 
   toJSON() {

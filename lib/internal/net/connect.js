@@ -19,8 +19,6 @@ const { kWrapTransport } = require('./transport.js');
 
 /** @typedef {{ address: string, family: number }} Candidate Family 0 is a local socket. */
 
-const { TIMED_OUT } = binding('stream').codes();
-
 const clientSockets = channel('net.client.socket');
 
 /** The dialer that each socket now listens to. @type {WeakMap<NetSocket, Dialer>} */
@@ -104,7 +102,7 @@ class Dialer {
     if (candidate === this.#candidates.at(-1)) return;
     timer = setTimeout(() => {
       socket.emit('connectionAttemptTimeout', address, port, family);
-      this.#fail(addressError(TIMED_OUT, 'connect', address, port));
+      this.#fail(addressError(errors.errnoNamed('ETIMEDOUT'), 'connect', address, port));
     }, this.#attemptTimeout).unref();
   }
 

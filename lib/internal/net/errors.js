@@ -82,12 +82,18 @@ function statusIs(status, ...codes) {
   return typeof status === 'number' && status < 0 && codes.includes(systemErrors.name(status));
 }
 
+/** @param {string} name Such as 'EINVAL'. */
+function errnoNamed(name) {
+  return Number(systemErrors.all().find((row) => row[1] === name)?.[0]);
+}
+
 module.exports = {
   alreadyListening,
   bindError,
   closedBeforeConnection,
   connectionReset,
   endedByPeer,
+  errnoNamed,
   invalidAddressFamily,
   invalidDescriptorKind,
   invalidHandleType,

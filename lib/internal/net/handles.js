@@ -137,14 +137,14 @@ class StreamHandle {
   close(done, reset = false) {
     if (this.#closed) {
       if (done) nextTick(done);
-      return 0;
+      return;
     }
     const first = this.#closeCallbacks === null;
     const callbacks = (this.#closeCallbacks ??= []);
     if (done) callbacks.push(done);
-    if (!first) return 0;
+    if (!first) return;
     this.receiver = null;
-    return native.close(this.native, reset, () => {
+    native.close(this.native, reset, () => {
       this.#closed = true;
       for (const callback of callbacks) callback();
     });
@@ -185,8 +185,9 @@ class StreamHandle {
 }
 
 class TcpHandle extends StreamHandle {
-  constructor() {
-    super(native.createTcp);
+  /** @param {boolean} [isServer] Only for how it is listed among the active resources. */
+  constructor(isServer = false) {
+    super((onRead) => native.createTcp(isServer, onRead));
   }
 
   /**
@@ -235,12 +236,12 @@ class TcpHandle extends StreamHandle {
   }
 
   /**
-   * Times are in seconds. Zero leaves the system's setting.
+   * Times are in seconds. A delay of zero leaves the system's settings.
    * @param {boolean} enable
    * @param {number} delay
    */
   setKeepAlive(enable, delay, interval = 1, probes = 10) {
-    return native.setKeepAlive(this.native, Boolean(enable), delay | 0, interval | 0, probes | 0);
+    return native.setKeepAlive(this.native, Boolean(enable), delay >>> 0, interval >>> 0, probes >>> 0);
   }
 
   /** @param {number} value */
@@ -254,7 +255,7 @@ class TcpHandle extends StreamHandle {
 
   /** @param {() => void} done */
   reset(done) {
-    return this.close(done, true);
+    this.close(done, true);
   }
 }
 
@@ -298,9 +299,9 @@ class PipeHandle extends StreamHandle {
 
   /** @returns {StreamHandle | null} The oldest handle that arrived with what has been read. */
   takeHandle() {
-    const kind = native.arrivedKind(this.native);
-    if (kind === 'UNKNOWN') return null;
-    const handle = kind === 'TCP' ? new TcpHandle() : new PipeHandle();
+    const type = native.arrivedType(this.native);
+    if (type === undefined) return null;
+    const handle = type === 'tcp' ? new TcpHandle() : new PipeHandle();
     if (native.accept(this.native, handle.native) === 0) return handle;
     handle.close();
     return null;

@@ -5,10 +5,11 @@
 const { tracingChannel } = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgValue } = require('../errors.js');
+const { addAbortListener } = require('../events/abort-listener.js');
 const { errnoError } = require('../system-errors.js');
 const { validateAbortSignal } = require('../validate.js');
 const { isPath, normalizeConnectArgs, validatePort } = require('./arguments.js');
-const { alreadyListening, bindError } = require('./errors.js');
+const { alreadyListening, bindError, errnoNamed } = require('./errors.js');
 const { PipeHandle, StreamHandle, TcpHandle } = require('./handles.js');
 const { isIP } = require('./ip.js');
 
@@ -20,7 +21,6 @@ const { isIP } = require('./ip.js');
  */
 
 const DEFAULT_BACKLOG = 511;
-const { INVALID } = binding('stream').codes();
 
 const listenTrace = tracingChannel('net.server.listen');
 
@@ -31,7 +31,7 @@ const listenTrace = tracingChannel('net.server.listen');
  * @returns {Binding}
  */
 function bindTcp(address, port, options) {
-  const handle = new TcpHandle();
+  const handle = new TcpHandle(true);
   const local = address ?? '::';
   const ipv6Only = options.ipv6Only && local.includes(':');
   const status = handle.bind(local, port, { ipv6Only, reusePort: options.reusePort });
@@ -55,8 +55,8 @@ function bindPath(path) {
  */
 function bindDescriptor(fd) {
   const kind = fd === (fd | 0) ? binding('stdio').descriptorKind(fd) : 'UNKNOWN';
-  const handle = kind === 'TCP' ? new TcpHandle() : new PipeHandle();
-  const status = kind === 'TCP' || kind === 'PIPE' ? handle.open(fd) : INVALID;
+  const handle = kind === 'TCP' ? new TcpHandle(true) : new PipeHandle();
+  const status = kind === 'TCP' || kind === 'PIPE' ? handle.open(fd) : errnoNamed('EINVAL');
   return { handle, status, address: null, port: 0 };
 }
 
@@ -84,7 +84,7 @@ function closeOnAbort(server, signal) {
     nextTick(close);
     return;
   }
-  const listener = require('../../node/events.js').addAbortListener(signal, close);
+  const listener = addAbortListener(signal, close);
   server.once('close', () => listener[Symbol.dispose]());
 }
 

@@ -2,6 +2,7 @@
 
 const { codedError, invalidArgValue } = require('../errors.js');
 const { validateObject, validateString, validateUint32 } = require('../validate.js');
+const { kClone } = require('../web/clone-keys.js');
 const { validatePort } = require('./arguments.js');
 
 const { canonicalAddress } = binding('dns');
@@ -63,6 +64,10 @@ class SocketAddress {
 
   get flowlabel() {
     return this.#flowlabel;
+  }
+
+  [kClone]() {
+    return new SocketAddress(this.toJSON());
   }
 
   toJSON() {

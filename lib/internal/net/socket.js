@@ -1,10 +1,10 @@
 'use strict';
 
 const { Buffer } = require('../../node/buffer.js');
-const { Duplex } = require('../../node/stream.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { invalidArgValue, outOfRange } = require('../errors.js');
+const { Duplex } = require('../stream/classes.js');
 const { errnoError } = require('../system-errors.js');
 const { validateFunction, validateInt32, validateNumber } = require('../validate.js');
 const { normalizeConnectArgs, validateBlockList } = require('./arguments.js');

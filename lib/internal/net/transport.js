@@ -43,7 +43,7 @@
  *   [setKeepAlive] Times are in seconds.
  * @property {(value: number) => number} [setTypeOfService]
  * @property {() => number} [getTypeOfService]
- * @property {(done: () => void) => number} [reset] Closes with a TCP reset.
+ * @property {(done: () => void) => void} [reset] Closes with a TCP reset.
  */
 
 /** The result of an operation that will call back. */
