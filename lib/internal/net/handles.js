@@ -289,7 +289,7 @@ class PipeHandle extends StreamHandle {
   }
 
   /**
-   * @param {Uint8Array} bytes
+   * @param {string | Uint8Array} bytes
    * @param {StreamHandle} handle Goes to the process at the other end, with the first byte.
    * @param {Done} done
    */
