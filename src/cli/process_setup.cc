@@ -1,6 +1,7 @@
 #include "src/cli/process_setup.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #include <uv.h>
@@ -33,12 +34,22 @@ void RaiseDescriptorLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Buffers die in bulk, at a collection. By default malloc would then hand their pages back, and a
+// pool thread would regain them with a system call and a fault apiece. Setting the spare room also
+// freezes the size at which malloc turns to mmap, so that is set too.
+void KeepSpareHeap() {
+  constexpr int kMebibyte = 1 << 20;
+  mallopt(M_TOP_PAD, 16 * kMebibyte);
+  mallopt(M_MMAP_THRESHOLD, 4 * kMebibyte);
+}
+
 }  // namespace
 
 void SetUpProcess() {
   OpenClosedStdio();
   ResetSignals();
   RaiseDescriptorLimit();
+  KeepSpareHeap();
   uv_disable_stdio_inheritance();
 }
 
