@@ -87,6 +87,7 @@ constexpr FlagSpec kLibrary[] = {
     {"--dns-result-order=ORDER"},
     {"--insecure-http-parser"},
     {"--max-http-header-size=BYTES"},
+    {"--use-env-proxy"},
     {"--network-family-autoselection-attempt-timeout=MS"},
     {"--no-network-family-autoselection"},
     {"--no-experimental-repl-await"},
