@@ -15,14 +15,14 @@ const call = Function.prototype.call.bind(Function.prototype.call);
 const REFED = Symbol('refed');
 const CONTEXT = Symbol('context');
 
-// Two singly linked lists. A cleared immediate stays in its list and is passed over.
+// A cleared immediate keeps its place and is passed over.
 const queue = {
-  /** @type {Immediate | null} */
-  first: null,
-  /** @type {Immediate | null} */
-  last: null,
-  /** @type {Immediate | null} What is left of the running batch. */
+  /** @type {Immediate[] | null} */
+  waiting: null,
+  /** @type {Immediate[] | null} The running batch. */
   batch: null,
+  /** Where what is left of the batch starts. */
+  position: 0,
   running: false,
 };
 
@@ -32,8 +32,6 @@ class Immediate {
    * @param {unknown[] | undefined} args
    */
   constructor(callback, args) {
-    /** @type {Immediate | null} */
-    this._idleNext = null;
     /** @type {Function | null} */
     this._onImmediate = callback;
     this._argv = args;
@@ -86,13 +84,13 @@ function setImmediate(callback, ...args) {
   if (typeof callback !== 'function') validateFunction(callback, 'callback');
   const immediate = new Immediate(callback, args.length === 0 ? undefined : args);
   const { cells } = agenda;
-  if (queue.last === null) {
-    queue.first = immediate;
+  const { waiting } = queue;
+  if (waiting === null) {
+    queue.waiting = [immediate];
     cells[HAS_IMMEDIATES] = 1;
   } else {
-    queue.last._idleNext = immediate;
+    waiting[waiting.length] = immediate;
   }
-  queue.last = immediate;
   cells[REF_IMMEDIATES]++;
   if (observer.on) observer.scheduled(immediate, Queue.IMMEDIATE, 'setImmediate', callback, 0);
   return immediate;
@@ -106,19 +104,21 @@ function clearImmediate(immediate) {
 }
 
 function takeBatch() {
-  queue.batch = queue.first;
-  queue.first = queue.last = null;
+  queue.batch = queue.waiting;
+  queue.position = 0;
+  queue.waiting = null;
   agenda.cells[HAS_IMMEDIATES] = 0;
 }
 
 /** Whether the batch still has an immediate to run, now at its front. */
 function advance() {
-  while (queue.batch !== null && queue.batch._destroyed) {
-    const spent = queue.batch;
-    queue.batch = spent._idleNext;
-    spent._idleNext = null;
+  const { batch } = queue;
+  if (batch === null) return false;
+  for (; queue.position < batch.length; queue.position++) {
+    if (!batch[queue.position]._destroyed) return true;
   }
-  return queue.batch !== null;
+  queue.batch = null;
+  return false;
 }
 
 /** @param {Immediate} immediate */
@@ -142,7 +142,7 @@ function run(immediate) {
 
 function continueBatch() {
   while (advance()) {
-    run(queue.batch);
+    run(queue.batch[queue.position++]);
     if (!advance()) break;
     checkpoint();
   }
@@ -166,10 +166,8 @@ function resumeImmediates() {
 
 /** Every waiting immediate, in order. */
 function* allImmediates() {
-  for (const head of [queue.batch, queue.first]) {
-    for (let immediate = head; immediate !== null; immediate = immediate._idleNext) {
-      if (!immediate._destroyed) yield immediate;
-    }
+  for (const immediate of [...queue.batch ?? [], ...queue.waiting ?? []]) {
+    if (!immediate._destroyed) yield immediate;
   }
 }
 

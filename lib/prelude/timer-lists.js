@@ -7,8 +7,10 @@
 
 let lastRank = 0;
 
-/** @type {Record<number, TimerList>} */
-const byDuration = /** @type {any} */ ({ __proto__: null });
+// Its methods are its own, so that patches to Map.prototype cannot reach it.
+const { get, set, delete: remove } = Map.prototype;
+/** @type {Map<number, TimerList>} */
+const byDuration = Object.assign(new Map(), { get, set, delete: remove });
 /** @type {TimerList[]} */
 const heap = Object.setPrototypeOf([], null);
 
@@ -67,9 +69,10 @@ function settle(list, position) {
 
 /** @param {Link} timer Not in any list. @param {number} duration @param {number} start */
 function append(timer, duration, start) {
-  let list = byDuration[duration];
+  let list = byDuration.get(duration);
   if (list === undefined) {
-    list = byDuration[duration] = new TimerList(duration, start + duration);
+    list = new TimerList(duration, start + duration);
+    byDuration.set(duration, list);
     settle(list, heap.length);
   }
   const newest = timer._idlePrev = list._idlePrev;
@@ -88,9 +91,9 @@ function unlink(timer) {
 
 /** @param {number} duration */
 function discardIfEmpty(duration) {
-  const list = byDuration[duration];
+  const list = byDuration.get(duration);
   if (list === undefined || list._idleNext !== list) return;
-  delete byDuration[duration];
+  byDuration.delete(duration);
   const last = heap[heap.length - 1];
   heap.length--;
   if (last !== list) settle(last, list.position);

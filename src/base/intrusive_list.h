@@ -43,6 +43,14 @@ class IntrusiveList {
     ends_.previous_ = &link;
   }
 
+  template <typename Predicate>
+  bool AnyOf(Predicate predicate) const {
+    for (ListLink* link = ends_.next_; link != &ends_; link = link->next_) {
+      if (predicate(*static_cast<T*>(link))) return true;
+    }
+    return false;
+  }
+
   // Oldest first.
   std::vector<T*> ToVector() const {
     std::vector<T*> members;

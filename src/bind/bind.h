@@ -85,7 +85,8 @@ struct Slot<Parameter> {
 template <typename Result>
 void Return(const CallInfo& info, Result result) {
   if constexpr (std::same_as<Result, bool> || std::same_as<Result, int32_t> ||
-                std::same_as<Result, uint32_t> || std::same_as<Result, double>) {
+                std::same_as<Result, uint32_t> || std::same_as<Result, int64_t> ||
+                std::same_as<Result, double>) {
     info.GetReturnValue().Set(result);
   } else {
     v8::Local<v8::Value> value;

@@ -94,7 +94,16 @@ void Loop::RunCheckPhase() {
   world_.AfterPoll(*this);
   StartPhase(Phase::kCheck);
   if (agenda_.has_immediates != 0) client_->RunImmediates();
+  while (OnlyImmediatesCanRun()) client_->RunImmediates();
   StartPhase(Phase::kClose);
+}
+
+// Whether every phase before the next check would be empty, so that its system call can be saved.
+bool Loop::OnlyImmediatesCanRun() {
+  if (agenda_.ref_immediates == 0 || stopped_ || observed()) return false;
+  if (uv_loop_alive(&uv_) != 0 || world_.HasPendingWork() || !inbox_.IsQuiet()) return false;
+  if (handles_.AnyOf([](const Handle& handle) { return handle.IsActive(); })) return false;
+  return agenda_.timer_wake_ms == INFINITY || NowMs() < agenda_.timer_wake_ms;
 }
 
 void Loop::Shutdown() {

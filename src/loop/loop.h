@@ -100,6 +100,7 @@ class Loop {
   void PreparePoll();
   double PollTimeoutMs();
   void RunCheckPhase();
+  bool OnlyImmediatesCanRun();
 
   World& world_;
   const uint64_t start_ns_;

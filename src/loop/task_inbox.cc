@@ -32,6 +32,7 @@ void TaskInbox::Post(Task task, double delay_ms) {
   const std::scoped_lock lock(mutex_);
   if (!open_) return;
   posted_.push_back({.task = std::move(task), .delay_ms = delay_ms});
+  any_posted_ = true;
   uv_async_send(&wake_);
 }
 
@@ -40,6 +41,7 @@ bool TaskInbox::RunDue() {
   {
     const std::scoped_lock lock(mutex_);
     batch.swap(posted_);
+    any_posted_ = false;
   }
   bool ran = false;
   for (Posted& posted : batch) {
@@ -55,6 +57,10 @@ bool TaskInbox::RunDue() {
     ran = true;
   }
   return ran;
+}
+
+bool TaskInbox::IsQuiet() {
+  return !any_posted_ && (delayed_.empty() || loop_->NowMs() < delayed_.begin()->first);
 }
 
 double TaskInbox::PrepareForPoll() {

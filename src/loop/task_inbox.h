@@ -5,6 +5,7 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -29,6 +30,9 @@ class TaskInbox {
   // Runs the tasks posted so far that are due. False if there were none.
   bool RunDue();
 
+  // Whether RunDue() has nothing to do.
+  bool IsQuiet();
+
   // Makes the next poll run the delayed tasks that are due, and returns the time until the next.
   double PrepareForPoll();
 
@@ -45,6 +49,7 @@ class TaskInbox {
   std::mutex mutex_;
   bool open_ = false;
   std::deque<Posted> posted_;
+  std::atomic<bool> any_posted_ = false;  // Read without the lock.
 };
 
 }  // namespace gyre::loop

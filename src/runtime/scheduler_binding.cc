@@ -27,7 +27,8 @@ v8::Local<v8::Object> Extras(v8::Isolate* isolate) {
   return isolate->GetCurrentContext()->GetExtrasBindingObject();
 }
 
-double LoopTime(Runtime& runtime) { return runtime.loop().NowMs(); }
+// An integer is returned without a call into V8.
+int64_t LoopTime(Runtime& runtime) { return static_cast<int64_t>(runtime.loop().NowMs()); }
 
 double ElapsedNs(Runtime& runtime) {
   return static_cast<double>(runtime.loop().world().MonotonicNs() - runtime.loop().start_ns());
