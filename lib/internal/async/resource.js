@@ -1,0 +1,96 @@
+'use strict';
+
+const { getContext, setContext } = require('../../prelude/context.js');
+const { codedError } = require('../errors.js');
+const { validateFunction, validateString } = require('../validate.js');
+const { announce, destroy, enter, hooks, identify, leave } = require('./execution.js');
+
+const { apply } = Reflect;
+
+const kContext = Symbol('context');
+const kExecution = Symbol('execution');
+
+/** @type {FinalizationRegistry<number>} */
+const abandoned = new FinalizationRegistry(destroy);
+
+class AsyncResource {
+  /**
+   * @param {string} type
+   * @param {number | { triggerAsyncId?: number, requireManualDestroy?: boolean }} [options]
+   */
+  constructor(type, options = {}) {
+    validateString(type, 'type');
+    const { triggerAsyncId: triggerId, requireManualDestroy = false } =
+      typeof options === 'number' ? { triggerAsyncId: options } : options;
+    if (triggerId !== undefined && !(Number.isSafeInteger(triggerId) && triggerId >= -1)) {
+      const message = `Invalid triggerAsyncId value: ${String(triggerId)}`;
+      throw codedError(RangeError, 'ERR_INVALID_ASYNC_ID', message);
+    }
+    this[kContext] = getContext();
+    this[kExecution] = identify(this, triggerId);
+    if (hooks.notify === null) return;
+    if (type === '') throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    announce(this[kExecution], type);
+    if (!requireManualDestroy) abandoned.register(this, this[kExecution].id, this);
+  }
+
+  /**
+   * @param {Function} fn
+   * @param {unknown} [thisArg]
+   * @param {...unknown} args
+   */
+  runInAsyncScope(fn, thisArg, ...args) {
+    const outer = getContext();
+    setContext(this[kContext]);
+    enter(this[kExecution]);
+    try {
+      return apply(fn, thisArg, args);
+    } finally {
+      leave(this[kExecution]);
+      setContext(outer);
+    }
+  }
+
+  emitDestroy() {
+    abandoned.unregister(this);
+    destroy(this[kExecution].id);
+    return this;
+  }
+
+  asyncId() {
+    return this[kExecution].id;
+  }
+
+  triggerAsyncId() {
+    return this[kExecution].triggerId;
+  }
+
+  /**
+   * @param {Function} fn
+   * @param {unknown} [thisArg] By default, the caller's `this` is passed on.
+   * @returns {(...args: any[]) => any}
+   */
+  bind(fn, thisArg) {
+    validateFunction(fn, 'fn');
+    const resource = this;
+    /**
+     * @this {unknown}
+     * @param {...unknown} args
+     */
+    function bound(...args) {
+      return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
+    }
+    return Object.defineProperty(bound, 'length', { value: fn.length });
+  }
+
+  /**
+   * @param {Function} fn
+   * @param {string} [type]
+   * @param {unknown} [thisArg]
+   */
+  static bind(fn, type, thisArg) {
+    return new AsyncResource(type || fn?.name || 'bound-anonymous-fn').bind(fn, thisArg);
+  }
+}
+
+module.exports = { AsyncResource };
