@@ -2,10 +2,9 @@
 
 // What follows every callback (S5).
 
-const { reportRejections } = require('./rejections.js');
+const { hasMicrotasks, runMicrotasks } = require('./microtask-queue.js');
+const { hasRejections, reportRejections } = require('./rejections.js');
 const { pendingTicks, runTicks } = require('./ticks.js');
-
-const { runMicrotasks } = binding('scheduler');
 
 let skipped = false;
 
@@ -14,6 +13,14 @@ function checkpoint() {
     if (pendingTicks() > 0) runTicks();
     runMicrotasks();
   } while (pendingTicks() > 0 || reportRejections());
+}
+
+/**
+ * For the checkpoints inside a phase. An empty one would only release the targets of WeakRefs,
+ * which can wait for the one that ends the phase (S45).
+ */
+function checkpointIfNeeded() {
+  if (hasMicrotasks() || pendingTicks() > 0 || hasRejections()) checkpoint();
 }
 
 function noteSkippedCheckpoint() {
@@ -27,4 +34,6 @@ function makeUpSkippedCheckpoint() {
   checkpoint();
 }
 
-module.exports = { checkpoint, noteSkippedCheckpoint, makeUpSkippedCheckpoint };
+module.exports = {
+  checkpoint, checkpointIfNeeded, noteSkippedCheckpoint, makeUpSkippedCheckpoint,
+};

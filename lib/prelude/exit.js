@@ -4,10 +4,10 @@
 
 const { checkpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
+const { runMicrotasks } = require('./microtask-queue.js');
 const { invalidArgType, outOfRange } = require('../internal/errors.js');
 
 const engine = binding('engine');
-const { runMicrotasks } = binding('scheduler');
 const { isInteger } = Number;
 
 const UNSETTLED_ENTRY_STATUS = 13;

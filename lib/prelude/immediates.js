@@ -3,7 +3,7 @@
 // setImmediate and the check phase (S21 to S24).
 
 const { agenda, HAS_IMMEDIATES, REF_IMMEDIATES } = require('./agenda.js');
-const { checkpoint, makeUpSkippedCheckpoint } = require('./checkpoint.js');
+const { checkpoint, checkpointIfNeeded, makeUpSkippedCheckpoint } = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
 const { validateFunction } = require('../internal/validate.js');
@@ -144,7 +144,7 @@ function continueBatch() {
   while (advance()) {
     run(queue.batch[queue.position++]);
     if (!advance()) break;
-    checkpoint();
+    checkpointIfNeeded();
   }
   queue.running = false;
   checkpoint();

@@ -10,6 +10,7 @@ const { reportUncaught } = require('./exceptions.js');
 const { emitBeforeExit, emitExit, finish } = require('./exit.js');
 const { installGlobals } = require('./globals.js');
 const { resumeImmediates, runImmediates } = require('./immediates.js');
+const { attachMicrotaskQueue, closeBatch } = require('./microtask-queue.js');
 const { observer } = require('./observer.js');
 const { startProcess } = require('./process.js');
 const { trackRejection } = require('./rejections.js');
@@ -23,6 +24,7 @@ installGlobals();
 
 function start() {
   attachAgenda();
+  attachMicrotaskQueue();
   observer.attach();
   startProcess();
   runEntry();
@@ -43,6 +45,7 @@ function dispatch(callback, context, ...args) {
 
 /** Goes on with the phase, if any, that a handled exception interrupted (S27). */
 function resume() {
+  closeBatch();
   resumeTimers();
   resumeImmediates();
 }

@@ -59,6 +59,10 @@ function trackRejection(promise, rejected, reason) {
   }
 }
 
+function hasRejections() {
+  return state.any;
+}
+
 /** Returns whether it ran any listener, which may have queued more work. */
 function reportRejections() {
   if (!state.any) return false;
@@ -83,4 +87,4 @@ function reportRejections() {
   return true;
 }
 
-module.exports = { trackRejection, reportRejections };
+module.exports = { trackRejection, hasRejections, reportRejections };

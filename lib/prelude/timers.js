@@ -4,7 +4,7 @@
 // of a Timeout, so those keep the names that they have in Node.
 
 const { agenda, REF_TIMERS, TIMER_WAKE } = require('./agenda.js');
-const { checkpoint } = require('./checkpoint.js');
+const { checkpoint, checkpointIfNeeded } = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
 const { append, discardIfEmpty, earliestList, requeue, unlink } = require('./timer-lists.js');
@@ -232,7 +232,7 @@ function runList(list) {
       requeue(list, deadline);
       return;
     }
-    if (!first) checkpoint();
+    if (!first) checkpointIfNeeded();
     // Found due, it runs even if that checkpoint refreshed it. Only clearing stops it (S18).
     if (!timer._destroyed) fire(timer);
   }
@@ -242,7 +242,7 @@ function runList(list) {
 function continuePass() {
   let list = earliestList();
   for (let first = true; list !== null && list.deadline <= pass.start; first = false) {
-    if (!first) checkpoint();
+    if (!first) checkpointIfNeeded();
     runList(list);
     list = earliestList();
   }

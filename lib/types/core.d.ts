@@ -46,6 +46,7 @@ interface Bindings {
   };
   scheduler: {
     shareAgenda(): ArrayBuffer;
+    shareMicrotaskCounters(): ArrayBuffer;
     runMicrotasks(): void;
     extras(): {
       getContinuationPreservedEmbedderData(): any;

@@ -20,6 +20,7 @@
 #include "src/runtime/builtins.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
+#include "src/runtime/microtask_counters.h"
 #include "src/runtime/runtime.h"
 #include "src/runtime/throw_location.h"
 
@@ -61,6 +62,10 @@ bool AddSnapshot(Engine& engine, loop::Loop& loop, Entries& entries) {
 bool AddCaches(Engine& engine, loop::Loop& loop, const Image& image, Entries& entries) {
   const Runtime runtime(engine, loop, image, {});
   v8::Isolate* isolate = runtime.isolate();
+  if (!MicrotaskCounters::MatchEngine(isolate)) {
+    std::cerr << "This V8 lays out its microtask queue differently: see microtask_counters.h\n";
+    return false;
+  }
   for (const std::string_view path : image.List(Image::kFilePrefix)) {
     if (!path.ends_with(".js")) continue;
     const v8::HandleScope scope(isolate);

@@ -8,16 +8,25 @@
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/runtime/microtask_counters.h"
 #include "src/runtime/runtime.h"
 
 namespace gyre {
 namespace {
 
+template <typename T>
+v8::Local<v8::ArrayBuffer> Share(Runtime& runtime, T& memory) {
+  return v8::ArrayBuffer::New(runtime.isolate(),
+                              v8::ArrayBuffer::NewBackingStore(
+                                  &memory, sizeof(T), v8::BackingStore::EmptyDeleter, nullptr));
+}
+
 v8::Local<v8::ArrayBuffer> ShareAgenda(Runtime& runtime) {
-  return v8::ArrayBuffer::New(
-      runtime.isolate(),
-      v8::ArrayBuffer::NewBackingStore(&runtime.loop().agenda(), sizeof(loop::Agenda),
-                                       v8::BackingStore::EmptyDeleter, nullptr));
+  return Share(runtime, runtime.loop().agenda());
+}
+
+v8::Local<v8::ArrayBuffer> ShareMicrotaskCounters(Runtime& runtime) {
+  return Share(runtime, MicrotaskCounters::Of(*runtime.context()->GetMicrotaskQueue()));
 }
 
 void RunMicrotasks(v8::Isolate* isolate) { isolate->PerformMicrotaskCheckpoint(); }
@@ -79,6 +88,7 @@ std::vector<std::tuple<const char*, std::string>> Jobs(Runtime& runtime) {
 
 constexpr Binding kFunctions[] = {
     Bind<&ShareAgenda>("shareAgenda"),
+    Bind<&ShareMicrotaskCounters>("shareMicrotaskCounters"),
     Bind<&RunMicrotasks>("runMicrotasks"),
     Bind<&Extras>("extras"),
     Bind<&LoopTime>("loopTime"),

@@ -1,0 +1,96 @@
+'use strict';
+
+// V8's microtask queue, and batches of callbacks that take one place in it. Nothing else is ever
+// queued between two members of a batch, so they run just as if each had a place of its own.
+
+const { getContext, setContext } = require('./context.js');
+
+const { runMicrotasks: drain, shareMicrotaskCounters } = binding('scheduler');
+
+// Indexes of the low halves of MicrotaskCounters' fields.
+const WAITING = 0;
+const FINISHED = 8;
+
+// A reaction to a settled promise joins the queue without a call into C++.
+const enqueue = Promise.prototype.then.bind(Promise.resolve());
+
+/** @typedef {{ tasks: any[] | null }} Batch Each task is a callback, then its async context. */
+
+const queue = {
+  counters: new Int32Array(0),
+  /** @type {Batch | null} The newest batch, while more may join it. */
+  open: null,
+  /** What mark() gave just after that batch was queued. */
+  openedAt: 0,
+};
+
+/** A snapshot cannot hold a view of C++ memory, so each process makes its own. */
+function attachMicrotaskQueue() {
+  queue.counters = new Int32Array(shareMicrotaskCounters());
+}
+
+function hasMicrotasks() {
+  return queue.counters[WAITING] !== 0;
+}
+
+/** Grows by one for each microtask queued. A running one is in neither count. */
+function mark() {
+  return (queue.counters[FINISHED] + queue.counters[WAITING]) | 0;
+}
+
+/** For when marks stop being comparable: a drain starts, or a termination has emptied the queue. */
+function closeBatch() {
+  queue.open = null;
+}
+
+function runMicrotasks() {
+  closeBatch();
+  drain();
+}
+
+/**
+ * @param {Batch} batch
+ * @param {(error: unknown) => void} onError
+ */
+function runBatch(batch, onError) {
+  for (let tasks; (tasks = batch.tasks) !== null;) {
+    batch.tasks = null;
+    for (let i = 0; i < tasks.length; i += 2) {
+      const callback = tasks[i];
+      setContext(tasks[i + 1]);
+      try {
+        callback();
+      } catch (error) {
+        onError(error);
+      }
+    }
+  }
+  if (queue.open === batch) closeBatch();
+}
+
+/**
+ * @param {() => void} callback
+ * @param {(error: unknown) => void} onError The same for every call.
+ */
+function addMicrotask(callback, onError) {
+  const { open } = queue;
+  if (open === null || mark() !== queue.openedAt) {
+    openBatch(callback, onError);
+  } else if (open.tasks === null) {
+    open.tasks = [callback, getContext()];
+  } else {
+    const { tasks } = open;
+    tasks[tasks.length] = callback;
+    tasks[tasks.length] = getContext();
+  }
+}
+
+/** @type {typeof addMicrotask} */
+function openBatch(callback, onError) {
+  const batch = { tasks: [callback, getContext()] };
+  enqueue(() => runBatch(batch, onError));
+  queue.open = batch;
+  queue.openedAt = mark();
+}
+
+module.exports = { addMicrotask, attachMicrotaskQueue, closeBatch, hasMicrotasks, runMicrotasks };
