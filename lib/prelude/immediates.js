@@ -44,11 +44,13 @@ class Immediate {
     if (this[REFED] || this._destroyed) return this;
     this[REFED] = true;
     agenda.cells[REF_IMMEDIATES]++;
+    if (observer.on) observer.referenced(this, true);
     return this;
   }
 
   unref() {
     release(this);
+    if (observer.on) observer.referenced(this, false);
     return this;
   }
 

@@ -3,9 +3,9 @@
 // Tells the loop's observers about the queues that live in JavaScript. Callers test `observer.on`
 // first, which is all that an unobserved program pays.
 
-const { isObserved, scheduled, entered, left, dropped } = binding('scheduler');
+const { isObserved, scheduled, entered, left, dropped, referenced, calling } = binding('scheduler');
 
-const { apply } = Reflect;
+const { apply, defineProperty } = Reflect;
 
 // As in loop::Queue.
 const Queue = { TICK: 0, MICROTASK: 1, TIMER: 2, IMMEDIATE: 3 };
@@ -32,7 +32,8 @@ const observer = {
     observer.dropped(waiter);
     const value = scheduled(queue, operation, callback, delay);
     // Hidden, so that printing a timer shows the same with tracing on.
-    Object.defineProperty(waiter, ID, { value, writable: true });
+    const descriptor = { __proto__: null, value, writable: true };
+    defineProperty(waiter, ID, descriptor);
   },
 
   /** @param {Waiter} waiter */
@@ -47,6 +48,23 @@ const observer = {
     if (!waiter[ID]) return;
     dropped(waiter[ID]);
     waiter[ID] = 0;
+  },
+
+  /**
+   * @param {Waiter} waiter
+   * @param {boolean} holdsLoop
+   */
+  referenced(waiter, holdsLoop) {
+    if (waiter[ID]) referenced(waiter[ID], holdsLoop);
+  },
+
+  /**
+   * Names the program's function behind a callback of the library's own.
+   * @param {unknown} callee
+   * @param {unknown} [event] What it listens for.
+   */
+  calling(callee, event) {
+    calling(callee, typeof event === 'string' ? event : '');
   },
 
   /**

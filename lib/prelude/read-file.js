@@ -3,6 +3,8 @@
 // fs.readFile. Opening, measuring, reading and closing a small file is one trip to the thread
 // pool (S38), and the memory that the worker read into becomes the Buffer without a copy.
 
+const { observer } = require('./observer.js');
+
 const native = binding('fs');
 
 const READ_ONLY = 0;
@@ -29,6 +31,9 @@ function readFile(path, options, callback) {
   }
 
   native.readFile(path, READ_ONLY, asText, ONE_TRIP_LIMIT, (outcome) => {
+    if (observer.on && (typeof outcome === 'string' || outcome instanceof ArrayBuffer)) {
+      observer.calling(callback);
+    }
     if (typeof outcome === 'string') {
       callback(null, outcome);
     } else if (outcome instanceof ArrayBuffer) {

@@ -79,12 +79,14 @@ class Timeout {
   unref() {
     if (this[REFED] && !this._destroyed) agenda.cells[REF_TIMERS]--;
     this[REFED] = false;
+    if (observer.on) observer.referenced(this, false);
     return this;
   }
 
   ref() {
     if (!this[REFED] && !this._destroyed) agenda.cells[REF_TIMERS]++;
     this[REFED] = true;
+    if (observer.on) observer.referenced(this, true);
     return this;
   }
 
@@ -125,6 +127,7 @@ class Timeout {
  */
 function announce(timer, operation) {
   observer.scheduled(timer, Queue.TIMER, operation, timer._onTimeout, timer._idleTimeout);
+  if (!timer[REFED]) observer.referenced(timer, false);
 }
 
 /**

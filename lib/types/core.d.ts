@@ -61,6 +61,9 @@ interface Bindings {
     entered(id: number, event: string): void;
     left(): void;
     dropped(id: number): void;
+    referenced(id: number, referenced: boolean): void;
+    calling(callee: unknown, event: string): void;
+    idleAndActive(): [idleNs: number, activeNs: number];
     handles(): [type: string, ref: boolean, active: boolean][];
     jobs(): [operation: string, path: string][];
   };

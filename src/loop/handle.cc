@@ -8,10 +8,12 @@ namespace gyre::loop {
 
 Handle::Handle(Loop& loop, const char* type) : loop_(loop), type_(type) {
   loop.handles_.Append(*this);
+  loop.Notify(&Observer::HandleOpened, *this);
 }
 
 void Handle::Close(absl::AnyInvocable<void()> on_closed) {
   if (std::exchange(closing_, true)) return;
+  loop_.Notify(&Observer::HandleClosing, *this);
   on_closed_ = std::move(on_closed);
   BeginClose();
 }

@@ -36,6 +36,7 @@ Loop::~Loop() {
 
 void Loop::Run(Client& client) {
   client_ = &client;
+  if (first_run_ns_ == 0) first_run_ns_ = world_.PeekNs();
   if (!IsAlive()) return;
   RunTimersPass();
   do {
@@ -68,7 +69,10 @@ void Loop::Iterate() {
 void Loop::PreparePoll() {
   uv_unref(AsHandle(after_poll_));
   StartPhase(Phase::kPoll);
-  const double timeout_ms = world_.BeforePoll(*this, PollTimeoutMs());
+  const double wanted_ms = PollTimeoutMs();
+  asleep_ = wanted_ms > 0;
+  if (asleep_) sleep_start_ns_ = world_.PeekNs();
+  const double timeout_ms = world_.BeforePoll(*this, wanted_ms);
   if (timeout_ms <= 0) {
     uv_stop(&uv_);  // Polls without sleeping. The iteration still runs to its end.
     return;
@@ -92,6 +96,7 @@ void Loop::RunCheckPhase() {
   uv_unref(AsHandle(after_poll_));
   uv_timer_stop(&poll_deadline_);
   world_.AfterPoll(*this);
+  NoteAwake();
   StartPhase(Phase::kCheck);
   if (agenda_.has_immediates != 0) client_->RunImmediates();
   while (OnlyImmediatesCanRun()) client_->RunImmediates();

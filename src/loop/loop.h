@@ -60,6 +60,17 @@ class Loop {
   }
   uint64_t start_ns() const { return start_ns_; }
 
+  // When Run() was first called, or 0.
+  uint64_t first_run_ns() const { return first_run_ns_; }
+  // How long poll has slept so far.
+  uint64_t IdleNs() const { return idle_ns_ + (asleep_ ? world_.PeekNs() - sleep_start_ns_ : 0); }
+  // Called before any work that poll finds, so that it does not count as sleep.
+  void NoteAwake() {
+    if (!asleep_) return;
+    idle_ns_ = IdleNs();
+    asleep_ = false;
+  }
+
   void Submit(std::unique_ptr<Job> job);
   // For the synchronous form of an operation.
   void RunNow(Job& job) { world_.RunNow(*this, job); }
@@ -85,6 +96,9 @@ class Loop {
     Notify(&Observer::PhaseStarted, phase);
   }
   CallbackId Announce(const CallbackInfo& info);
+  void NoteWriting(int fd, std::string_view bytes) const {
+    if (fd == 1 || fd == 2) Notify(&Observer::Writing, fd, bytes);
+  }
 
   // For handles and worlds in this layer. Bindings go through those.
   uv_loop_t* uv() { return &uv_; }
@@ -109,6 +123,10 @@ class Loop {
   Phase phase_ = Phase::kEntry;
   bool stopped_ = false;
   bool shut_down_ = false;
+  bool asleep_ = false;
+  uint64_t sleep_start_ns_ = 0;
+  uint64_t idle_ns_ = 0;
+  uint64_t first_run_ns_ = 0;
 
   uv_loop_t uv_;
   uv_prepare_t before_poll_;

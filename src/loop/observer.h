@@ -9,6 +9,7 @@
 
 namespace gyre::loop {
 
+class Handle;
 class Job;
 
 // libuv's second round of pending callbacks follows poll with no hook between, so it is reported
@@ -29,6 +30,7 @@ struct CallbackInfo {
   std::string_view function;
   std::string_view script;
   int line = 0;
+  int script_id = 0;  // 0 for a native function.
 };
 
 class Observer {
@@ -45,6 +47,19 @@ class Observer {
   virtual void Left() {}
   // The callback will not run, or not again.
   virtual void Dropped(CallbackId /*id*/) {}
+  // Whether a timer or an immediate now keeps the loop alive.
+  virtual void Referenced(CallbackId /*id*/, bool /*referenced*/) {}
+  // The library is about to call a function that it was given. For a listener, `operation` is the
+  // event's name.
+  virtual void Calling(const CallbackInfo& /*info*/) {}
+
+  // Comes from Handle's constructor, so the handle is not yet ready for use.
+  virtual void HandleOpened(const Handle& /*handle*/) {}
+  virtual void HandleClosing(const Handle& /*handle*/) {}
+  // A signal that the program listens for.
+  virtual void SignalCaught(int /*signal*/) {}
+  // The program is about to write to stdout or stderr.
+  virtual void Writing(int /*fd*/, std::string_view /*bytes*/) {}
 
   virtual void JobSubmitted(const Job& /*job*/) {}
   // These two come on the thread that does the work.

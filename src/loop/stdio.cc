@@ -20,15 +20,18 @@ constexpr std::array kFatalSignals = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRA
 
 bool modes_saved = false;
 std::array<bool, kStandardDescriptors> was_blocking;
+std::array<void (*)(int), NSIG> interceptors;
 
 int WaitForRoom(int fd, int timeout_ms) {
   pollfd request = {.fd = fd, .events = POLLOUT, .revents = 0};
   return poll(&request, 1, timeout_ms) == 1 ? request.revents : 0;
 }
 
-void RestoreAndDie(int signal) {
-  RestoreStdioModes();
-  std::ignore = std::raise(signal);
+void SetHandler(int signal, void (*handler)(int)) {
+  struct sigaction action = {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART | SA_NODEFER;
+  sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
@@ -66,14 +69,24 @@ void RestoreStdioModes() {
 }
 
 void RestoreStdioOnFatalSignals() {
-  if (!modes_saved) return;
   for (const int signal : kFatalSignals) {
+    const auto handler = interceptors[signal] != nullptr ? interceptors[signal] : DieOfSignal;
+    if (handler == DieOfSignal && !modes_saved) continue;
     struct sigaction action = {};
     if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_handler = RestoreAndDie;
-    action.sa_flags = SA_RESETHAND;
-    sigaction(signal, &action, nullptr);
+    SetHandler(signal, handler);
   }
+}
+
+void InterceptSignal(int signal, void (*handler)(int)) {
+  interceptors[signal] = handler;
+  SetHandler(signal, handler);
+}
+
+void DieOfSignal(int signal) {
+  SetHandler(signal, SIG_DFL);
+  RestoreStdioModes();
+  std::ignore = std::raise(signal);
 }
 
 }  // namespace gyre::loop

@@ -23,6 +23,12 @@ void RestoreStdioModes();
 // Once modes are saved, covers each fatal signal that has its default action now.
 void RestoreStdioOnFatalSignals();
 
+// Gives `handler` the signal whenever the program has no listener for it.
+void InterceptSignal(int signal, void (*handler)(int));
+
+// What the signal would have done unintercepted. Safe in a signal handler.
+void DieOfSignal(int signal);
+
 }  // namespace gyre::loop
 
 #endif  // GYRE_SRC_LOOP_STDIO_H_

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "src/loop/loop.h"
 #include "src/loop/stdio.h"
 #include "src/loop/world.h"
 
@@ -17,7 +18,10 @@ class UvSignal final : public UvHandle<UvSignal, uv_signal_t, Signal> {
   }
 
   int Start() {
-    auto caught = [](uv_signal_t* handle, int /*signal*/) { From(handle).listener_.OnSignal(); };
+    auto caught = [](uv_signal_t* handle, int signal) {
+      From(handle).loop().Notify(&Observer::SignalCaught, signal);
+      From(handle).listener_.OnSignal();
+    };
     return uv_signal_start(uv(), caught, signal_);
   }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "src/bind/bind.h"
+#include "src/runtime/runtime.h"
 
 namespace gyre {
 namespace {
@@ -28,14 +29,21 @@ const char* DescriptorKind(int fd) {
   }
 }
 
-int WriteText(int fd, const std::string& text) { return loop::WriteFully(fd, text); }
-
-int WriteBytes(int fd, Bytes bytes) {
-  return loop::WriteFully(fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+int Write(Runtime& runtime, int fd, std::string_view bytes) {
+  runtime.loop().NoteWriting(fd, bytes);
+  return loop::WriteFully(fd, bytes);
 }
 
-bool WriteTextIfRoom(int fd, const std::string& text) {
-  return loop::HasRoom(fd, text.size()) && loop::WriteFully(fd, text) == 0;
+int WriteText(Runtime& runtime, int fd, const std::string& text) {
+  return Write(runtime, fd, text);
+}
+
+int WriteBytes(Runtime& runtime, int fd, Bytes bytes) {
+  return Write(runtime, fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+bool WriteTextIfRoom(Runtime& runtime, int fd, const std::string& text) {
+  return loop::HasRoom(fd, text.size()) && Write(runtime, fd, text) == 0;
 }
 
 constexpr Binding kFunctions[] = {

@@ -52,7 +52,8 @@ v8::MaybeLocal<v8::String> DescribeValue(v8::Isolate* isolate, v8::Local<v8::Val
 }
 
 // Writes all of it to stderr, whatever state process.stderr is in.
-void PrintError(const std::string& text) {
+void PrintError(Runtime& runtime, const std::string& text) {
+  runtime.loop().NoteWriting(STDERR_FILENO, text);
   std::string_view rest = text;
   while (!rest.empty()) {
     const ssize_t written = write(STDERR_FILENO, rest.data(), rest.size());

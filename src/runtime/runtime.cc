@@ -49,6 +49,29 @@ void PrintFailure(v8::Isolate* isolate, const v8::TryCatch& try_catch) {
                bind::ToUtf8(isolate, message->Get()).c_str());
 }
 
+// Owns the text that `info` points to.
+struct DescribedCallback {
+  DescribedCallback(v8::Isolate* isolate, loop::CallbackInfo partial,
+                    v8::Local<v8::Function> function)
+      : info(partial) {
+    using Text = bind::FromJs<std::string>;
+    while (function->GetBoundFunction()->IsFunction()) {
+      function = function->GetBoundFunction().As<v8::Function>();
+    }
+    name = Text::Convert(isolate, function->GetDebugName()).value_or("");
+    const v8::Local<v8::Value> resource = function->GetScriptOrigin().ResourceName();
+    if (!resource.IsEmpty()) script = Text::Convert(isolate, resource).value_or("");
+    info.function = name;
+    info.script = script;
+    info.line = function->GetScriptLineNumber() + 1;
+    info.script_id = function->ScriptId();
+  }
+
+  std::string name;
+  std::string script;
+  loop::CallbackInfo info;
+};
+
 v8::MaybeLocal<v8::Object> LoadBinding(v8::Isolate* isolate, const std::string& name) {
   return Facility::Instantiate(isolate, name);
 }
@@ -199,6 +222,7 @@ void Runtime::RunImmediates() {
 
 void Runtime::RunEngineTask(v8::Task& task) {
   if (!can_call_js()) return;
+  loop_.NoteAwake();
   const v8::HandleScope scope(isolate_);
   {
     // Only a FinalizationRegistry callback can throw here. V8 reports it as a message.
@@ -230,6 +254,7 @@ void Runtime::Call(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
 // False if the hook threw and the program goes on.
 bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   if (!can_call_js()) return true;
+  loop_.NoteAwake();
   v8::TryCatch try_catch(isolate_);
   if (Invoke(hook, arguments) || !can_call_js()) return true;
   const v8::HandleScope scope(isolate_);
@@ -283,14 +308,12 @@ void Runtime::TrackRejection(v8::PromiseRejectMessage message) {
 }
 
 loop::CallbackId Runtime::Announce(loop::CallbackInfo info, v8::Local<v8::Function> function) {
-  using Text = bind::FromJs<std::string>;
-  const std::string name = Text::Convert(isolate_, function->GetDebugName()).value_or("");
-  const v8::Local<v8::Value> resource = function->GetScriptOrigin().ResourceName();
-  const std::string script = resource.IsEmpty() ? "" : Text::Convert(isolate_, resource).value_or("");
-  info.function = name;
-  info.script = script;
-  info.line = function->GetScriptLineNumber() + 1;
-  return loop_.Announce(info);
+  return loop_.Announce(DescribedCallback(isolate_, info, function).info);
+}
+
+void Runtime::NoteCalling(std::string_view event, v8::Local<v8::Function> function) {
+  const DescribedCallback described(isolate_, {.operation = event}, function);
+  loop_.Notify(&loop::Observer::Calling, described.info);
 }
 
 void Runtime::NoteEntered(loop::CallbackId id, std::string_view event) {

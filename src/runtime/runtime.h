@@ -61,6 +61,7 @@ class Runtime : private loop::Loop::Client {
   // Tell observers when a callback starts and ends. An exception ends those still open.
   void NoteEntered(loop::CallbackId id, std::string_view event);
   void NoteLeft();
+  void NoteCalling(std::string_view event, v8::Local<v8::Function> function);
 
   static Runtime& From(v8::Isolate* isolate) {
     return *static_cast<Runtime*>(isolate->GetData(kRuntimeSlot));

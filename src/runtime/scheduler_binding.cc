@@ -68,6 +68,22 @@ void Dropped(Runtime& runtime, loop::CallbackId id) {
   runtime.loop().Notify(&loop::Observer::Dropped, id);
 }
 
+void Referenced(Runtime& runtime, loop::CallbackId id, bool referenced) {
+  runtime.loop().Notify(&loop::Observer::Referenced, id, referenced);
+}
+
+void Calling(Runtime& runtime, v8::Local<v8::Value> callee, const std::string& event) {
+  if (callee->IsFunction()) runtime.NoteCalling(event, callee.As<v8::Function>());
+}
+
+// Nanoseconds that the loop has spent asleep and awake since it started.
+std::tuple<uint64_t, uint64_t> IdleAndActive(Runtime& runtime) {
+  loop::Loop& loop = runtime.loop();
+  if (loop.first_run_ns() == 0) return {0, 0};
+  const uint64_t idle = loop.IdleNs();
+  return {idle, loop.world().MonotonicNs() - loop.first_run_ns() - idle};
+}
+
 // Type, whether it is referenced, and whether it is active.
 std::vector<std::tuple<const char*, bool, bool>> Handles(Runtime& runtime) {
   std::vector<std::tuple<const char*, bool, bool>> rows;
@@ -100,6 +116,9 @@ constexpr Binding kFunctions[] = {
     Bind<&Entered>("entered"),
     Bind<&Left>("left"),
     Bind<&Dropped>("dropped"),
+    Bind<&Referenced>("referenced"),
+    Bind<&Calling>("calling"),
+    Bind<&IdleAndActive>("idleAndActive"),
     Bind<&Handles>("handles"),
     Bind<&Jobs>("jobs"),
 };

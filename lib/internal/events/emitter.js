@@ -4,6 +4,7 @@
 // An array is only ever appended to in place, and any other change replaces it, so `emit` can
 // walk the listeners that it started with and need not copy them.
 
+const { observer } = require('../../prelude/observer.js');
 const { validateBoolean, validateFunction, validateNumber } = require('../validate.js');
 
 /** @typedef {string | symbol} EventName */
@@ -96,10 +97,12 @@ EventEmitter.prototype.emit = function emit(name, ...args) {
   if (entry === undefined) return false;
 
   if (typeof entry === 'function') {
+    if (observer.on) observer.calling(entry.listener ?? entry, name);
     const result = apply(entry, this, args);
     if (result !== undefined && result !== null) watchResult(this, result, name, args);
   } else {
     for (let i = 0, count = entry.length; i < count; i++) {
+      if (observer.on) observer.calling(entry[i].listener ?? entry[i], name);
       const result = apply(entry[i], this, args);
       if (result !== undefined && result !== null) watchResult(this, result, name, args);
     }

@@ -3,6 +3,7 @@
 // Derives the synchronous, callback and promise forms of an operation. The few operations whose
 // forms differ in Node find the Style in `this`.
 
+const { observer } = require('../../prelude/observer.js');
 const { invalidArgType } = require('../errors.js');
 const { promiseOf } = require('./task.js');
 
@@ -45,6 +46,7 @@ function syncForm(operation) {
  */
 function reportTo(callback, subject) {
   return (error, value) => {
+    if (observer.on) observer.calling(callback);
     if (subject !== undefined) callback(error, value ?? 0, subject);
     else if (error) callback(error);
     else if (value === undefined) callback(null);

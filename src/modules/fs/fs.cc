@@ -100,6 +100,10 @@ MaybeValue TransferRange(Runtime& runtime, int fd, HeldBytes view, size_t offset
   // The caller has checked the range, but a getter may have shrunk the buffer since.
   offset = std::min(offset, view.bytes.size());
   view.bytes = view.bytes.subspan(offset, std::min(length, view.bytes.size() - offset));
+  if constexpr (kChanges) {
+    const uv_buf_t written = ToUvBuffer(view.bytes);
+    runtime.loop().NoteWriting(fd, {written.base, written.len});
+  }
   return Perform(runtime, On(kName.text, fd, kChanges), std::move(done),
                  [view = std::move(view), position](const Operation& op) {
                    const uv_buf_t buffer = ToUvBuffer(view.bytes);
@@ -120,6 +124,7 @@ MaybeValue TransferViews(Runtime& runtime, int fd, std::vector<HeldBytes> views,
 }
 
 MaybeValue WriteText(Runtime& runtime, int fd, std::string text, int64_t position, Done done) {
+  runtime.loop().NoteWriting(fd, text);
   return Perform(runtime, On("fs.write", fd, kWrites), std::move(done),
                  [text = std::move(text), position](const Operation& op) mutable {
                    const uv_buf_t buffer = {.base = text.data(), .len = text.size()};

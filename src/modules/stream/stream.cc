@@ -144,6 +144,11 @@ int Send(Runtime& runtime, JsStream& self, Outgoing& outgoing, Stream* passed,
   if (stream == nullptr) return UV_EBADF;
   if (outgoing.pieces().empty()) return 0;
   self.CountWritten(outgoing.size());
+  if (runtime.loop().observed()) {
+    for (const uv_buf_t& piece : outgoing.pieces()) {
+      runtime.loop().NoteWriting(stream->Descriptor(), {piece.base, piece.len});
+    }
+  }
   int sent = 0;
   if (passed == nullptr) {
     sent = stream->TryWrite(outgoing.pieces());
