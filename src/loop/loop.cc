@@ -36,7 +36,7 @@ Loop::~Loop() {
 
 void Loop::Run(Client& client) {
   client_ = &client;
-  if (first_run_ns_ == 0) first_run_ns_ = world_.PeekNs();
+  if (first_run_ns_ == 0) first_run_ns_ = world_.MonotonicNs();
   if (!IsAlive()) return;
   RunTimersPass();
   do {
@@ -71,7 +71,7 @@ void Loop::PreparePoll() {
   StartPhase(Phase::kPoll);
   const double wanted_ms = PollTimeoutMs();
   asleep_ = wanted_ms > 0;
-  if (asleep_) sleep_start_ns_ = world_.PeekNs();
+  if (asleep_) sleep_start_ns_ = world_.MonotonicNs();
   const double timeout_ms = world_.BeforePoll(*this, wanted_ms);
   if (timeout_ms <= 0) {
     uv_stop(&uv_);  // Polls without sleeping. The iteration still runs to its end.

@@ -63,7 +63,9 @@ class Loop {
   // When Run() was first called, or 0.
   uint64_t first_run_ns() const { return first_run_ns_; }
   // How long poll has slept so far.
-  uint64_t IdleNs() const { return idle_ns_ + (asleep_ ? world_.PeekNs() - sleep_start_ns_ : 0); }
+  uint64_t IdleNs() const {
+    return idle_ns_ + (asleep_ ? world_.MonotonicNs() - sleep_start_ns_ : 0);
+  }
   // Called before any work that poll finds, so that it does not count as sleep.
   void NoteAwake() {
     if (!asleep_) return;

@@ -20,8 +20,6 @@ class World {
   virtual ~World() = default;
 
   virtual uint64_t MonotonicNs();
-  // The same clock, for observers: reading it never moves it.
-  virtual uint64_t PeekNs() { return MonotonicNs(); }
   // Since the epoch. Any thread.
   virtual double WallTimeMs();
   virtual void FillRandom(std::span<uint8_t> bytes);
