@@ -83,7 +83,6 @@ interface Bindings {
 
     mkdir: FsBinding.Operation<[path: FsBinding.Path, mode: number]>;
     /** Gives the first directory that it made, or ''. */
-    mkdirAll: FsBinding.Operation<[path: FsBinding.Path, mode: number], string>;
     mkdtemp: FsBinding.Operation<[prefix: FsBinding.Path, raw: boolean], string>;
     rmdir: FsBinding.Operation<[path: FsBinding.Path]>;
     /** Sorted by name. A recursive listing goes breadth first and gives relative paths. */

@@ -3,15 +3,23 @@
 // Operations that make, list and remove a directory.
 
 const { invalidArgValue } = require('../errors.js');
+const { fileError } = require('../system-errors.js');
 const { validateBoolean, validateObject } = require('../validate.js');
 const { toMode, toOptions, toPath } = require('./arguments.js');
+const { constants } = require('./constants.js');
 const { Dirent, mapEntries } = require('./dirent.js');
 const { childPath, decodeName, isUtf8 } = require('./encoding.js');
-const { call } = require('./task.js');
+const { codeOf } = require('./errors.js');
+const { call, sequence } = require('./task.js');
 
 const native = binding('fs');
 
 /** @typedef {import('./styles.js').Operation} Operation */
+
+const SLASH = 0x2f;
+const NOT_A_DIRECTORY = -20;
+/** After any other failure, the directory may yet turn out to be there. */
+const HOPELESS = ['EACCES', 'ENOSPC', 'ENOTDIR', 'EPERM'];
 
 let warnedOfTemplate = false;
 
@@ -23,10 +31,52 @@ function mkdir(path, options) {
   validateBoolean(recursive, 'options.recursive');
   const mode = toMode(requested, 0o777);
   if (!recursive) return call('mkdir', (done) => native.mkdir(path, mode, done), { path });
-  return call('mkdir', (done) => native.mkdirAll(path, mode, done), {
-    path,
-    convert: (first) => first || undefined,
-  });
+  return sequence(makeWithParents(this, path, mode));
+}
+
+/** @param {FsBinding.Path} path */
+function parentOf(path) {
+  const slash = typeof path === 'string' ? path.lastIndexOf('/') : path.lastIndexOf(SLASH);
+  return slash > 0 ? path.slice(0, slash) : undefined;
+}
+
+/**
+ * Goes up to the deepest ancestor that exists or can be made, then back down, a trip for each try.
+ * @param {import('./styles.js').Style} style
+ * @param {FsBinding.Path} path
+ * @param {number} mode
+ * @returns {import('./task.js').Steps<string | undefined>} The first directory that it made.
+ */
+function* makeWithParents(style, path, mode) {
+  const missing = [path];
+  let climbing = true;
+  let first;
+  for (let next; (next = missing.pop()) !== undefined; ) {
+    const directory = next;
+    const details = { path: style.sync ? path : directory };
+    try {
+      yield call('mkdir', (done) => native.mkdir(directory, mode, done), details);
+      first ??= `${directory}`;
+    } catch (error) {
+      const parent = climbing && codeOf(error) === 'ENOENT' ? parentOf(directory) : undefined;
+      if (parent !== undefined) {
+        missing.push(directory, parent);
+        continue;
+      }
+      if (HOPELESS.includes(codeOf(error))) throw error;
+      const found = yield call('mkdir', (done) => native.modeOf(directory, done), {
+        ...details,
+        convert: (bits) => (bits & constants.S_IFMT) === constants.S_IFDIR,
+        tolerate: missing.length > 0 || codeOf(error) !== 'EEXIST' ? ['ENOENT'] : [],
+      });
+      if (!found && missing.length > 0 && codeOf(error) === 'EEXIST') {
+        throw fileError(NOT_A_DIRECTORY, 'mkdir', details.path);
+      }
+      if (!found) throw error;
+    }
+    climbing = false;
+  }
+  return first;
 }
 
 /** @type {Operation} */

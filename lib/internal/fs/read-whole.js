@@ -29,6 +29,8 @@ const native = binding('fs');
  */
 
 const LARGEST_FILE = 2 ** 31 - 1;
+/** EFBIG: what the binding gives when a pipe or a device goes on past that. */
+const ENDLESS = -27;
 const UNKNOWN_SIZE = 0;
 const UNKNOWN_SIZE_CHUNK = 64 * 1024;
 
@@ -149,6 +151,7 @@ function* afterFirstTrip(style, outcome, path, options) {
   throwIfAborted(options.signal);
   if (typeof outcome === 'string') return outcome;
   if (outcome instanceof ArrayBuffer) return decode(bufferClass().from(outcome), options);
+  if (outcome.errno === ENDLESS) throw fileTooLarge(LARGEST_FILE + 1);
   throw fileError(outcome.errno, outcome.syscall, style.sync ? undefined : path);
 }
 

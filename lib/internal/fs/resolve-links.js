@@ -26,7 +26,7 @@ function* followLinks(style, path, encoding) {
   const notLinks = new Set();
   let remaining = componentsOf(path);
   let reached = '';
-  if (remaining.length === 0) yield known(style, undefined);
+  yield known(style, undefined);
   while (remaining.length > 0) {
     const next = `${reached}/${remaining.shift()}`;
     if (notLinks.has(next) || !(yield throughExports(style, lstat, next)).isSymbolicLink()) {

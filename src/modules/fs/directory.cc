@@ -54,12 +54,6 @@ UvResult<std::vector<Entry>> SortedEntries(const std::string& path) {
   return result;
 }
 
-// 0 if it made the directory, 1 if one was there.
-int MakeOrFind(const std::string& path, int mode) {
-  const int status = Status(uv_fs_mkdir, path.c_str(), mode);
-  return status < 0 && status != UV_ENOENT && IsDirectory(path) ? 1 : status;
-}
-
 }  // namespace
 
 // The kernel's own call rather than readdir(3): all the state is then in the descriptor, and
@@ -106,32 +100,6 @@ UvResult<std::vector<Entry>> ListDirectory(const std::string& path, bool recursi
     }
   }
   return result;
-}
-
-UvResult<std::string> MakeDirectories(const std::string& path, int mode) {
-  // Goes up to the deepest ancestor that exists or can be made, then back down.
-  std::vector<std::string> missing;
-  std::string current = path;
-  int status = MakeOrFind(current, mode);
-  while (status == UV_ENOENT) {
-    const size_t slash = current.find_last_of('/', current.find_last_not_of('/'));
-    if (slash == std::string::npos || slash == 0) break;
-    missing.push_back(current);
-    current.resize(slash);
-    status = MakeOrFind(current, mode);
-  }
-
-  std::string first;
-  while (true) {
-    // A dangling link is in the way of what lies below it.
-    if (status == UV_EEXIST && !missing.empty()) return UvError{UV_ENOTDIR};
-    if (status < 0) return UvError{status};
-    if (status == 0 && first.empty()) first = current;
-    if (missing.empty()) return first;
-    current = std::move(missing.back());
-    missing.pop_back();
-    status = MakeOrFind(current, mode);
-  }
 }
 
 std::string TemporaryName(const std::string& prefix, uint64_t seed) {

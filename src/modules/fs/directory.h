@@ -25,9 +25,6 @@ UvResult<std::vector<Entry>> ListDirectory(const std::string& path, bool recursi
 // Up to `count` entries from an open directory's position, unsorted. None means the end.
 UvResult<std::vector<Entry>> ReadEntries(int fd, size_t count);
 
-// Makes `path` and any missing parents. Gives the first that it made, or nothing if none.
-UvResult<std::string> MakeDirectories(const std::string& path, int mode);
-
 // `prefix` and six characters that depend only on `seed`.
 std::string TemporaryName(const std::string& prefix, uint64_t seed);
 

@@ -217,11 +217,6 @@ MaybeValue NextEntries(Runtime& runtime, int fd, uint32_t count, bool raw, Done 
                  [count, raw](const Operation& op) { return Flatten(ReadEntries(op.fd, count), raw); });
 }
 
-MaybeValue MakeAll(Runtime& runtime, Path path, uint32_t mode, Done done) {
-  return Perform(runtime, On("fs.mkdir", std::move(path), kWrites), std::move(done),
-                 [mode](const Operation& op) { return MakeDirectories(op.path, static_cast<int>(mode)); });
-}
-
 MaybeValue MakeTemporary(Runtime& runtime, Path prefix, bool raw, Done done) {
   uint64_t seed = 0;
   runtime.loop().world().FillRandom({reinterpret_cast<uint8_t*>(&seed), sizeof(seed)});
@@ -285,7 +280,6 @@ constexpr Binding kFunctions[] = {
     Bind<&Follow<"fs.realpath", uv_fs_realpath>>("realpath"),
 
     Bind<kPlain<"fs.mkdir", uv_fs_mkdir, kWrites, Path, uint32_t>>("mkdir"),
-    Bind<&MakeAll>("mkdirAll"),
     Bind<&MakeTemporary>("mkdtemp"),
     Bind<kPlain<"fs.rmdir", uv_fs_rmdir, kWrites, Path>>("rmdir"),
     Bind<&ScanDirectory>("scandir"),

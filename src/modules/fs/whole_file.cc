@@ -4,6 +4,7 @@
 #include <v8-context.h>
 #include <v8-object.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace gyre::fs {
 namespace {
 
 constexpr int64_t kCurrentPosition = -1;
+// A device may never end.
+constexpr size_t kLargestFile = INT32_MAX;
 constexpr size_t kFirstGuessAtSize = size_t{8} * 1024;
 
 template <typename A, typename B>
@@ -63,7 +66,7 @@ bool WholeFileRead::Transfer(int fd) {
     return true;
   }
   const size_t size = S_ISREG(info.st_mode) ? info.st_size : 0;
-  if (size > size_limit_ || !(S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))) {
+  if (size > size_limit_) {
     unread_fd_ = fd;
     unread_size_ = size;
     return false;
@@ -76,8 +79,12 @@ bool WholeFileRead::Transfer(int fd) {
 void WholeFileRead::Read(int fd, size_t size) {
   size_t filled = 0;
   while (size == 0 || filled < size) {
+    if (filled > kLargestFile) {
+      Fail(UV_EFBIG, "read");
+      return;
+    }
     if (filled == contents_.size() &&
-        !contents_.Resize(size != 0 ? size : (2 * filled) + kFirstGuessAtSize)) {
+        !contents_.Resize(size != 0 ? size : std::min((2 * filled) + kFirstGuessAtSize, kLargestFile + 1))) {
       Fail(UV_ENOMEM, "read");
       return;
     }

@@ -47,8 +47,8 @@ class WholeFile {
   const char* failed_call_ = nullptr;
 };
 
-// A file above `size_limit`, or one that may never end (a pipe, a device), is left open for the
-// caller to read in chunks: the result is then { fd, size }.
+// A file above `size_limit` is left open for the caller to read in chunks: the result is then
+// { fd, size }. One of unknown size, such as a pipe, is read to its end.
 class WholeFileRead final : public WholeFile {
  public:
   WholeFileRead(v8::Isolate* isolate, int flags, bool as_text, size_t size_limit)

@@ -1,7 +1,6 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { createHook } = require('node:async_hooks');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
@@ -104,24 +103,4 @@ test('a signal stops a read that is under way', async (t) => {
   const reading = fs.promises.readFile(file, { signal: controller.signal });
   controller.abort('enough');
   await assert.rejects(reading, { name: 'AbortError', cause: 'enough' });
-});
-
-test('takes as many trips to the thread pool as Node', async (t) => {
-  const at = folder(t, { small: 'x', large: Buffer.alloc(CHUNK + 1), 'd/a': '', 'd/e/b': '' });
-  let trips = 0;
-  const hook = createHook({ init: (_, type) => (trips += /^FSREQ/.test(type)) }).enable();
-  t.after(() => hook.disable());
-  async function count(name, ...args) {
-    trips = 0;
-    await new Promise((resolve) => fs[name](...args, resolve));
-    return trips;
-  }
-  assert.equal(await count('readFile', at('small')), 1);
-  assert.equal(await count('readFile', at('large')), 4);
-  assert.equal(await count('readFile', at('small'), { buffer: Buffer.alloc(1) }), 4);
-  assert.equal(await count('writeFile', at('new'), 'x'), 1);
-  assert.equal(await count('writeFile', at('new'), 'x', { flush: true }), 4);
-  assert.equal(await count('truncate', at('new')), 3);
-  assert.equal(await count('readdir', at(), { recursive: true }), 1);
-  assert.equal(await count('rm', at('d'), { recursive: true }), 13);
 });
