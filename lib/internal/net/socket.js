@@ -191,10 +191,10 @@ function totalBytes(entries) {
 }
 
 /** @param {number} milliseconds */
-function validateTimeout(milliseconds) {
-  validateNumber(milliseconds, 'msecs');
+function validateTimeout(milliseconds, name = 'msecs') {
+  validateNumber(milliseconds, name);
   if (milliseconds < 0 || !Number.isFinite(milliseconds)) {
-    throw outOfRange('msecs', 'a non-negative finite number', milliseconds);
+    throw outOfRange(name, 'a non-negative finite number', milliseconds);
   }
   if (milliseconds <= MAX_TIMEOUT) return milliseconds;
   process.emitWarning(
@@ -484,4 +484,4 @@ const SocketConstructor = inherit(Socket, Duplex, {
   },
 });
 
-module.exports = { Socket: SocketConstructor, attachHandle, stateOf, stopReading };
+module.exports = { Socket: SocketConstructor, attachHandle, stateOf, stopReading, validateTimeout };
