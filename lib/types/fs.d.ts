@@ -82,7 +82,6 @@ interface Bindings {
     realpath: FsBinding.Operation<[path: FsBinding.Path, raw: boolean], string>;
 
     mkdir: FsBinding.Operation<[path: FsBinding.Path, mode: number]>;
-    /** Gives the first directory that it made, or ''. */
     mkdtemp: FsBinding.Operation<[prefix: FsBinding.Path, raw: boolean], string>;
     rmdir: FsBinding.Operation<[path: FsBinding.Path]>;
     /** Sorted by name. A recursive listing goes breadth first and gives relative paths. */
