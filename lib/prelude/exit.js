@@ -63,6 +63,8 @@ function exitNow(status, lastWords) {
     lastWords?.();
   } finally {
     engine.exit(status | 0);
+    // If the process goes on, V8 has been told to stop, and looks only in loops and calls.
+    for (;;);
   }
 }
 
