@@ -1,0 +1,38 @@
+// Calls that end or stall a process by design, on Node too, and how each is made harmless.
+'use strict';
+
+const crypto = require('node:crypto');
+const fs = require('node:fs');
+const net = require('node:net');
+const tty = require('node:tty');
+
+const { descriptor } = require('./fixtures.cjs');
+
+const NO_SUCH_PROCESS = 2 ** 30;
+const COSTLY = { from: 1000, to: 2 ** 31 };
+
+/** These end the process, or let a callback that throws end it. */
+const NEVER_CALLED = new Set([
+  process.abort, process.execve, process.exit, process.reallyExit,
+  process.addUncaughtExceptionCaptureCallback, process.setUncaughtExceptionCaptureCallback,
+]);
+
+/** Each function, to what replaces its arguments. */
+const rewrites = new Map([[process.kill, ([, ...rest]) => [NO_SUCH_PROCESS, ...rest]]]);
+
+// A program that reads or closes the loop's own descriptors breaks any runtime.
+for (const fn of [...Object.values(fs), ...Object.values(fs.promises), ...Object.values(tty), net.Socket]) {
+  rewrites.set(fn, (args) => args.map((arg, index) =>
+    (index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg)));
+}
+
+// These do as much work as they are asked to.
+for (const name of ['pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync', 'randomBytes']) {
+  rewrites.set(crypto[name], (args) => args.map((arg) =>
+    (typeof arg === 'number' && arg >= COSTLY.from && arg < COSTLY.to ? COSTLY.from : arg)));
+}
+
+const isCallable = (fn) => !NEVER_CALLED.has(fn);
+const restrain = (fn, args) => rewrites.get(fn)?.(args) ?? args;
+
+module.exports = { isCallable, restrain };
