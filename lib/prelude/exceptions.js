@@ -5,6 +5,8 @@
 const { exitNow } = require('./exit.js');
 const { setImmediate } = require('./immediates.js');
 
+const { describeValue, printError } = binding('engine');
+
 const BROKEN_HANDLER_STATUS = 6;
 const HANDLER_THREW_STATUS = 7;
 
@@ -61,7 +63,14 @@ function fatalException(error, fromPromise) {
  * @param {string} [location]
  */
 function die(error, status, location) {
-  exitNow(status, () => require('../internal/process/fatal-error.js').printFatal(error, location));
+  exitNow(status, () => {
+    try {
+      require('../internal/process/fatal-error.js').printFatal(error, location);
+    } catch {
+      // The program broke a built-in that the full report needs.
+      printError(`${location ?? ''}\nUncaught ${describeValue(error)}\n`);
+    }
+  });
 }
 
 /**

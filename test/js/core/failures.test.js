@@ -19,6 +19,16 @@ test('a thrown value that resists printing is still reported', () => {
   assert.match(stderr, /Error/);
 });
 
+test('an error is reported even when built-ins are broken', () => {
+  const { status, stderr } = runProgram(() => {
+    const error = new Error('boom');
+    delete Array.prototype.find;
+    throw error;
+  });
+  assert.equal(status, 1);
+  assert.match(stderr, /Error: boom/);
+});
+
 test('an exception listener that throws ends the process with 7', () => {
   const { status, stderr } = runProgram(() => {
     process.on('uncaughtException', () => { throw new Error('second'); });
