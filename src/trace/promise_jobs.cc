@@ -1,0 +1,120 @@
+#include "src/trace/promise_jobs.h"
+
+#include <v8-persistent-handle.h>
+
+#include <utility>
+
+#include "src/trace/signals.h"
+
+namespace gyre::trace {
+namespace {
+
+// V8's promises have one field for the embedder.
+constexpr int kRecordField = 0;
+constexpr v8::EmbedderDataTypeTag kTag = v8::kEmbedderDataTypeTagDefault;
+
+}  // namespace
+
+// A job is known to V8's hooks by the promise that its result will resolve.
+struct PromiseJobs::Record {
+  v8::Global<v8::Promise> promise;  // Weak.
+  // The last time, since a promise resolved with another is resolved again when that settles.
+  std::shared_ptr<Moment> resolved = std::make_shared<Moment>();
+  bool resolution_shown = false;
+  bool has_derived = false;
+  // These two are set from then() or await until the job runs.
+  std::shared_ptr<Wait> reaction;
+  std::shared_ptr<const Moment> parent_resolved;
+};
+
+void PromiseJobs::OnHook(v8::PromiseHookType type, v8::Local<v8::Promise> promise,
+                         v8::Local<v8::Value> parent) {
+  const HoldSignals hold;
+  const v8::HandleScope scope(isolate_);
+  switch (type) {
+    case v8::PromiseHookType::kInit:
+      if (parent->IsPromise()) OnDerived(RecordOf(promise), RecordOf(parent.As<v8::Promise>()));
+      return;
+    case v8::PromiseHookType::kResolve:
+      OnResolved(RecordOf(promise));
+      return;
+    case v8::PromiseHookType::kBefore:
+      OnJob(promise, RecordOf(promise));
+      return;
+    case v8::PromiseHookType::kAfter:
+      recorder_.EndRun();
+      return;
+  }
+}
+
+PromiseJobs::Record& PromiseJobs::RecordOf(v8::Local<v8::Promise> promise) {
+  if (void* known = promise->GetAlignedPointerFromInternalField(kRecordField, kTag)) {
+    return *static_cast<Record*>(known);
+  }
+  auto* record = new Record();
+  promise->SetAlignedPointerInInternalField(kRecordField, record, kTag);
+  record->promise.Reset(isolate_, promise);
+  record->promise.SetWeak(
+      record, [](const v8::WeakCallbackInfo<Record>& info) { delete info.GetParameter(); },
+      v8::WeakCallbackType::kParameter);
+  return *record;
+}
+
+// With no JavaScript on the stack, V8 is acting for the job that is running.
+bool PromiseJobs::IsShown(const Moment& moment) const {
+  if (recorder_.shows_internals()) return true;
+  if (moment.stack->top != nullptr) return !moment.stack->top->internal;
+  const Run* run = recorder_.running();
+  return run != nullptr && run->wait != nullptr && run->wait->shown;
+}
+
+void PromiseJobs::OnDerived(Record& record, Record& parent) {
+  parent.has_derived = true;
+  record.parent_resolved = parent.resolved;
+  record.reaction = recorder_.NewWait(Kind::kPromise, "then", recorder_.Here());
+  record.reaction->shown = IsShown(record.reaction->scheduled);
+}
+
+void PromiseJobs::OnResolved(Record& record) {
+  if (record.reaction == nullptr) {
+    *record.resolved = recorder_.Here();
+  } else {
+    // It was no reaction, but the promise in which `await` wraps a value of any other kind.
+    const std::shared_ptr<Wait> mistaken = std::exchange(record.reaction, nullptr);
+    mistaken->shown = false;
+    record.parent_resolved = nullptr;
+    *record.resolved = recorder_.Here(mistaken->scheduled.stack);
+  }
+  record.resolution_shown = IsShown(*record.resolved);
+}
+
+// The promise was resolved with a thenable, and this job calls its then().
+void PromiseJobs::OnAdoption(const Record& record) {
+  const Moment resolved = record.resolved->stack != nullptr ? *record.resolved : recorder_.Here();
+  const std::shared_ptr<Wait> wait = recorder_.NewWait(Kind::kPromise, "resolve", resolved);
+  wait->shown = record.resolution_shown;
+  recorder_.BeginRun(wait, Kind::kPromise, resolved).name = "(follows another promise)";
+  recorder_.WatchNextCall();
+}
+
+void PromiseJobs::OnJob(v8::Local<v8::Promise> promise, Record& record) {
+  if (record.reaction == nullptr) {
+    OnAdoption(record);
+    return;
+  }
+  const std::shared_ptr<Wait> wait = std::exchange(record.reaction, nullptr);
+  const std::shared_ptr<const Moment> settled = std::exchange(record.parent_resolved, nullptr);
+  const Moment& queued = settled->order > wait->scheduled.order ? *settled : wait->scheduled;
+  // Only the promise that V8 makes for an `await` is marked as handled with no handler.
+  if (promise->HasHandler() && !record.has_derived) {
+    const Stack& stack = *wait->scheduled.stack;
+    wait->operation = "await";
+    if (wait->shown && !stack.frames.empty()) wait->function = stack.frames.front();
+    recorder_.BeginRun(wait, Kind::kAwait, queued);
+    return;
+  }
+  recorder_.BeginRun(wait, Kind::kPromise, queued).name = "(passes the result on)";
+  recorder_.WatchNextCall();
+}
+
+}  // namespace gyre::trace

@@ -1,0 +1,81 @@
+#include "src/trace/signals.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+#include <thread>
+#include <utility>
+
+#include "src/loop/stdio.h"
+
+namespace gyre::trace {
+namespace {
+
+// The stopped thread may hold a lock that the answer needs, such as malloc's.
+constexpr time_t kPatienceSeconds = 3;
+
+pthread_t loop_thread;
+int harmless_signal = 0;
+sem_t asked;
+sem_t answered;
+std::atomic<int> asked_signal = 0;
+std::atomic<int> held_signal = 0;
+std::atomic<int> holds = 0;
+
+void StopAndAnswer(int signal) {
+  const HoldSignals hold;
+  asked_signal = signal;
+  sem_post(&asked);
+  timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += kPatienceSeconds;
+  while (sem_timedwait(&answered, &deadline) != 0 && errno == EINTR) {
+  }
+  if (signal != harmless_signal) loop::DieOfSignal(signal);
+}
+
+void OnSignal(int signal) {
+  const int saved_errno = errno;
+  if (pthread_equal(pthread_self(), loop_thread) == 0) {
+    pthread_kill(loop_thread, signal);
+  } else if (holds == 0) {
+    StopAndAnswer(signal);
+  } else if (held_signal == 0 || held_signal == harmless_signal) {
+    held_signal = signal;
+  } else if (signal != harmless_signal) {
+    // The hold may be stuck on a full stderr. A second Ctrl-C must still work.
+    loop::DieOfSignal(signal);
+  }
+  errno = saved_errno;
+}
+
+}  // namespace
+
+void AnswerSignals(std::initializer_list<int> signals, int harmless,
+                   absl::AnyInvocable<void(int)> answer) {
+  loop_thread = pthread_self();
+  harmless_signal = harmless;
+  sem_init(&asked, 0, 0);
+  sem_init(&answered, 0, 0);
+  std::thread([answer = std::move(answer)]() mutable {
+    while (true) {
+      if (sem_wait(&asked) != 0) continue;
+      answer(asked_signal);
+      sem_post(&answered);
+    }
+  }).detach();
+  for (const int signal : signals) loop::InterceptSignal(signal, OnSignal);
+}
+
+HoldSignals::HoldSignals() { ++holds; }
+
+HoldSignals::~HoldSignals() {
+  if (--holds > 0 || held_signal == 0) return;
+  if (const int signal = held_signal.exchange(0); signal != 0) StopAndAnswer(signal);
+}
+
+}  // namespace gyre::trace

@@ -1,0 +1,30 @@
+// Lets ordinary code answer a signal, whatever the program is doing. The loop's thread stops in the
+// signal handler while another thread does the work, so the program neither goes on after a fatal
+// signal nor has to be responsive. There is one of these for the process.
+
+#ifndef GYRE_SRC_TRACE_SIGNALS_H_
+#define GYRE_SRC_TRACE_SIGNALS_H_
+
+#include <initializer_list>
+
+#include "absl/functional/any_invocable.h"
+
+namespace gyre::trace {
+
+// Calls `answer` for each of the signals that the program has no listener for. The signal then
+// kills the process, unless it is `harmless`. Call it once, on the loop's thread.
+void AnswerSignals(std::initializer_list<int> signals, int harmless,
+                   absl::AnyInvocable<void(int)> answer);
+
+// Puts off the answer while the loop's thread changes something that it reads.
+class HoldSignals {
+ public:
+  HoldSignals();
+  HoldSignals(const HoldSignals&) = delete;
+  HoldSignals& operator=(const HoldSignals&) = delete;
+  ~HoldSignals();
+};
+
+}  // namespace gyre::trace
+
+#endif  // GYRE_SRC_TRACE_SIGNALS_H_

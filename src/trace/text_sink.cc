@@ -1,0 +1,77 @@
+#include "src/trace/text_sink.h"
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "src/trace/wording.h"
+
+namespace gyre::trace {
+namespace {
+
+using loop::Phase;
+
+std::string Heading(const Run& run) {
+  const std::string_view phase = PhaseName(run.phase);
+  if (run.phase == Phase::kEntry || run.phase == Phase::kBeforeExit || run.phase == Phase::kExit) {
+    return std::string(phase);
+  }
+  if (run.iteration == 0) return absl::StrCat("before the first iteration: ", phase);
+  return absl::StrCat("iteration ", run.iteration, ": ", phase);
+}
+
+// The function's own place is given only where it is news.
+std::string Subject(const Run& run) {
+  const std::string place = Place(run.function);
+  if (run.kind == Kind::kScript || place.empty() || place == Place(run.site())) return RunName(run);
+  return absl::StrCat(RunName(run), " ", place);
+}
+
+std::string Origin(const Run& run) {
+  if (run.wait == nullptr) return "";
+  std::string origin = "<- " + Request(run);
+  if (run.site() != nullptr) absl::StrAppend(&origin, " at ", Place(run.site()));
+  const uint64_t scheduler = run.wait->scheduled.cause_number();
+  if (scheduler != 0) absl::StrAppend(&origin, " in #", scheduler);
+  if (run.queued.cause_number() != scheduler) {
+    absl::StrAppend(&origin, ", settled by #", run.queued.cause_number());
+  }
+  return origin;
+}
+
+}  // namespace
+
+void TextSink::PrintHeading(const Run& run) {
+  const std::pair heading(run.iteration, run.phase);
+  if (std::exchange(heading_, heading) == heading) return;
+  if (slept_ > 0) Report(absl::StrCat("-- asleep in poll for ", Duration(slept_), "\n"));
+  slept_ = 0;
+  Report(absl::StrCat("-- ", Heading(run), "\n"));
+}
+
+void TextSink::OnRun(const Run& run) {
+  ++runs_;
+  PrintHeading(run);
+  const std::string waited = run.wait != nullptr ? "waited " + Duration(run.waited) + ", " : "";
+  const std::string origin = Origin(run);
+  Report(absl::StrFormat("%5s %-9s %-14s %s%s[%sran %s]\n", absl::StrCat("#", run.number()),
+                         KindName(run.kind), Printable(Subject(run)), Printable(origin),
+                         origin.empty() ? "" : " ", waited,
+                         Duration(run.end.time - run.start.time)));
+}
+
+void TextSink::OnOutput(const Run& run, const Moment& /*when*/, int /*fd*/,
+                        std::string_view /*bytes*/) {
+  PrintHeading(run);
+}
+
+void TextSink::OnSleep(const PhaseSpan& sleep, uint64_t /*order*/) {
+  slept_ += sleep.end - sleep.start;
+}
+
+void TextSink::OnEnd(const Moment& when, std::string_view how) {
+  Report(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks", " and ",
+                      Duration(when.time), "\n"));
+}
+
+}  // namespace gyre::trace
