@@ -14,6 +14,7 @@
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
 #include "src/runtime/runtime.h"
+#include "src/trace/session.h"
 
 namespace gyre::cli {
 namespace {
@@ -35,6 +36,9 @@ int RunProgram(Options options) {
     std::fflush(nullptr);
     _exit(status);
   });
+  if (const absl::Status status = trace::StartTracing(runtime); !status.ok()) {
+    return Refuse(runtime.options().argv0, status.message());
+  }
   return runtime.Run();
 }
 

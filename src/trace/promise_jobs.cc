@@ -110,7 +110,8 @@ void PromiseJobs::OnJob(v8::Local<v8::Promise> promise, Record& record) {
     const Stack& stack = *wait->scheduled.stack;
     wait->operation = "await";
     if (wait->shown && !stack.frames.empty()) wait->function = stack.frames.front();
-    recorder_.BeginRun(wait, Kind::kAwait, queued);
+    // An await in the runtime's own code is, to the program, just a promise job.
+    recorder_.BeginRun(wait, wait->shown ? Kind::kAwait : Kind::kPromise, queued);
     return;
   }
   recorder_.BeginRun(wait, Kind::kPromise, queued).name = "(passes the result on)";

@@ -102,6 +102,7 @@ void Recorder::NameByStack(Run& run, const Stack& stack) {
   if (scheduler != nullptr && scheduler->name.starts_with("node:internal/modules/") &&
       run.function->function.empty()) {
     run.name = "(module body)";
+    run.wait->operation = "import";
   }
 }
 
