@@ -1,0 +1,294 @@
+'use strict';
+
+// A transport that encrypts what goes to another, and decrypts what comes from it. Nothing that
+// the socket writes is sent, and nothing is read for it, until the peer has been accepted.
+
+const { Buffer } = require('../../node/buffer.js');
+const { nextTick } = require('../../prelude/ticks.js');
+const { QUEUED } = require('../net/transport.js');
+const { takeError } = require('./errors.js');
+
+const native = binding('tlsConnection');
+
+/** @typedef {import('../net/transport.js').Status} Status */
+/** @typedef {(status: Status) => void} Done */
+
+/**
+ * @typedef {object} Handshaker Decides what the layer cannot. Any of these may close the layer.
+ * @property {(resume: () => void) => void} onClientHello
+ * @property {(resume: () => void) => void} onHandshake Resumes only if the peer is accepted.
+ * @property {() => void} onSecure
+ * @property {(name: string, bytes: Buffer | null, id: Buffer | null) => void} onNotice
+ * @property {() => Error} hangUpError For a peer that leaves before the handshake is over.
+ */
+
+// What a step gives when it has not succeeded, as in src/modules/tls/connection.cc.
+const NEEDS_INPUT = 0;
+const NEEDS_ANSWER = -1;
+const ENDED = -2;
+
+const LARGEST_RECORD = 16 * 1024;
+
+/** A long write is encrypted as the peer takes it, this much at a time. */
+const WRITE_SLICE = 4 * LARGEST_RECORD;
+
+/** Every layer decrypts to here. It holds one read of the transport, and a record begun before. */
+const clearSpace = Buffer.allocUnsafeSlow(6 * LARGEST_RECORD);
+
+/** A peer that has gone is the reading side's news. */
+function ignoreOutcome() {}
+
+/** @param {ArrayBuffer | undefined} bytes */
+const toBuffer = (bytes) => (bytes ? Buffer.from(bytes) : null);
+
+/** @param {WriteEntry} entry */
+const bytesOf = ({ chunk, encoding }) =>
+  (typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk);
+
+class TlsLayer {
+  /** @type {import('../net/transport.js').Receiver | null} */
+  receiver = null;
+
+  bytesRead = 0;
+  bytesWritten = 0;
+
+  /** @type {NetHandle} */
+  #below;
+  #connection;
+  #handshaker;
+
+  /**
+   * While `waiting`, the handshaker has yet to resume.
+   * @type {'unstarted' | 'handshaking' | 'waiting' | 'secure' | 'closed'}
+   */
+  #stage = 'unstarted';
+
+  #wantsInput = false;
+  #inputEnded = false;
+
+  /** The write or shutdown that came before the handshake was over. @type {(() => void) | null} */
+  #held = null;
+
+  /** What is left to encrypt of the write in flight. @type {Uint8Array} */
+  #unsent = clearSpace.subarray(0, 0);
+
+  /**
+   * @param {NetHandle} below
+   * @param {NativeTlsConnection} connection
+   * @param {Handshaker} handshaker
+   */
+  constructor(below, connection, handshaker) {
+    this.#below = below;
+    this.#connection = connection;
+    this.#handshaker = handshaker;
+    below.receiver = {
+      onData: (/** @type {Buffer} */ chunk) => this.#onCiphertext(chunk),
+      onEnd: (/** @type {Status} */ status) => this.#endInput(status),
+    };
+  }
+
+  /** Begins the handshake, if it has not begun. */
+  start() {
+    if (this.#stage === 'unstarted') this.#enter('handshaking');
+  }
+
+  /** @param {'handshaking' | 'waiting' | 'secure'} stage */
+  #enter(stage) {
+    if (this.#stage === 'closed') return;
+    this.#stage = stage;
+    if (stage === 'handshaking') this.#shakeHands();
+    const status = this.#regulateInput();
+    if (status) this.#endInput(status);
+  }
+
+  /** @returns {Status} */
+  #regulateInput() {
+    if (this.#stage === 'closed') return 0;
+    const isWanted = this.#stage === 'handshaking' || (this.#stage === 'secure' && this.#wantsInput);
+    return isWanted && !this.#inputEnded ? this.#below.readStart() : this.#below.readStop();
+  }
+
+  /** @param {Buffer} chunk */
+  #onCiphertext(chunk) {
+    if (this.#stage === 'closed' || this.#inputEnded) return;
+    if (!native.putInput(this.#connection, chunk)) this.#endInput(takeError());
+    else if (this.#stage === 'handshaking') this.#shakeHands();
+    else if (this.#stage === 'secure') this.#decrypt();
+  }
+
+  #shakeHands() {
+    const result = native.handshake(this.#connection);
+    const failure = result < ENDED ? takeError() : 0;
+    this.#flush(ignoreOutcome);
+    this.#passNotices();
+    if (result === NEEDS_INPUT || this.#stage === 'closed') return;
+    if (result <= ENDED) {
+      this.#endInput(failure);
+      return;
+    }
+    this.#stage = 'waiting';
+    if (result === NEEDS_ANSWER) this.#handshaker.onClientHello(() => this.#enter('handshaking'));
+    else this.#handshaker.onHandshake(() => this.#becomeSecure());
+    if (this.#stage === 'waiting') this.#below.readStop();
+  }
+
+  #becomeSecure() {
+    this.#enter('secure');
+    if (this.#stage !== 'secure') return;
+    const held = this.#held;
+    this.#held = null;
+    this.#handshaker.onSecure();
+    if (this.#stage === 'secure') held?.();
+    // Records may have come with the last of the handshake.
+    this.#decrypt();
+  }
+
+  #passNotices() {
+    for (let notice; this.#stage !== 'closed' && (notice = native.takeNotice(this.#connection));) {
+      this.#handshaker.onNotice(notice[0], toBuffer(notice[1]), toBuffer(notice[2]));
+    }
+  }
+
+  #decrypt() {
+    for (let result = 1; result > 0 && this.#stage === 'secure' && !this.#inputEnded;) {
+      let size = 0;
+      while (size < clearSpace.length) {
+        result = native.read(this.#connection, clearSpace, size);
+        if (result <= 0) break;
+        size += result;
+      }
+      const failure = result < ENDED ? takeError() : 0;
+      const chunk = size > 0 ? Buffer.from(clearSpace.subarray(0, size)) : null;
+      this.bytesRead += size;
+      this.#flush(ignoreOutcome);
+      this.#passNotices();
+      if (chunk) this.receiver?.onData(chunk);
+      if (result <= ENDED) this.#endInput(failure);
+    }
+  }
+
+  /** @param {Status} status */
+  #endInput(status) {
+    if (this.#inputEnded) return;
+    this.#inputEnded = true;
+    if (this.#stage === 'closed') return;
+    this.#below.readStop();
+    this.receiver?.onEnd(status || (this.#stage === 'secure' ? 0 : this.#handshaker.hangUpError()));
+  }
+
+  /**
+   * @param {Done} done
+   * @returns {Status}
+   */
+  #flush(done) {
+    const output = native.takeOutput(this.#connection);
+    return output ? this.#below.write(new Uint8Array(output), 'buffer', done) : 0;
+  }
+
+  /**
+   * @param {Done} done
+   * @returns {Status}
+   */
+  #encryptUnsent(done) {
+    /** @type {Done} */
+    const goOn = (outcome) => {
+      const status = outcome || this.#stage === 'closed' ? outcome : this.#encryptUnsent(done);
+      if (status !== QUEUED) done(status);
+    };
+    while (this.#unsent.length > 0) {
+      if (native.write(this.#connection, this.#unsent.subarray(0, WRITE_SLICE)) <= 0) {
+        return takeError();
+      }
+      this.#unsent = this.#unsent.subarray(WRITE_SLICE);
+      const status = this.#flush(goOn);
+      if (status) return status;
+    }
+    return 0;
+  }
+
+  /**
+   * @param {() => Status} operation
+   * @param {Done} done
+   * @returns {Status}
+   */
+  #onceSecure(operation, done) {
+    if (this.#stage === 'secure') return operation();
+    this.#held = () => {
+      const status = this.#stage === 'secure' ? operation() : this.#handshaker.hangUpError();
+      if (status !== QUEUED) done(status);
+    };
+    nextTick(() => this.start());
+    return QUEUED;
+  }
+
+  /**
+   * @param {string | Uint8Array} chunk
+   * @param {string} encoding
+   * @param {Done} done
+   */
+  write(chunk, encoding, done) {
+    this.#unsent = bytesOf({ chunk, encoding });
+    this.bytesWritten += this.#unsent.length;
+    return this.#onceSecure(() => this.#encryptUnsent(done), done);
+  }
+
+  /**
+   * @param {WriteEntry[]} entries
+   * @param {Done} done
+   */
+  writev(entries, done) {
+    return this.write(Buffer.concat(entries.map(bytesOf)), 'buffer', done);
+  }
+
+  /** @param {Done} done */
+  shutdown(done) {
+    return this.#onceSecure(() => {
+      native.shutdown(this.#connection);
+      this.#flush(ignoreOutcome);
+      return this.#below.shutdown(done);
+    }, done);
+  }
+
+  readStart() {
+    this.#wantsInput = true;
+    return this.#regulateInput();
+  }
+
+  readStop() {
+    this.#wantsInput = false;
+    return this.#regulateInput();
+  }
+
+  /** @param {() => void} [done] */
+  close(done) {
+    this.#stage = 'closed';
+    this.receiver = null;
+    if (this.#held) nextTick(this.#held);
+    this.#held = null;
+    this.#below.close(done);
+  }
+
+  get writeQueueSize() {
+    return this.#unsent.length + (this.#below.writeQueueSize ?? 0);
+  }
+
+  get fd() {
+    return this.#below.fd;
+  }
+
+  static {
+    const PASSED_DOWN = [
+      'ref', 'unref', 'hasRef', 'getsockname', 'getpeername', 'setNoDelay', 'setKeepAlive',
+      'setTypeOfService', 'getTypeOfService',
+    ];
+    for (const name of PASSED_DOWN) {
+      /** @type {(this: TlsLayer, ...args: unknown[]) => unknown} */
+      const passDown = function(...args) {
+        return this.#below[name]?.(...args);
+      };
+      Reflect.set(TlsLayer.prototype, name, passDown);
+    }
+  }
+}
+
+module.exports = { TlsLayer };

@@ -1,0 +1,48 @@
+'use strict';
+
+const { GLOBAL_AGENT_OPTIONS } = require('../internal/http/agent.js');
+const { ClientRequest, requestArguments } = require('../internal/http/request.js');
+const { connectionListener, serverArguments, serverMembers, setUpServer } =
+  require('../internal/http/server.js');
+const { inherit } = require('../internal/net/members.js');
+const { Agent } = require('../internal/tls/agent.js');
+const tls = require('./tls.js');
+
+/**
+ * @this {HttpServer}
+ * @param {HttpOptions | HttpListener} [given]
+ * @param {HttpListener} [listener]
+ */
+function Server(given, listener) {
+  if (!(this instanceof Server)) return Reflect.construct(Server, [given, listener]);
+  const [options, onRequest] = serverArguments(given, listener);
+  const ALPNProtocols = options.ALPNCallback ? undefined : ['http/1.1'];
+  tls.Server.call(this, { noDelay: true, allowHalfOpen: true, ALPNProtocols, ...options });
+  setUpServer(this, options, onRequest);
+  this.on('secureConnection', connectionListener);
+  this.on('tlsClientError', (/** @type {Error} */ error, /** @type {NetSocket} */ socket) => {
+    this.emit('clientError', error, socket);
+  });
+}
+
+const ServerConstructor = inherit(Server, tls.Server, serverMembers(tls.Server));
+
+/** @param {any[]} args */
+function request(...args) {
+  const [options, callback] = requestArguments(args);
+  options._defaultAgent = module.exports.globalAgent;
+  return new ClientRequest(options, callback);
+}
+
+module.exports = {
+  Agent,
+  globalAgent: new Agent(GLOBAL_AGENT_OPTIONS),
+  Server: ServerConstructor,
+  request,
+
+  /** @param {any[]} args */
+  createServer: (...args) => new ServerConstructor(...args),
+
+  /** @param {any[]} args */
+  get: (...args) => request(...args).end(),
+};
