@@ -22,7 +22,8 @@ function describeLoop() {
     timers: timers.sort((a, b) => a.dueIn - b.dueIn),
     immediates: [...allImmediates()].map((immediate) => (
       { name: immediate._onImmediate.name, ref: immediate.hasRef() })),
-    handles: scheduler.handles().map(([type, ref, active]) => ({ type, ref, active })),
+    handles: scheduler.handles().map(([type, ref, active, closing]) => (
+      { type, ref, active, closing })),
     requests: scheduler.jobs().map(([operation, path]) => ({ operation, path })),
   };
 }

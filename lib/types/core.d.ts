@@ -64,7 +64,7 @@ interface Bindings {
     referenced(id: number, referenced: boolean): void;
     calling(callee: unknown, event: string): void;
     idleAndActive(): [idleNs: number, activeNs: number];
-    handles(): [type: string, ref: boolean, active: boolean][];
+    handles(): [type: string, ref: boolean, active: boolean, closing: boolean][];
     jobs(): [operation: string, path: string][];
   };
   systemErrors: {

@@ -29,6 +29,8 @@ interface Bindings {
 
     /** The name V8 recorded for the object's constructor, whatever its prototype is now. */
     className(object: object): string;
+    /** The name of the script that defined a function; undefined for a native one. */
+    scriptOf(fn: Function): string | undefined;
     /** Own string and symbol keys without the indices, which a huge array has too many of. */
     namedKeys(object: object, includeHidden: boolean): (string | symbol)[];
     /** State 0 is pending, 1 fulfilled and 2 rejected. */

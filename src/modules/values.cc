@@ -3,6 +3,7 @@
 
 #include <v8-debug.h>
 #include <v8-exception.h>
+#include <v8-function.h>
 #include <v8-message.h>
 #include <v8-object.h>
 #include <v8-promise.h>
@@ -28,6 +29,12 @@ bool Is(Local<Value> value) {
 }
 
 Local<v8::String> ClassName(Local<v8::Object> object) { return object->GetConstructorName(); }
+
+std::optional<Local<Value>> ScriptOf(Local<v8::Function> function) {
+  const Local<Value> name = function->GetScriptOrigin().ResourceName();
+  if (name.IsEmpty() || !name->IsString()) return std::nullopt;
+  return name;
+}
 
 v8::MaybeLocal<v8::Array> NamedKeys(v8::Isolate* isolate, Local<v8::Object> object,
                                     bool include_hidden) {
@@ -108,6 +115,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Is<&Value::IsWeakMap>>("isWeakMap"),
     Bind<&Is<&Value::IsWeakSet>>("isWeakSet"),
     Bind<&ClassName>("className"),
+    Bind<&ScriptOf>("scriptOf"),
     Bind<&NamedKeys>("namedKeys"),
     Bind<&PromiseState>("promiseState"),
     Bind<&ProxyParts>("proxyParts"),

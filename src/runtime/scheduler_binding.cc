@@ -84,11 +84,11 @@ std::tuple<uint64_t, uint64_t> IdleAndActive(Runtime& runtime) {
   return {idle, loop.world().MonotonicNs() - loop.first_run_ns() - idle};
 }
 
-// Type, whether it is referenced, and whether it is active.
-std::vector<std::tuple<const char*, bool, bool>> Handles(Runtime& runtime) {
-  std::vector<std::tuple<const char*, bool, bool>> rows;
+// Type, and whether it is referenced, active and closing.
+std::vector<std::tuple<const char*, bool, bool, bool>> Handles(Runtime& runtime) {
+  std::vector<std::tuple<const char*, bool, bool, bool>> rows;
   for (const loop::Handle* handle : runtime.loop().handles()) {
-    rows.emplace_back(handle->type(), handle->HasRef(), handle->IsActive());
+    rows.emplace_back(handle->type(), handle->HasRef(), handle->IsActive(), handle->closing());
   }
   return rows;
 }

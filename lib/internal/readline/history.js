@@ -12,6 +12,8 @@ class History {
   isFlushing = false;
   /** @type {((entry: string) => void) | undefined} */
   onAdd = undefined;
+  /** @type {(() => void) | undefined} Told of a step into a history that has no entries. */
+  onEmpty = undefined;
 
   /** @param {{ history?: string[], size?: number, removeHistoryDuplicates?: boolean }} options */
   constructor({ history = [], size = DEFAULT_SIZE, removeHistoryDuplicates = false }) {
@@ -48,6 +50,7 @@ class History {
   step(direction, prefix, shown) {
     const { history } = this;
     const end = direction === 1 ? history.length : -1;
+    if (history.length === 0) this.onEmpty?.();
     if (this.index === end || history.length === 0) return undefined;
     for (this.index += direction; this.index >= 0 && this.index < history.length; this.index += direction) {
       const entry = history[this.index];

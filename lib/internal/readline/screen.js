@@ -46,11 +46,13 @@ class Pen {
 class Screen {
   /**
    * If set, the line is drawn through this, always whole, and once for each chunk of input.
-   * @type {((line: string) => string) | undefined}
+   * @type {((line: string, isFinal: boolean) => string) | undefined}
    */
   decorate = undefined;
   /** A row below the line. */
   footer = '';
+  /** The same, if there is no footer and the line is still being typed. */
+  hint = '';
   /** Whether the prompt is showing and this is not in the middle of drawing it. */
   isAtRest = false;
   #isStale = false;
@@ -128,7 +130,7 @@ class Screen {
   /** @param {boolean} [isFinal] Draws all of a line that is taller than the terminal. */
   draw(isFinal = false) {
     const rl = this.#rl;
-    let text = this.#withPrompts(this.decorate?.(rl.line) ?? rl.line);
+    let text = this.#withPrompts(this.decorate?.(rl.line, isFinal) ?? rl.line);
     let beforeCursor = this.#upToCursor();
     // The cursor cannot go back to rows that have scrolled away, so those near it are shown.
     const height = Math.max((rl.output?.rows || Infinity) - 2, 1);
@@ -137,7 +139,8 @@ class Screen {
       text = this.#rowsOf(text, first, height);
       beforeCursor = this.#rowsOf(beforeCursor, first, height);
     }
-    if (this.footer !== '') text += `\n${this.footer}`;
+    const below = isFinal ? '' : this.footer || this.hint;
+    if (below !== '') text += `\n${below}`;
     const end = this.measure(text);
     const cursor = this.measure(beforeCursor);
     // A space makes the terminal start the row that follows a full one.
@@ -205,13 +208,6 @@ class Screen {
   forget() {
     this.#beforeCursor = '';
     this.isAtRest = this.#isStale = false;
-  }
-
-  /** Takes back the rows just left, for a line that now ends in a newline. */
-  continueBelow() {
-    this.#beforeCursor = this.#upToCursor();
-    if (this.decorate) this.draw();
-    else this.#rl._writeToOutput(CONTINUATION_PROMPT);
   }
 
   clearAll() {

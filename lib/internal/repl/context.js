@@ -1,0 +1,73 @@
+'use strict';
+
+// The global object that entries see.
+
+const { Console } = require('../../node/console.js');
+const { Module, makeRequire } = require('../modules/cjs.js');
+const { workingDirectory } = require('../modules/href.js');
+const { exposeBuiltins } = require('../modules/inline.js');
+const { DONT_CONTEXTIFY, createContext } = require('../vm/contexts.js');
+
+/** @typedef {import('./server.js').Repl} Repl */
+
+/**
+ * @param {object} target
+ * @param {string} name
+ * @param {unknown} value
+ */
+function defineHidden(target, name, value) {
+  Object.defineProperty(target, name, { value, writable: true, configurable: true });
+}
+
+/**
+ * A realm of its own, with the globals that gyre adds to the language.
+ * @param {Repl} repl
+ */
+function separateGlobal(repl) {
+  const context = createContext(DONT_CONTEXTIFY);
+  for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
+    if (!Object.hasOwn(context, name)) Object.defineProperty(context, name, descriptor);
+  }
+  defineHidden(context, 'global', context);
+  defineHidden(context, 'console', new Console(repl.output));
+  return context;
+}
+
+/** @param {Repl} repl */
+function makeContext(repl) {
+  const context = repl.useGlobal ? globalThis : separateGlobal(repl);
+  const owner = new Module('<repl>');
+  owner.paths = [...Module._nodeModulePaths(workingDirectory()), ...Module.globalPaths];
+  defineHidden(context, 'module', owner);
+  defineHidden(context, 'require', makeRequire(owner));
+  exposeBuiltins(context);
+  return context;
+}
+
+/**
+ * Defines `_` or `_error`, which follow the REPL until the user assigns to them.
+ * @param {Repl} repl
+ * @param {string} name
+ * @param {'last' | 'lastError'} valueKey
+ * @param {'underscoreAssigned' | 'underscoreErrAssigned'} assignedKey
+ */
+function defineFollower(repl, name, valueKey, assignedKey) {
+  repl[assignedKey] = false;
+  Object.defineProperty(repl.context, name, {
+    configurable: true,
+    get: () => repl[valueKey],
+    set(value) {
+      repl[valueKey] = value;
+      if (!repl[assignedKey]) repl.output.write(`Expression assignment to ${name} now disabled.\n`);
+      repl[assignedKey] = true;
+    },
+  });
+}
+
+/** @param {Repl} repl */
+function defineUnderscores(repl) {
+  defineFollower(repl, '_', 'last', 'underscoreAssigned');
+  defineFollower(repl, '_error', 'lastError', 'underscoreErrAssigned');
+}
+
+module.exports = { defineUnderscores, makeContext };
