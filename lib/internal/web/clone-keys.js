@@ -7,6 +7,8 @@
 const kClone = Symbol.for('gyre.clone');
 /** A method that detaches its object and returns the one that takes over. */
 const kTransfer = Symbol.for('gyre.transfer');
+/** An optional method that says why its object cannot be transferred now, if it cannot. */
+const kTransferObstacle = Symbol('transferObstacle');
 
 /** @type {WeakSet<object>} */
 const untransferable = new WeakSet();
@@ -28,5 +30,6 @@ function markAsUncloneable(value) {
 }
 
 module.exports = {
-  isMarkedAsUntransferable, kClone, kTransfer, markAsUncloneable, markAsUntransferable,
+  isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle, markAsUncloneable,
+  markAsUntransferable,
 };

@@ -6,7 +6,7 @@
 const instantiate = require('vendor:web-streams');
 const { codedError } = require('../errors.js');
 const { AbortController } = require('./abort.js');
-const { kTransfer } = require('./clone-keys.js');
+const { kTransfer, kTransferObstacle } = require('./clone-keys.js');
 const { DOMException } = require('./dom-exception.js');
 const { printAs } = require('./interfaces.js');
 
@@ -106,12 +106,18 @@ defineWellKnown(WritableStream, {
  * @param {(stream: any) => object} move
  */
 function defineTransfer(Class, move) {
-  Object.defineProperty(Class.prototype, kTransfer, {
-    value() {
-      if (this.locked || this.readable?.locked || this.writable?.locked) {
-        throw new DOMException(`Cannot transfer a locked ${Class.name}`, 'DataCloneError');
-      }
-      return move(this);
+  Object.defineProperties(Class.prototype, {
+    [kTransfer]: {
+      value() {
+        return move(this);
+      },
+    },
+    [kTransferObstacle]: {
+      /** @this {any} */
+      value() {
+        const isLocked = this.locked || this.readable?.locked || this.writable?.locked;
+        return isLocked ? `Cannot transfer a locked ${Class.name}` : undefined;
+      },
     },
   });
 }

@@ -1,0 +1,23 @@
+// Hands what a ValueSerializer wrote to JavaScript, without a copy.
+
+#ifndef GYRE_SRC_MODULES_SERIALIZATION_RELEASED_H_
+#define GYRE_SRC_MODULES_SERIALIZATION_RELEASED_H_
+
+#include <v8-array-buffer.h>
+#include <v8-value-serializer.h>
+
+#include <cstdlib>
+
+namespace gyre {
+
+inline v8::Local<v8::ArrayBuffer> ReleaseBuffer(v8::Isolate* isolate,
+                                                v8::ValueSerializer& serializer) {
+  const auto [data, size] = serializer.Release();
+  auto free_data = [](void* bytes, size_t /*size*/, void* /*unused*/) { std::free(bytes); };
+  return v8::ArrayBuffer::New(isolate,
+                              v8::ArrayBuffer::NewBackingStore(data, size, free_data, nullptr));
+}
+
+}  // namespace gyre
+
+#endif  // GYRE_SRC_MODULES_SERIALIZATION_RELEASED_H_
