@@ -17,6 +17,8 @@ type HttpHeaderValue = string | number | (string | number)[];
 type HttpHeaderList = Record<string, HttpHeaderValue> | any[];
 type HttpValidation = 'strict' | 'relaxed' | 'insecure';
 type HttpWriteCallback = (error?: Error | null) => void;
+type HttpRawWrite =
+  (data: string | Uint8Array, encoding?: any, callback?: HttpWriteCallback) => boolean;
 type HttpListener = (...args: any[]) => unknown;
 
 /** Options as documented for the call that takes them; they are passed on to net and tls. */

@@ -43,6 +43,7 @@ enum Flag : uint16_t {
   kHasLength = 1 << 7,
   kHasCoding = 1 << 8,
   kChunked = 1 << 9,
+  kInTrailers = 1 << 10,
 };
 
 enum class Problem : uint8_t { kNone, kSyntax, kHeadTooLarge, kExtensionsTooLarge };
@@ -100,6 +101,7 @@ class Message final : public http::basic_parser<kIsRequest> {
     }
     if (!had_head && this->is_header_done()) step_.flags |= HeadFlags();
     if (this->is_done()) step_.flags |= kEnd;
+    if (in_trailers_) step_.flags |= kInTrailers;
     step_.consumed = static_cast<int32_t>(used);
     step_.problem = static_cast<int32_t>(problem);
     return step_;
@@ -179,8 +181,12 @@ class Message final : public http::basic_parser<kIsRequest> {
 
   void on_chunk_header_impl(uint64_t size, Text extensions, error_code& error) override {
     if (extensions.size() > kMaxChunkExtensions + 1) error = http::error::body_limit;
+    // Parsers disagree about spaces here, so none may stand outside a quoted value.
+    if (extensions.substr(0, extensions.find('"')).find_first_of(" \t") != Text::npos) {
+      error = http::error::bad_chunk_extension;
+    }
     chunk_left_ = size;
-    in_trailers_ = size == 0;
+    in_trailers_ = size == 0 && !error;
   }
 
   size_t on_body_impl(Text body, error_code& /*error*/) override {

@@ -6,6 +6,7 @@ const net = require('../../node/net.js');
 const { invalidArgType } = require('../errors.js');
 const { EventEmitter } = require('../events/emitter.js');
 const { inherit } = require('../net/members.js');
+const { kTakeInput } = require('../net/transport.js');
 const { validateNumber, validateOneOf } = require('../validate.js');
 const { Proxy, startUpEnv } = require('./proxy.js');
 
@@ -52,7 +53,7 @@ function Agent(given) {
   this.maxSockets = options.maxSockets || AgentConstructor.defaultMaxSockets;
   this.maxFreeSockets = options.maxFreeSockets || 256;
   this.scheduling = options.scheduling || 'lifo';
-  this.maxTotalSockets = options.maxTotalSockets ?? Infinity;
+  this.maxTotalSockets = options.maxTotalSockets === undefined ? Infinity : options.maxTotalSockets;
   this.totalSocketCount = 0;
   const margin = options.agentKeepAliveTimeoutBuffer;
   this.agentKeepAliveTimeoutBuffer = Number.isFinite(margin) && margin >= 0 ? margin : 1000;
@@ -98,6 +99,8 @@ function recycle(agent, socket, options) {
   socket._httpMessage = null;
   removeFrom(agent.sockets, name, socket);
   socket.once('error', dropIdleSocket);
+  // What comes now answers no request, and must not be taken for the next one's response.
+  socket[kTakeInput]?.(() => socket.destroy());
   (agent.freeSockets[name] ??= []).push(socket);
 }
 
@@ -250,6 +253,7 @@ const AgentConstructor = Object.assign(inherit(Agent, EventEmitter, {
       const socket = this.scheduling === 'fifo' ? idle.shift() : idle.pop();
       if (idle.length === 0) delete this.freeSockets[name];
       if (!socket || socket.destroyed) continue;
+      socket[kTakeInput]?.(null);
       this.reuseSocket(socket, request);
       assign(this, request, socket);
       busy.push(socket);

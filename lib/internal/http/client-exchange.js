@@ -10,9 +10,10 @@ const { kServerIdleLimit } = require('./agent.js');
 const { connectionReset } = require('./errors.js');
 const { IncomingMessage, applyHead, complete, kFieldLimit, pushBody, settle } =
   require('./incoming.js');
-const { emitClose, kCarrier, notifyDrained } = require('./outgoing.js');
+const { emitClose, notifyDrained } = require('./outgoing.js');
 const { Flag, Reader } = require('./reader.js');
 const { describeExchange } = require('./timing.js');
+const { kCarrier } = require('./transmit.js');
 
 /** On a request: the async context in which it was made. */
 const kContext = Symbol('context');
@@ -54,6 +55,7 @@ class ClientExchange {
   #message = null;
   #sent = false;
   #received = false;
+  #freed = false;
   /** @type {Record<string, HttpListener>} */
   #listeners;
   #onResponseTimeout = () => this.#request.res?.emit('timeout');
@@ -214,13 +216,14 @@ class ClientExchange {
     const hint = /^timeout=(\d+)/.exec(response.headers['keep-alive']);
     socket[kServerIdleLimit] = hint ? Number(hint[1]) * 1000 : undefined;
     this.#received = true;
-    if ((this.#sent || request.writableFinished) && !response.aborted) this.#free();
+    if ((this.#sent || (request.finished && request.writableLength === 0)) && !response.aborted) this.#free();
   }
 
   #free() {
     const request = this.#request;
     const socket = this.#socket;
-    if (socket.destroyed) return;
+    if (this.#freed) return;
+    this.#freed = true;
     this.#stopReading();
     this.#leave();
     request.destroyed = true;

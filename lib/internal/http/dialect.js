@@ -57,7 +57,9 @@ function explainRequestLine(line) {
   const [start, method, target] = /^(\S*) *([!-~]*)/.exec(line) ?? ['', '', ''];
   const early = explainMethod(line);
   if (early) return early;
-  if (!METHODS.includes(method)) return fault('INVALID_METHOD', 'Invalid method encountered');
+  if (!METHODS.includes(method)) {
+    return fault('INVALID_METHOD', 'Invalid method encountered', method.length);
+  }
   if (!/[ \r\n]/.test(line[start.length] ?? '')) {
     return fault('INVALID_URL', 'Invalid char in url path', start.length);
   }
@@ -87,6 +89,7 @@ function explainStatusLine(line) {
  * @param {string} before The fields so far.
  */
 function explainField(line, before) {
+  if (line[0] === '\n') return fault('INVALID_HEADER_TOKEN', 'Invalid header field char', 1);
   if (line[0] === '\r') return fault('STRICT', 'Expected LF after headers', 1);
   const [start, name, colon, value] =
     /^([\w!#$%&'*+.^`|~-]*)(:?)[ \t]*([\t -~\x80-\xff]*)/.exec(line) ?? ['', '', '', ''];
@@ -137,25 +140,54 @@ function explainHead(text, offset, isRequest) {
   if (offset === 0) return isRequest ? explainRequestLine(text) : explainStatusLine(text);
   // Beast counts the blank line as read even when it is malformed.
   const start = text[offset - 1] === '\n' ? offset : offset - 2;
+  if (text[start] === ' ' && start === text.indexOf('\n') + 1) {
+    return fault('UNEXPECTED_SPACE', 'Unexpected space after start line', start + 1);
+  }
   const found = explainField(text.slice(start), text.slice(0, start));
   return { ...found, at: found.at + start };
 }
 
 /**
- * @param {string} text From the refused line of a chunked body.
- * @param {boolean} afterData Whether a chunk's data comes just before it.
- * @returns {Fault}
+ * Beast judges whole lines, but a peer that speaks another protocol may never send one.
+ * @param {string} text The start of a head.
+ * @param {boolean} isRequest
+ * @returns {Fault | undefined}
  */
-function explainChunk(text, afterData) {
-  if (afterData && !text.startsWith('\r\n')) return fault('STRICT', 'Expected LF after chunk data');
-  if (!afterData && /^[^\r\n;]*:/.test(text)) return explainField(text, 'transfer-encoding:');
-  const size = /^(?:\r\n)?([\da-f]*)/i.exec(text) ?? ['', ''];
-  const at = size[0].length;
-  if (size[1].length > 16) return fault('INVALID_CHUNK_SIZE', 'Chunk size overflow', at);
-  if (size[1] && text[at] === ';') {
-    return fault('STRICT', 'Invalid character in chunk extensions name', at + 1);
+function explainUnfinishedHead(text, isRequest) {
+  const found = isRequest ? explainRequestLine(text) : explainStatusLine(text);
+  const isCertain = /METHOD|CONSTANT/.test(found.code) && found.at < text.length;
+  return isCertain ? found : undefined;
+}
+
+/** @param {string} line */
+function explainChunkLine(line) {
+  const [start, size, extensions] = /^([\da-f]*)(;[^\r\n]*)?/i.exec(line) ?? ['', '', ''];
+  const at = start.length;
+  if (/^0*[^0].{16}/.test(size)) return fault('INVALID_CHUNK_SIZE', 'Chunk size overflow', at);
+  if (size && line[at] === '\n') {
+    return fault('CR_EXPECTED',
+      `Missing expected CR after chunk ${extensions ? 'extension name' : 'size'}`, at + 1);
   }
+  if (size && extensions) return fault('STRICT', 'Invalid character in chunk extensions', at);
   return fault('INVALID_CHUNK_SIZE', 'Invalid character in chunk size', at);
+}
+
+/**
+ * @param {string} text From the line of a chunked body at which the parser has stopped.
+ * @param {boolean} afterData Whether a chunk's data comes just before it.
+ * @param {boolean} inTrailers
+ * @param {boolean} refused Otherwise the parser waits for the rest of the line.
+ * @returns {Fault | undefined} Nothing if the wait may yet end well.
+ */
+function explainChunk(text, afterData, inTrailers, refused) {
+  const hasBareLf = /(?<!\r)\n/.test(text);
+  if (inTrailers) return refused || hasBareLf ? explainField(text, 'transfer-encoding:') : undefined;
+  const skip = afterData ? 2 : 0;
+  if (!'\r\n'.startsWith(text.slice(0, skip))) return fault('STRICT', 'Expected LF after chunk data');
+  const line = text.slice(skip);
+  if (!refused && !hasBareLf && /^([\da-f]+(;[^]*|\r\n?)?)?$/i.test(line)) return undefined;
+  const found = explainChunkLine(line);
+  return { ...found, at: found.at + skip };
 }
 
 /**
@@ -189,10 +221,11 @@ function repair(text, validation) {
   let head = text.slice(0, size).replaceAll('%', hide);
   if (insecure) {
     head = head.replace(/\r?\n/g, '\r\n').replace(/\r\n[ \t]+/g, ' ');
-    if (/^transfer-encoding:/im.test(head)) {
-      head = head.replace(/^c(?=ontent-length:)|^t(?=ransfer-encoding:[^]*^transfer-encoding:)/gim,
-        hide);
-    }
+    if (/^transfer-encoding:/im.test(head)) head = head.replace(/^c(?=ontent-length:)/gim, hide);
+  }
+  // Of a response's codings only the last counts. Gateways are known to repeat "chunked".
+  if (insecure || (head.startsWith('HTTP/') && !/^content-length:/im.test(head))) {
+    head = head.replace(/^t(?=ransfer-encoding:[^]*^transfer-encoding:)/gim, hide);
   }
   const lineEnd = head.indexOf('\r\n');
   let version = 11;
@@ -213,4 +246,6 @@ function repair(text, validation) {
   return { head: startLine + fields, size, version };
 }
 
-module.exports = { explainChunk, explainHead, explainMethod, fault, isValidTarget, repair, reveal };
+module.exports = {
+  explainChunk, explainHead, explainUnfinishedHead, fault, isValidTarget, repair, reveal,
+};

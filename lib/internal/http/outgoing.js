@@ -1,30 +1,28 @@
 'use strict';
 
-// OutgoingMessage: frames a body and hands it to the socket, or holds it until there is one.
+// OutgoingMessage: what requests and responses share as writable streams.
 
 const { Buffer } = require('../../node/buffer.js');
 const { Stream, getDefaultHighWaterMark } = require('../../node/stream.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { codedError, invalidArgType } = require('../errors.js');
+const { codedError, invalidArgType, unknownEncoding } = require('../errors.js');
 const { inherit } = require('../net/members.js');
 const { streamError } = require('../stream/errors.js');
 const { lengthMismatch } = require('./errors.js');
 const { toFields } = require('./fields.js');
 const { composeHead, kUniqueHeaders } = require('./head.js');
 const { headerMembers, kFields } = require('./outgoing-headers.js');
+const {
+  Batch, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead, transmit,
+  transmitHeld, unsentSize,
+} = require('./transmit.js');
 
-const kSocket = Symbol('socket');
 const kCorks = Symbol('corks');
 const kNeedDrain = Symbol('needDrain');
 const kBodySize = Symbol('bodySize');
 const kErrored = Symbol('errored');
-const kHighWaterMark = Symbol('highWaterMark');
 const kRejectsBody = Symbol('rejectsBody');
-/** The connection that the message belongs to; its `onSent(message)` comes before 'finish'. */
-const kCarrier = Symbol('carrier');
-
-/** Up to this size, copying a body behind its head costs less than a second buffer to write. */
-const MAX_JOINED = 16 * 1024;
+const kFlushed = Symbol('flushed');
 
 /**
  * @this {HttpOutgoing}
@@ -58,6 +56,8 @@ function OutgoingMessage(options) {
   this[kCarrier] = null;
   this[kFields] = null;
   this[kUniqueHeaders] = null;
+  this[kBatch] = null;
+  this[kFlushed] = false;
   this[kCorks] = 0;
   this[kNeedDrain] = false;
   this[kBodySize] = 0;
@@ -67,90 +67,15 @@ function OutgoingMessage(options) {
 }
 
 /**
- * The socket, if it is this message's turn on it.
- * @param {HttpOutgoing} message
- * @returns {HttpSocket | null}
- */
-function writableSocket(message) {
-  const socket = message[kSocket];
-  return socket && socket._httpMessage === message && socket.writable ? socket : null;
-}
-
-/**
- * Sends bytes as they are.
- * @param {HttpOutgoing} message
- * @param {string | Uint8Array} data
- * @param {string} [encoding]
- * @param {HttpWriteCallback} [callback]
- * @returns {boolean} Whether there is room for more.
- */
-function transmit(message, data, encoding, callback) {
-  if (message[kSocket]?.destroyed) return false;
-  const socket = writableSocket(message);
-  if (socket === null) {
-    message.outputData.push({ data, encoding, callback });
-    message.outputSize += data.length;
-    message[kCarrier]?.onHeld(data.length);
-    return message.outputSize < message[kHighWaterMark];
-  }
-  if (message.outputData.length > 0) transmitHeld(message, socket);
-  return socket.write(data, encoding, callback);
-}
-
-/**
- * @param {HttpOutgoing} message
- * @param {HttpSocket} socket
- */
-function transmitHeld(message, socket) {
-  const { outputData, outputSize } = message;
-  message.outputData = [];
-  message.outputSize = 0;
-  socket.cork();
-  for (const { data, encoding, callback } of outputData) socket.write(data, encoding, callback);
-  socket.uncork();
-  message[kCarrier]?.onHeld(-outputSize);
-}
-
-/**
- * The head if it has yet to go out, which the caller then sees to.
- * @param {HttpOutgoing} message
- */
-function takeHead(message) {
-  if (message._headerSent || message._header === null) return '';
-  message._headerSent = true;
-  return message._header;
-}
-
-/**
- * Sends a piece of the body, with the head before it and the framing around it.
- * @param {HttpOutgoing} message
- * @param {string | Uint8Array} data
+ * @param {unknown} chunk
  * @param {string | undefined} encoding
- * @param {number} size
- * @param {string} tail What follows the piece and its framing.
- * @param {HttpWriteCallback} [callback]
  */
-function sendPiece(message, data, encoding, size, tail, callback) {
-  const head = takeHead(message);
-  if (size === 0) return transmit(message, head + tail, 'latin1', callback);
-  const before = message.chunkedEncoding ? `${head}${size.toString(16)}\r\n` : head;
-  const after = message.chunkedEncoding ? `\r\n${tail}` : tail;
-  // Heads are Latin-1, so text can join one only if it has one byte to the character.
-  if (typeof data === 'string' && size === data.length && size <= MAX_JOINED) {
-    return transmit(message, before + data + after, 'latin1', callback);
+function validateChunk(chunk, encoding) {
+  if (typeof chunk === 'string') {
+    if (encoding && !Buffer.isEncoding(encoding)) throw unknownEncoding(encoding);
+    return;
   }
-  const socket = writableSocket(message);
-  socket?.cork();
-  if (before !== '') transmit(message, before, 'latin1');
-  let hasRoom = transmit(message, data, encoding, after === '' ? callback : undefined);
-  if (after !== '') hasRoom = transmit(message, after, 'latin1', callback);
-  socket?.uncork();
-  return hasRoom;
-}
-
-/** @param {unknown} chunk */
-function validateChunk(chunk) {
-  if (typeof chunk === 'string' || chunk instanceof Uint8Array) return;
+  if (chunk instanceof Uint8Array) return;
   if (chunk === null) throw streamError('ERR_STREAM_NULL_VALUES');
   if (!require('../../node/util/types.js').isUint8Array(chunk)) {
     throw invalidArgType('chunk', ['string', 'Buffer', 'Uint8Array'], chunk);
@@ -196,9 +121,9 @@ function checkBodyMayBeDropped(message) {
     'Adding content for this request method or response status is not allowed.');
 }
 
-/** @param {HttpSocket} socket */
-function uncorkSocket(socket) {
-  socket.uncork();
+/** @param {HttpOutgoing} message */
+function uncork(message) {
+  message.uncork();
 }
 
 /**
@@ -261,8 +186,8 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
   get writableEnded() { return this.finished; },
   get writableObjectMode() { return false; },
   get writableCorked() { return this[kCorks]; },
-  get writableLength() { return this.outputSize + (this[kSocket]?.writableLength ?? 0); },
-  get writableFinished() { return this.finished && this.writableLength === 0; },
+  get writableLength() { return unsentSize(this); },
+  get writableFinished() { return this[kFlushed]; },
   get writableNeedDrain() { return !this.destroyed && !this.finished && this[kNeedDrain]; },
   get writableHighWaterMark() {
     return this[kSocket]?.writableHighWaterMark ?? this[kHighWaterMark];
@@ -275,8 +200,13 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
 
   uncork() {
     if (this[kCorks] === 0) return;
-    this[kCorks]--;
+    const hadBatch = --this[kCorks] === 0 && this[kBatch] !== null;
+    if (hadBatch) sendBatch(this, '');
     this[kSocket]?.uncork();
+    // The socket tells of room only if it was itself full.
+    if (hadBatch && this[kNeedDrain] && !this.destroyed && !this[kSocket]?.writableNeedDrain) {
+      nextTick(notifyDrained, this);
+    }
   },
 
   /**
@@ -309,7 +239,7 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
    */
   write(chunk, encoding, callback) {
     if (typeof encoding === 'function') return this.write(chunk, undefined, encoding);
-    validateChunk(chunk);
+    validateChunk(chunk, encoding);
     const done = typeof callback === 'function' ? callback : undefined;
     if (this.finished || this.destroyed) {
       refuseWrite(this, done);
@@ -324,12 +254,17 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
       return true;
     }
     // What is written within one callback leaves in one system call.
-    const socket = this[kSocket];
-    if (socket && !socket.writableCorked) {
-      socket.cork();
-      nextTick(uncorkSocket, socket);
+    if (this[kSocket] && this[kCorks] === 0) {
+      this.cork();
+      nextTick(uncork, this);
     }
-    const hasRoom = sendPiece(this, chunk, encoding, size, '', done);
+    let hasRoom;
+    if (this.chunkedEncoding && this[kCorks] > 0) {
+      (this[kBatch] ??= new Batch()).add(chunk, encoding, size, done);
+      hasRoom = unsentSize(this) < this.writableHighWaterMark;
+    } else {
+      hasRoom = sendPiece(this, chunk, encoding, size, '', done);
+    }
     if (!hasRoom) this[kNeedDrain] = true;
     return hasRoom;
   },
@@ -374,14 +309,15 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
     fixHead(this, startLine, headers ? toFields(headers, this._isLenientHeaderValidation()) : null);
   },
 
-  /** @type {(data: string | Uint8Array, encoding?: any, callback?: HttpWriteCallback) => boolean} */
+  /** @type {HttpRawWrite} */
   _send(data, encoding, callback) {
+    if (this[kBatch]) sendBatch(this, '');
     const head = takeHead(this);
     if (head !== '') transmit(this, head, 'latin1');
     return this._writeRaw(data, encoding, callback);
   },
 
-  /** @type {(data: string | Uint8Array, encoding?: any, callback?: HttpWriteCallback) => boolean} */
+  /** @type {HttpRawWrite} */
   _writeRaw(data, encoding, callback) {
     return typeof encoding === 'function' ?
       transmit(this, data, undefined, encoding) : transmit(this, data, encoding, callback);
@@ -405,11 +341,11 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
 function endMessage(message, chunk, encoding, callback) {
   if (message.finished) {
     if (chunk !== '') refuseWrite(message, callback ?? undefined);
-    else if (message.writableFinished) callback?.(streamError('ERR_STREAM_ALREADY_FINISHED', 'end'));
-    else if (callback) message.once('finish', callback);
+    else if (message[kFlushed]) callback?.(streamError('ERR_STREAM_ALREADY_FINISHED', 'end'));
+    else if (callback) message.prependOnceListener('finish', () => callback(null));
     return;
   }
-  validateChunk(chunk);
+  validateChunk(chunk, encoding);
   let size = chunk === '' ? 0 : Buffer.byteLength(chunk, encoding);
   if (message.strictContentLength) countBody(message, size, true);
   if (!message._header) {
@@ -422,15 +358,21 @@ function endMessage(message, chunk, encoding, callback) {
   }
   const tail = message._hasBody && message.chunkedEncoding ? `0\r\n${message._trailer}\r\n` : '';
   const onSent = (/** @type {Error | null | undefined} */ error) => {
-    callback?.(error ?? undefined);
-    if (message[kSocket]?._hadError) return;
+    message[kFlushed] = !error;
+    callback?.(error ?? null);
+    if (error || message[kSocket]?._hadError) return;
     message[kCarrier]?.onSent(message);
     message.emit('finish');
   };
   const socket = message[kSocket];
-  const isAllOut = message._headerSent && message.writableLength === 0;
-  if (size === 0 && tail === '' && isAllOut) nextTick(onSent);
-  else sendPiece(message, chunk, encoding, size, tail, onSent);
+  if (message[kBatch] !== null) {
+    message[kBatch].add(chunk, encoding, size);
+    sendBatch(message, tail, onSent);
+  } else if (size === 0 && tail === '' && message._headerSent && unsentSize(message) === 0) {
+    nextTick(onSent);
+  } else {
+    sendPiece(message, chunk, encoding, size, tail, onSent);
+  }
   message[kCorks] = 0;
   while (socket?.writableCorked > 0) socket.uncork();
   message.finished = true;
@@ -438,6 +380,5 @@ function endMessage(message, chunk, encoding, callback) {
 }
 
 module.exports = {
-  OutgoingMessage: OutgoingConstructor, emitClose, fixHead, flushHeld, kCarrier, kErrored,
-  notifyDrained,
+  OutgoingMessage: OutgoingConstructor, emitClose, fixHead, flushHeld, kErrored, notifyDrained,
 };

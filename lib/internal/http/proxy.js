@@ -74,12 +74,14 @@ class Proxy {
   static from(env, protocol) {
     const name = protocol === 'https:' ? 'https_proxy' : 'http_proxy';
     const text = env && setting(env, name);
-    if (!text) return null;
-    const url = /[\r\n]/.test(text) ? null : require('../../node/url.js').URL.parse(text);
-    if (url && /^https?:$/.test(url.protocol)) return new Proxy(url, setting(env, 'no_proxy'));
+    const hasBreak = /[\r\n]/.test(text ?? '');
+    // Other kinds of proxy, such as SOCKS, are there for other programs.
+    if (!text || !(hasBreak || /^https?:\/\//.test(text))) return null;
+    const url = hasBreak ? null : require('../../node/url.js').URL.parse(text);
+    if (url) return new Proxy(url, setting(env, 'no_proxy'));
     // The value stays out of the message, as it may hold a password.
     throw codedError(Error, 'ERR_PROXY_INVALID_CONFIG',
-      `Invalid proxy URL: ${name.toUpperCase()} must be an http: or https: URL`);
+      `Invalid proxy URL: ${name.toUpperCase()} cannot be parsed`);
   }
 
   /** @param {HttpOptions} destination */

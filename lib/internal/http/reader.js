@@ -3,6 +3,7 @@
 // Turns the bytes of one connection into heads, pieces of body and ends of messages.
 
 const { Buffer } = require('../../node/buffer.js');
+const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgValue } = require('../errors.js');
 const { option } = require('../options.js');
 const { validateBoolean, validateInteger, validateOneOf } = require('../validate.js');
@@ -33,7 +34,7 @@ const native = binding('httpParser');
 // These follow src/modules/http_parser.cc.
 const Flag = Object.freeze({
   HEAD: 1, END: 2, KEEP_ALIVE: 4, UPGRADE: 8, UNTIL_EOF: 16, HAS_HOST: 32, HAS_EXPECT: 64,
-  HAS_LENGTH: 128, HAS_CODING: 256, CHUNKED: 512,
+  HAS_LENGTH: 128, HAS_CODING: 256, CHUNKED: 512, IN_TRAILERS: 1024,
 });
 const [CONSUMED, FLAGS, PROBLEM, VERSION, STATUS, BODY_SIZE] = [0, 1, 2, 3, 4, 5];
 const [SYNTAX, HEAD_TOO_LARGE] = [1, 2];
@@ -42,6 +43,7 @@ const [SYNTAX, HEAD_TOO_LARGE] = [1, 2];
 const step = new Int32Array(new ArrayBuffer(24));
 
 const [CR, LF] = [13, 10];
+const BARE_LF = /(?<!\r)\n/;
 const NO_BYTES = Buffer.alloc(0);
 const KNOWN_METHODS = new Map(METHODS.map((method) => [method, method]));
 
@@ -113,10 +115,13 @@ class Reader {
   #limit = 0;
   /** @type {HttpValidation} */
   #validation = 'strict';
-  /** @type {'head' | 'body' | 'closed' | 'failed'} */
+  /** @type {'head' | 'body' | 'ending' | 'closed' | 'failed'} */
   #state = 'head';
   /** The flags of the latest head. */
   #flags = 0;
+  #trailers = '';
+  /** What has failed the connection. @type {any} */
+  #fault = null;
   #afterData = false;
   #busy = false;
   /** The bytes not yet parsed start at `#offset` in `#input`; `#packet` is what came last. */
@@ -163,7 +168,7 @@ class Reader {
   }
 
   get inBody() {
-    return this.#state === 'body';
+    return this.#state === 'body' || this.#state === 'ending';
   }
 
   /** @param {Buffer} chunk */
@@ -177,7 +182,11 @@ class Reader {
     if (this.#busy) return;
     this.#busy = true;
     try {
-      while (this.#offset < this.#input.length && this.#advance());
+      while (this.#advance());
+    } catch (error) {
+      // A listener has thrown. Should the program survive that, the rest is still owed to it.
+      nextTick(() => this.feed(NO_BYTES));
+      throw error;
     } finally {
       this.#busy = false;
       this.#packet = NO_BYTES;
@@ -190,7 +199,7 @@ class Reader {
    * @returns {Error | undefined} An error if it came in the middle of a message.
    */
   finish() {
-    if (this.#state === 'body' && this.#flags & Flag.UNTIL_EOF) this.#end('');
+    if (this.#state === 'body' && this.#flags & Flag.UNTIL_EOF) this.#end();
     if (!this.inHead && !this.inBody) return undefined;
     const error = new Error('Parse Error');
     return Object.assign(error,
@@ -199,10 +208,13 @@ class Reader {
 
   /** @returns {boolean} Whether to go on. */
   #advance() {
+    if (this.#state === 'ending') return this.#end();
+    if (this.#offset >= this.#input.length) return false;
     if (this.#state === 'body') return this.#readBody();
     const byte = this.#input[this.#offset];
-    if (byte === CR || byte === LF || this.#state === 'failed') {
-      this.#offset = this.#state === 'failed' ? this.#input.length : this.#offset + 1;
+    if (this.#state === 'failed') return this.fail({ ...this.#fault, at: 0 });
+    if (byte === CR || byte === LF) {
+      this.#offset++;
       return true;
     }
     if (this.#state === 'head') return this.#readHead();
@@ -215,7 +227,9 @@ class Reader {
     if (step[FLAGS] & Flag.HEAD) return this.#deliverHead(text, step[CONSUMED], step[VERSION]);
     if (step[PROBLEM] === SYNTAX) return this.#readOddHead();
     if (step[PROBLEM] !== 0) return this.#overflow();
-    const early = this.#isRequest && dialect.explainMethod(this.#text(16));
+    const start = this.#text(this.#limit);
+    if (BARE_LF.test(start)) return this.#readOddHead();
+    const early = dialect.explainUnfinishedHead(start, this.#isRequest);
     return early ? this.fail(early) : false;
   }
 
@@ -235,7 +249,7 @@ class Reader {
     }
     if (step[PROBLEM] !== 0 || (!repaired && text.length >= this.#limit)) return this.#overflow();
     if (repaired) return this.#deliverHead(dialect.reveal(items), source.size, source.version);
-    const mayMend = this.#validation === 'insecure' || !/(?<!\r)\n/.test(text);
+    const mayMend = this.#validation === 'insecure' || !BARE_LF.test(text);
     return mayMend && fault.code !== 'HPE_INVALID_METHOD' ? false : this.fail(fault);
   }
 
@@ -258,16 +272,16 @@ class Reader {
       return this.fail(dialect.explainHead(this.#text(size), 0, true));
     }
     this.#offset += size;
-    this.#state = 'body';
+    this.#state = flags & Flag.END ? 'ending' : 'body';
+    this.#trailers = '';
     this.#afterData = false;
     const fields = splitItems(items, end + 1);
     this.#consumer?.onHead({ flags, version, method, text, status: step[STATUS], fields });
-    if (this.#consumer === null || this.#state !== 'body') return false;
+    if (this.#consumer === null || this.#state === 'failed') return false;
     if (this.#isRequest && (flags & (Flag.HAS_CODING | Flag.CHUNKED)) === Flag.HAS_CODING) {
       return this.fail(
         dialect.fault('INVALID_TRANSFER_ENCODING', 'Request has invalid `Transfer-Encoding`'));
     }
-    if (flags & Flag.END) this.#end('');
     return true;
   }
 
@@ -276,18 +290,24 @@ class Reader {
     const { [CONSUMED]: consumed, [FLAGS]: flags, [PROBLEM]: problem, [BODY_SIZE]: size } = step;
     const end = this.#offset += consumed;
     if (consumed > 0) this.#afterData = size > 0;
-    if (problem === SYNTAX) return this.fail(dialect.explainChunk(this.#text(256), this.#afterData));
-    if (problem !== 0) return this.#overflow();
+    if (problem > SYNTAX) return this.#overflow();
+    if (problem === SYNTAX || (size === 0 && !(flags & Flag.END))) {
+      const fault = dialect.explainChunk(this.#text(this.#limit), this.#afterData,
+        (flags & Flag.IN_TRAILERS) !== 0, problem === SYNTAX);
+      return fault ? this.fail(fault) : false;
+    }
+    if (flags & Flag.END) this.#state = 'ending';
+    this.#trailers = trailers;
     if (size > 0) this.#consumer?.onBody(this.#input.subarray(end - size, end));
-    if (flags & Flag.END) this.#end(trailers);
-    return size > 0 || (flags & Flag.END) !== 0;
+    return true;
   }
 
-  /** @param {string} trailers */
-  #end(trailers) {
+  #end() {
+    const trailers = this.#trailers;
     const reusable = this.#flags & Flag.KEEP_ALIVE || this.#validation === 'insecure';
     this.#state = reusable ? 'head' : 'closed';
     this.#consumer?.onEnd(trailers === '' ? null : splitItems(trailers, 0));
+    return true;
   }
 
   /** Expects another message although the last one did not promise it. */
@@ -308,11 +328,12 @@ class Reader {
   }
 
   /**
-   * Reports a fault, and discards all input from here on.
+   * Reports a fault, now and for all input from here on.
    * @param {Fault} fault
    * @returns {false}
    */
-  fail({ code, reason, at }) {
+  fail(fault) {
+    const { code, reason, at } = this.#fault = fault;
     const rawPacket = this.#packet;
     const bytesParsed = Math.max(0, this.#offset + at - (this.#input.length - rawPacket.length));
     this.#state = 'failed';

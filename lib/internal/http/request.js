@@ -115,7 +115,7 @@ function setInitialHeaders(request, options, defaultPort) {
     request.setHeader(name, value);
   }
   if ((options.setHost ?? setDefaultHeaders) && !request.getHeader('host')) {
-    request.setHeader('Host', destination);
+    request.setHeader('Host', request.method === 'CONNECT' && options.path || destination);
   }
   if (auth && !request.getHeader('authorization')) {
     request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
@@ -299,7 +299,7 @@ const RequestConstructor = inherit(ClientRequest, OutgoingMessage, {
    */
   setTimeout(milliseconds, callback) {
     if (this.res?.readableEnded) return this;
-    const delay = validateTimeout(milliseconds, 'msecs');
+    const delay = validateTimeout(milliseconds);
     relayTimeout(this);
     if (callback) this.once('timeout', callback);
     withSocket(this, (socket) => {

@@ -12,7 +12,7 @@ const { kFields } = require('./outgoing-headers.js');
 
 const responsesCreated = channel('http.server.response.created');
 
-const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^"]*"|[^;"\s]*))?)*$/;
+const LINK = /^<[^>]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^"]*"|[^;"\s]*))?)*$/;
 
 /**
  * @this {HttpOutgoing}
@@ -67,7 +67,7 @@ function mergeHeaders(response, headers) {
 
 /** @param {unknown} link */
 function checkLink(link) {
-  if (typeof link === 'string' && LINK.test(link)) return link;
+  if (typeof link === 'string' && LINK.test(link) && !hasForbiddenChar(link)) return link;
   throw invalidArgValue('hints', link,
     'must be an array or string of format "</styles.css>; rel=preload; as=style"');
 }

@@ -4,7 +4,9 @@
 
 const { Buffer } = require('../../node/buffer.js');
 const { channel } = require('../../node/diagnostics_channel.js');
+const { checkpoint } = require('../../prelude/checkpoint.js');
 const { now } = require('../../prelude/clock.js');
+const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { codedError } = require('../errors.js');
@@ -15,10 +17,11 @@ const { fault } = require('./dialect.js');
 const { connectionReset } = require('./errors.js');
 const { kUniqueHeaders } = require('./head.js');
 const { applyHead, complete, pushBody, settle } = require('./incoming.js');
-const { emitClose, kCarrier, notifyDrained } = require('./outgoing.js');
+const { emitClose, notifyDrained } = require('./outgoing.js');
 const { Flag, Reader } = require('./reader.js');
 const { giveSocket } = require('./response.js');
 const { describeExchange } = require('./timing.js');
+const { kCarrier } = require('./transmit.js');
 
 /** On a server: what its connections need beyond its public properties. */
 const kSettings = Symbol('settings');
@@ -63,6 +66,8 @@ class ServerConnection {
   #restDelay = 0;
   /** Whether the socket has passed to an 'upgrade' listener. */
   #upgraded = false;
+  /** Whether the input being parsed is a callback of the loop, with no other code beneath it. */
+  #isOutermost = false;
   /** @type {Record<string, HttpListener>} */
   #listeners = {
     data: (chunk) => this.#onData(chunk),
@@ -89,15 +94,37 @@ class ServerConnection {
     socket.setEncoding = refuseEncoding;
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const event in this.#listeners) socket.on(event, this.#listeners[event]);
-    // Chunks skip the socket's buffering, yet still reach whoever else listens for them.
     if (socket.readableLength === 0) {
-      socket[kTakeInput]?.((/** @type {Buffer} */ chunk) => socket.emit('data', chunk));
+      socket[kTakeInput]?.((/** @type {Buffer} */ chunk) => this.#onRead(chunk));
     }
+  }
+
+  /** Chunks skip the socket's buffering, yet still reach whoever else listens for them. */
+  #onRead(/** @type {Buffer} */ chunk) {
+    const socket = this.#socket;
+    if (socket._events.data !== this.#listeners.data) {
+      socket.emit('data', chunk);
+      return;
+    }
+    this.#isOutermost = !socket.encrypted;
+    try {
+      this.#onData(chunk);
+    } finally {
+      this.#isOutermost = false;
+    }
+  }
+
+  /** Each piece of a request's body is a callback of its own (test/js/http/order.test.js). */
+  #runQueues() {
+    if (!this.#isOutermost) return;
+    const context = getContext();
+    checkpoint();
+    setContext(context);
   }
 
   get isIdle() {
     return !this.#reader.inHead && !this.#reader.inBody &&
-      this.#responses.every((response) => response.writableFinished);
+      this.#responses.every((response) => response.finished && response.writableLength === 0);
   }
 
   destroy() {
@@ -140,7 +167,8 @@ class ServerConnection {
     }
     if (this.#resting) {
       this.#resting = false;
-      if (server.timeout) socket.setTimeout?.(server.timeout);
+      if (server.timeout || socket.timeout !== this.#restDelay) socket.setTimeout(server.timeout);
+      socket.timeout = server.timeout;
     }
     const settings = server[kSettings];
     /** @type {HttpIncoming} */
@@ -172,9 +200,12 @@ class ServerConnection {
     }
     if (this.#responses.push(response) === 1) giveSocket(response, socket);
     else this.#regulate();
+    // A listener may enter an async context, which must not pass to the next request.
+    const context = getContext();
     if (head.version !== 11 || !this.#intercept(request, response, flags)) {
       server.emit('request', request, response);
     }
+    setContext(context);
   }
 
   /**
@@ -213,17 +244,19 @@ class ServerConnection {
   /** @param {Buffer} data */
   onBody(data) {
     if (this.#request) pushBody(this.#request, data);
+    this.#runQueues();
   }
 
   /** @param {string[] | null} trailers */
   onEnd(trailers) {
+    if (trailers !== null) this.#runQueues();
     const request = /** @type {HttpIncoming} */ (this.#request);
     this.#request = null;
     this.#startedAt = 0;
     complete(request, trailers);
     if (!request.upgrade) {
       // The response may have gone out before the request was all in.
-      if (this.#responses.length === 0) this.#rest();
+      if (this.#resting) this.#restTimer?.refresh();
       return;
     }
     const rest = this.#leave();
@@ -296,7 +329,7 @@ class ServerConnection {
     } else if (responses.length > 0) {
       giveSocket(responses[0], socket);
       this.#regulate();
-    } else if (this.#request === null && !this.#upgraded) {
+    } else if (!this.#request?.upgrade && !this.#upgraded) {
       this.#rest();
     }
   }
@@ -326,13 +359,15 @@ class ServerConnection {
     if (socket.timeout) socket.setTimeout(0);
     this.#resting = true;
     const delay = keepAliveTimeout + (margin >= 0 && margin < Infinity ? margin : 1000);
+    socket.timeout = delay;
     if (delay === this.#restDelay) {
       this.#restTimer?.refresh();
       return;
     }
     clearTimeout(this.#restTimer);
     this.#restDelay = delay;
-    const expire = () => this.#resting && socket.emit('timeout');
+    // A timeout that the program sets meanwhile takes this one's place.
+    const expire = () => this.#resting && socket.timeout === delay && socket.emit('timeout');
     this.#restTimer = setTimeout(expire, Math.min(delay, 2 ** 31 - 1)).unref();
   }
 
@@ -359,7 +394,7 @@ class ServerConnection {
   /** @param {Error & { code?: string }} error */
   #onError(error) {
     const socket = this.#socket;
-    // One error to a connection is all that is reported.
+    // The socket will repeat this error when it is destroyed with it.
     if (!socket.listeners('error').includes(ignore)) socket.on('error', ignore);
     socket.removeListener('error', this.#listeners.error);
     if (this.#server.emit('clientError', error, socket)) return;
@@ -373,19 +408,17 @@ class ServerConnection {
   #onClose() {
     const socket = this.#socket;
     const responses = this.#responses.splice(0);
-    const requests = new Set([...responses.map(({ req }) => req), this.#request]);
+    const requests = responses.map(({ req }) => req);
+    if (this.#request?.upgrade) requests.push(this.#request);
     this.#request = null;
-    socket.removeListener('data', this.#listeners.data).removeListener('close', this.#listeners.close);
-    socket.removeListener('end', this.#listeners.end);
+    socket.removeListener('data', this.#listeners.data).removeListener('end', this.#listeners.end);
     clearTimeout(this.#restTimer);
     this.#server[kSettings].connections.delete(this);
     this.#reader.release();
     socket.parser = null;
-    for (const request of requests) {
-      if (request) settle(request, 'aborted');
-      request?.destroy(connectionReset('aborted'));
-    }
+    for (const request of requests) request.destroy(connectionReset('aborted'));
     for (const response of responses) emitClose(response);
+    for (const request of requests) settle(request, 'aborted');
   }
 }
 

@@ -2,8 +2,6 @@
 
 // fetch and WebSocket with their classes, from undici. Each loads only the parts that it needs.
 
-const undici = require('vendor:undici');
-const { setting, startUpEnv } = require('../http/proxy.js');
 const { defineLazy } = require('../lazy.js');
 
 /** Where every copy of undici in the process, also one from npm, looks for its dispatcher. */
@@ -11,30 +9,34 @@ const kDispatcher = Symbol.for('undici.globalDispatcher.2');
 
 let prepared = false;
 
+/** @param {string} part One of those in deps/vendor/undici.mjs. */
+const undici = (part) => require('vendor:undici')[part]();
+
 /**
  * @param {object} [proxies] As undici's EnvHttpProxyAgent takes them.
  * @returns {object} A pool of connections that offers only HTTP/1.1, as gyre has no HTTP/2.
  */
 function createDispatcher(proxies) {
-  const Agent = proxies ? undici.proxyAgent() : undici.agent();
+  const Agent = proxies ? undici('proxyAgent') : undici('agent');
   return new Agent({ ...proxies, allowH2: false });
 }
 
 /** undici's store of the dispatcher, which holds gyre's unless the program has put its own there. */
 function dispatchers() {
-  if (prepared) return undici.global();
+  if (prepared) return undici('global');
   prepared = true;
   const isChosen = kDispatcher in globalThis;
-  Object.assign(undici.dispatcher().prototype, undici.api());
+  Object.assign(undici('dispatcher').prototype, undici('api'));
   if (!isChosen) {
-    const proxies = startUpEnv();
-    undici.global().setGlobalDispatcher(createDispatcher(proxies && proxySettings(proxies)));
+    const proxies = require('../http/proxy.js').startUpEnv();
+    undici('global').setGlobalDispatcher(createDispatcher(proxies && proxySettings(proxies)));
   }
-  return undici.global();
+  return undici('global');
 }
 
 /** @param {Record<string, string | undefined>} env */
 function proxySettings(env) {
+  const { setting } = require('../http/proxy.js');
   return {
     httpProxy: setting(env, 'http_proxy'),
     httpsProxy: setting(env, 'https_proxy'),
@@ -61,7 +63,7 @@ function useProxies(env) {
  */
 function fetch(input, init = undefined) {
   dispatchers();
-  return undici.fetch().fetch(input, init).catch((/** @type {unknown} */ error) => {
+  return undici('fetch').fetch(input, init).catch((/** @type {unknown} */ error) => {
     // The error was made in a socket's callback. This gives it the chain of awaiting callers.
     if (error instanceof TypeError) Error.captureStackTrace(error);
     throw error;
@@ -72,20 +74,20 @@ function loadWebSocket() {
   dispatchers();
   // Ports and sockets must deliver the same class of event.
   const { MessageEvent } = require('./messaging.js');
-  undici.events().createFastMessageEvent =
+  undici('events').createFastMessageEvent =
     (/** @type {string} */ type, /** @type {object} */ init) => new MessageEvent(type, init);
-  return undici.webSocket().WebSocket;
+  return undici('webSocket').WebSocket;
 }
 
 module.exports = { fetch, useProxies };
 
 for (const [name, load] of Object.entries({
-  CloseEvent: () => undici.events().CloseEvent,
-  ErrorEvent: () => undici.events().ErrorEvent,
-  FormData: () => undici.formData().FormData,
-  Headers: () => undici.headers().Headers,
-  Request: () => undici.request().Request,
-  Response: () => undici.response().Response,
+  CloseEvent: () => undici('events').CloseEvent,
+  ErrorEvent: () => undici('events').ErrorEvent,
+  FormData: () => undici('formData').FormData,
+  Headers: () => undici('headers').Headers,
+  Request: () => undici('request').Request,
+  Response: () => undici('response').Response,
   WebSocket: loadWebSocket,
 })) {
   defineLazy(module.exports, name, load);

@@ -1,0 +1,7 @@
+'use strict';
+
+// An old name for part of node:http, which packages still load.
+
+const { Agent, globalAgent } = require('./http.js');
+
+module.exports = { Agent, globalAgent };

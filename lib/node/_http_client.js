@@ -1,0 +1,7 @@
+'use strict';
+
+// An old name for part of node:http, which packages still load.
+
+const { ClientRequest } = require('./http.js');
+
+module.exports = { ClientRequest };

@@ -1,0 +1,7 @@
+'use strict';
+
+// An old name for part of node:http, which packages still load.
+
+const { OutgoingMessage, validateHeaderName, validateHeaderValue } = require('./http.js');
+
+module.exports = { OutgoingMessage, validateHeaderName, validateHeaderValue };

@@ -1,0 +1,7 @@
+'use strict';
+
+// An old name for part of node:http, which packages still load.
+
+const { STATUS_CODES, Server, ServerResponse, _connectionListener } = require('./http.js');
+
+module.exports = { STATUS_CODES, Server, ServerResponse, _connectionListener };
