@@ -188,7 +188,7 @@ function listen(server, args, onConnection) {
   if (typeof fd === 'number' && fd >= 0) return start(bindDescriptor(fd));
 
   const anyPort = args.length === 0 || typeof args[0] === 'function';
-  const port = anyPort || ('port' in options && !path) ? (options.port ?? 0) : options.port;
+  const port = anyPort ? 0 : (options.port ?? ('port' in options && !path ? 0 : undefined));
   if (typeof port === 'number' || typeof port === 'string') {
     return listenOnPort(server, validatePort(port, 'options.port'), options, start);
   }
