@@ -43,9 +43,8 @@ function collectFiles() {
   for (const library of libraries) {
     files.set(`lib/gyre/${path.basename(library)}`, readDetached(path.join(toolchain, library)));
   }
-  files.set('share/gyre/cacert.pem', fs.readFileSync(path.join(toolchain, 'ssl/cacert.pem')));
   // Boost's headers are compiled in.
-  const used = [...libraries, 'ssl/cacert.pem', 'include/boost/version.hpp'];
+  const used = [...libraries, 'include/boost/version.hpp'];
   for (const [name, text] of collectLicences(toolchain, used)) {
     files.set(`share/gyre/licences/${name}`, text);
   }
