@@ -4,6 +4,7 @@
 
 const { isModuleNamespaceObject } = require('../../node/util/types.js');
 const { codedError } = require('../errors.js');
+const { warnExperimental } = require('../experimental.js');
 const { DEFAULT_LOADER, importers } = require('../modules/referrers.js');
 const { option } = require('../options.js');
 const { validateFunction } = require('../validate.js');
@@ -14,17 +15,6 @@ const USE_MAIN_CONTEXT_DEFAULT_LOADER = Symbol('vm_dynamic_import_main_context_d
 
 /** One referrer for all code without the option lets the engine reuse its compilations. */
 const NO_CALLBACK = Symbol('no import callback');
-
-/** @type {Set<string>} */
-const warned = new Set();
-
-/** @param {string} feature */
-function warnExperimental(feature) {
-  if (warned.has(feature)) return;
-  warned.add(feature);
-  const message = `${feature} is an experimental feature and might change at any time`;
-  process.emitWarning(message, 'ExperimentalWarning');
-}
 
 /** @type {Importer} */
 async function refuse() {
@@ -56,6 +46,7 @@ function importerFor(callback, filename, getOwner) {
     }
     const phase = isSource ? 'source' : 'evaluation';
     const result = await /** @type {Function} */ (callback)(specifier, getOwner(), attributes, phase);
+    if (isSource) throw require('../modules/esm/record.js').noSourcePhase(specifier, filename);
     return isModuleNamespaceObject(result) ? result : require('./modules.js').namespaceOf(result);
   };
 }
@@ -73,4 +64,4 @@ function referrerFor(callback, filename, getOwner) {
   return referrer;
 }
 
-module.exports = { USE_MAIN_CONTEXT_DEFAULT_LOADER, importerFor, referrerFor, warnExperimental };
+module.exports = { USE_MAIN_CONTEXT_DEFAULT_LOADER, importerFor, referrerFor };

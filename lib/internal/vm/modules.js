@@ -2,12 +2,13 @@
 
 // vm.Module and its two kinds, which --experimental-vm-modules turns on.
 
-const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
+const { codedError, invalidArgType, invalidArgValue, invalidThis } = require('../errors.js');
+const { warnExperimental } = require('../experimental.js');
 const { ModuleRecord } = require('../modules/esm/record.js');
 const { importers } = require('../modules/referrers.js');
 const { validateArray, validateFunction, validateObject, validateString } = require('../validate.js');
 const { realms, runLimited } = require('./contexts.js');
-const { importerFor, warnExperimental } = require('./imports.js');
+const { importerFor } = require('./imports.js');
 const { createCachedData, unitFromOptions } = require('./script.js');
 
 /** @typedef {{ context?: object, identifier?: string }} ModuleOptions */
@@ -42,9 +43,9 @@ function wrongStatus(problem) {
 }
 
 /** @param {unknown} self */
-function stateOf(self) {
+function stateOf(self, type = 'Module') {
   const state = states.get(/** @type {object} */ (self));
-  if (!state) throw invalidArgType('this', 'Module', self);
+  if (!state) throw invalidThis(type);
   return state;
 }
 
@@ -172,13 +173,13 @@ class Module {
     const seen = new Set();
     try {
       await linkGraph(state, linker, seen);
-      state.record.instantiate();
     } catch (error) {
       state.failure = { error };
       throw error;
     } finally {
       for (const member of seen) member.isLinking = false;
     }
+    state.record.instantiate();
   }
 
   /** @param {import('./contexts.js').RunOptions} [options] */
@@ -201,6 +202,7 @@ class Module {
    * @param {(value: unknown, options: object) => string} inspect
    */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    stateOf(this);
     const { status, identifier, context } = this;
     const { name } = this.constructor;
     return depth < 0 ? `[${name}]` : `${name} ${inspect({ status, identifier, context }, options)}`;
@@ -217,8 +219,34 @@ function attach(owner, record, context) {
   owners.set(record, owner);
 }
 
+/**
+ * @param {ModuleRequest[]} requests
+ * @param {ModuleRecord[]} records one for each, and the same for two phases of one module
+ */
+function checkLinks(requests, records) {
+  const mismatch = (/** @type {string} */ message) =>
+    codedError(TypeError, 'ERR_MODULE_LINK_MISMATCH', message);
+  if (records.length !== requests.length) {
+    throw mismatch(`Expected ${requests.length} modules, got ${records.length}`);
+  }
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  requests.forEach(({ specifier, attributes }, index) => {
+    const key = JSON.stringify([specifier, attributes]);
+    const first = firsts.get(key) ?? index;
+    firsts.set(key, first);
+    if (records[first] === records[index]) return;
+    throw mismatch(`Module request '${specifier}' at index ${index} must be linked to the same ` +
+      `module requested at index ${first}`);
+  });
+}
+
 class SourceTextModule extends Module {
   #source;
+  /** @type {readonly object[]} */
+  #requests;
+  /** @type {readonly string[]} */
+  #specifiers;
 
   /**
    * @param {string} source
@@ -243,17 +271,19 @@ class SourceTextModule extends Module {
       throw codedError(Error, 'ERR_VM_MODULE_CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
     }
     attach(this, record, context);
-  }
-
-  get moduleRequests() {
-    return Object.freeze(stateOf(this).record.requests.map(({ specifier, attributes, isSource }) => {
+    this.#specifiers = Object.freeze(record.requests.map(({ specifier }) => specifier));
+    this.#requests = Object.freeze(record.requests.map(({ specifier, attributes, isSource }) => {
       const phase = isSource ? 'source' : 'evaluation';
       return Object.freeze({ __proto__: null, specifier, attributes, phase });
     }));
   }
 
+  get moduleRequests() {
+    return this.#requests;
+  }
+
   get dependencySpecifiers() {
-    return Object.freeze(stateOf(this).record.requests.map(({ specifier }) => specifier));
+    return this.#specifiers;
   }
 
   /** @param {Module[]} modules one for each of moduleRequests */
@@ -262,16 +292,16 @@ class SourceTextModule extends Module {
     if (statusOf(state) !== 'unlinked') throw wrongStatus('must be unlinked');
     validateArray(modules, 'modules');
     const records = Array.from(modules, (given) => dependencyState(state, given).record);
-    if (records.length !== state.record.requests.length) {
-      const message = 'Modules to be linked do not match the module requests';
-      throw codedError(TypeError, 'ERR_MODULE_LINK_MISMATCH', message);
-    }
+    checkLinks(state.record.requests, records);
     state.record.link(records);
   }
 
   instantiate() {
     const state = stateOf(this);
     if (statusOf(state) !== 'unlinked') throw wrongStatus('must be unlinked');
+    if (state.record.dependencies === undefined && state.record.requests.length > 0) {
+      throw codedError(Error, 'ERR_VM_MODULE_LINK_FAILURE', 'module is not linked');
+    }
     for (const { dependencies, requests, url } of state.record.unfinishedGraph()) {
       if (dependencies !== undefined || requests.length === 0) continue;
       const message = `request for '${requests[0].specifier}' can not be resolved on module ` +
@@ -332,7 +362,7 @@ class SyntheticModule extends Module {
    * @param {unknown} value
    */
   setExport(name, value) {
-    const { record } = stateOf(this);
+    const { record } = stateOf(this, 'SyntheticModule');
     validateString(name, 'name');
     record.setExport(name, value);
   }

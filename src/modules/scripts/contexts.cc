@@ -89,9 +89,17 @@ Intercepted Set(Name name, v8::Local<v8::Value> value, Info<void> info) {
 
 Intercepted Query(Name name, Info<v8::Integer> info) {
   const Mirror mirror(info);
+  // Strict code skips Set for a name that is not found here, such as a declared variable's.
+  v8::Local<v8::Object> owner = mirror.sandbox;
+  if (!owner->HasOwnProperty(mirror.context, name).FromMaybe(false)) {
+    owner = mirror.context->Global();
+    if (mirror.isolate->HasPendingException() ||
+        !owner->HasRealNamedProperty(mirror.context, name).FromMaybe(false)) {
+      return mirror.PassOn();
+    }
+  }
   v8::PropertyAttribute attributes = v8::None;
-  if (!mirror.sandbox->HasOwnProperty(mirror.context, name).FromMaybe(false) ||
-      !mirror.sandbox->GetRealNamedPropertyAttributes(mirror.context, name).To(&attributes)) {
+  if (!owner->GetRealNamedPropertyAttributes(mirror.context, name).To(&attributes)) {
     return mirror.PassOn();
   }
   info.GetReturnValue().Set(attributes);
@@ -124,8 +132,11 @@ Intercepted Define(Name name, const v8::PropertyDescriptor& wanted, Info<void> i
   v8::PropertyDescriptor copy = CopyKind(wanted);
   if (wanted.has_enumerable()) copy.set_enumerable(wanted.enumerable());
   if (wanted.has_configurable()) copy.set_configurable(wanted.configurable());
-  // If the sandbox refuses, so will V8, which has seen the sandbox's descriptor.
-  std::ignore = mirror.sandbox->DefineProperty(mirror.context, name, copy);
+  // A copy on the real global object would outlive a deletion from the sandbox.
+  if (mirror.sandbox->DefineProperty(mirror.context, name, copy).FromMaybe(false)) {
+    return Intercepted::kYes;
+  }
+  // V8 refuses too, as it has seen the sandbox's descriptor.
   return mirror.PassOn();
 }
 

@@ -146,3 +146,16 @@ test('measureMemory reports each context', async () => {
   const { total, other } = await vm.measureMemory({ mode: 'detailed', execution: 'eager' });
   assert.ok(total.jsMemoryEstimate > 0 && other.length > 0 && vm.isContext(context));
 });
+
+test('a variable that strict code declares reaches the sandbox', () => {
+  const sandbox = {};
+  vm.runInNewContext('"use strict"; var declared = 1', sandbox);
+  assert.deepEqual(sandbox, { declared: 1 });
+});
+
+test('a global that is deleted from the sandbox is gone from the context', () => {
+  const sandbox = vm.createContext();
+  vm.runInContext('implicit = 1', sandbox);
+  delete sandbox.implicit;
+  assert.equal(vm.runInContext('typeof implicit', sandbox), 'undefined');
+});
