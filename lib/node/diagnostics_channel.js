@@ -3,6 +3,7 @@
 const { attachConsoleChannels } = require('../internal/console/channels.js');
 const { Channel, channel, findChannel } = require('../internal/diagnostics/channel.js');
 const { BoundedChannel, TracingChannel } = require('../internal/diagnostics/tracing.js');
+const { attachModuleChannels } = require('../internal/modules/channels.js');
 
 /** @param {string | symbol} name */
 function hasSubscribers(name) {
@@ -35,6 +36,7 @@ function boundedChannel(nameOrChannels) {
   return new BoundedChannel(nameOrChannels);
 }
 
+attachModuleChannels();
 attachConsoleChannels(channel);
 
 module.exports = {

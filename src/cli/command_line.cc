@@ -100,7 +100,7 @@ class Parser {
       flag.value = TakeValue();
     }
     options_.flags.push_back(std::move(flag));
-    if (spec->name() == "--print" && ValueFollows()) {
+    if (spec->name() == "--print" && ValueFollows() && words_.front() != "-") {
       options_.flags.push_back({.name = "--eval", .value = TakeValue()});
     }
     return absl::OkStatus();
@@ -114,6 +114,11 @@ class Parser {
 absl::Status CheckCombination(const Options& options) {
   if (options.Find("--check") != nullptr && options.Find("--eval") != nullptr) {
     return Refuse("either --check or --eval can be used, not both");
+  }
+  for (const std::string other : {"--check", "--eval", "--interactive"}) {
+    if (options.Find("--test") != nullptr && options.Find(other) != nullptr) {
+      return Refuse("either --test or " + other + " can be used, not both");
+    }
   }
   constexpr std::array kModes = {"throw", "strict", "warn", "warn-with-error-code", "none"};
   const Flag* mode = options.Find("--unhandled-rejections");

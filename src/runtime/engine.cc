@@ -112,6 +112,7 @@ std::vector<std::string> Engine::ApplyFlags(const std::vector<std::string>& flag
 Engine::Engine(Threads threads) {
   // v8.setFlagsFromString() would otherwise abort the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  v8::V8::SetFlagsFromString("--js-source-phase-imports");
   if (threads == Threads::kNone) v8::V8::SetFlagsFromString("--single-threaded");
   platform_ = std::make_unique<Platform>(threads == Threads::kNone
                                              ? v8::platform::NewSingleThreadedDefaultPlatform()

@@ -2,9 +2,8 @@
 
 // The small functions of node:module.
 
-const { invalidArgValue, missingArgs, unsupported } = require('../errors.js');
+const { invalidArgValue, missingArgs } = require('../errors.js');
 const { fileHrefToPath, fileURLToPath, isURL } = require('../file-url.js');
-const { dirname } = require('../path/posix.js');
 const { validateString } = require('../validate.js');
 const { Module, makeRequire } = require('./cjs.js');
 const { isRelative, splitBareRequest } = require('./cjs-resolve.js');
@@ -40,8 +39,9 @@ function createRequire(filename) {
  */
 function findPackageJSON(specifier, base = 'data:') {
   if (arguments.length === 0) throw missingArgs('specifier');
+  if (typeof specifier === 'symbol') validateString(specifier, 'specifier');
   if (!isURL(base)) validateString(base, 'base');
-  const { directoryOf, findPackageDirectory, locate } = require('./esm/resolve.js');
+  const { directoryOf, findPackageDirectory, resolveSpecifier } = require('./esm/resolve.js');
   const request = `${specifier}`;
   const parentURL = request[0] === '/' ? 'file:///' : toHref(`${base}`);
 
@@ -53,27 +53,18 @@ function findPackageJSON(specifier, base = 'data:') {
     if (own?.name === name && own.exports !== undefined) return own.path;
     return readPackage(findPackageDirectory(name, from, fileHrefToPath(parentURL)))?.path;
   }
-  const { importConditions } = require('./settings.js').settings;
-  const path = fileHrefToPath(locate(request, parentURL, importConditions));
-  return findScope(dirname(`${path}_`))?.path;
+  let url;
+  try {
+    url = resolveSpecifier(request, parentURL);
+  } catch (error) {
+    if (Object(error).code !== 'ERR_UNSUPPORTED_DIR_IMPORT') throw error;
+    url = Object(error).url;
+  }
+  return findScope(directoryOf(url))?.path;
 }
 
 function syncBuiltinESMExports() {
   for (const facade of require('./esm/facades.js').builtinFacades.values()) facade.sync();
 }
 
-function register() {
-  throw unsupported('module.register()');
-}
-
-function stripTypeScriptTypes() {
-  throw unsupported('module.stripTypeScriptTypes()');
-}
-
-module.exports = {
-  createRequire,
-  findPackageJSON,
-  syncBuiltinESMExports,
-  register,
-  stripTypeScriptTypes,
-};
+module.exports = { createRequire, findPackageJSON, syncBuiltinESMExports };

@@ -6,12 +6,12 @@
 const { invalidArgValue, unsupported } = require('../errors.js');
 const { readText } = require('../fs/loader-files.js');
 const { defineLazy } = require('../lazy.js');
-const { option, optionList } = require('../options.js');
+const { option } = require('../options.js');
 const { basename, dirname } = require('../path/posix.js');
 const { validateString } = require('../validate.js');
 const { builtinModules, handedOut, isBuiltin, loadBuiltin } = require('./builtins.js');
 const resolver = require('./cjs-resolve.js');
-const { compileCommonJs, sourceUnit } = require('./compile.js');
+const { compileCommonJs, plainSource, sourceUnit } = require('./compile.js');
 const { Module, adopt, parents } = require('./module.js');
 const { declaredFormat, findScope, stripBom } = require('./package-json.js');
 const { settings } = require('./settings.js');
@@ -28,6 +28,10 @@ const { settings } = require('./settings.js');
 
 const { apply } = Reflect;
 const { parse } = JSON;
+// For the steps after a module has run, when it may have replaced any built-in method.
+const { delete: mapDelete } = Map.prototype;
+const { has: weakSetHas } = WeakSet.prototype;
+const { indexOf, splice } = Array.prototype;
 
 const WRAPPER_START = '(function (exports, require, module, __filename, __dirname) { ';
 const WRAPPER_END = '\n});';
@@ -89,12 +93,12 @@ function loadFile(filename, parent, isMain, known) {
     loading.load(filename);
     failed = false;
   } finally {
-    prefetched.delete(filename);
-    if (inCycle.has(loading)) require('./cycles.js').unwatch(loading.exports);
+    apply(mapDelete, prefetched, [filename]);
+    if (apply(weakSetHas, inCycle, [loading])) require('./cycles.js').unwatch(loading.exports);
     if (failed) {
       delete Module._cache[filename];
-      const index = parent?.children?.indexOf(loading) ?? -1;
-      if (index !== -1) parent?.children.splice(index, 1);
+      const index = parent?.children ? apply(indexOf, parent.children, [loading]) : -1;
+      if (index !== -1) apply(splice, parent?.children, [index, 1]);
     }
   }
   return loading.exports;
@@ -106,6 +110,8 @@ function loadFile(filename, parent, isMain, known) {
  * @param {boolean} [isMain]
  */
 function load(request, parent, isMain) {
+  const mocked = settings.mocks?.mockedRequire(request, parent);
+  if (mocked) return mocked.value;
   if (settings.hooks) return settings.hooks.requireWithHooks(request, parent, isMain);
   if (request.startsWith('node:')) return loadBuiltin(request);
 
@@ -191,14 +197,15 @@ function moduleBody(source, filename, format) {
 
 /**
  * @this {CommonJsModule}
- * @param {string} source
+ * @param {string} content
  * @param {string} filename
- * @param {string} [format]
+ * @param {string} [contentFormat]
  */
-function compile(source, filename, format) {
-  validateString(source, 'content');
+function compile(content, filename, contentFormat) {
+  validateString(content, 'content');
   const name = `${filename}`;
-  const body = moduleBody(stripBom(source), name, format);
+  const { source, format } = plainSource(stripBom(content), name, contentFormat);
+  const body = moduleBody(source, name, format);
   if (body) {
     const { exports } = this;
     return apply(body, exports, [exports, makeRequire(this), this, filename, dirname(name)]);
@@ -247,10 +254,11 @@ function parseJson(text, name) {
  * @param {string | false} filename
  */
 function startsAsModule(filename) {
-  if (optionList('--import').length > 0 || option('--entry-url')) return true;
-  if (!filename || filename.endsWith('.cjs')) return false;
-  return filename.endsWith('.mjs') || filename.endsWith('.wasm') ||
-    findScope(dirname(filename))?.type === 'module';
+  if (option('--import') || option('--loader') || option('--entry-url')) return true;
+  if (!filename) return false;
+  if (filename.endsWith('.wasm')) return true;
+  const format = declaredFormat(filename) ?? findScope(dirname(filename))?.type;
+  return format?.startsWith('module') === true;
 }
 
 /** @param {string} [main] */
@@ -286,7 +294,10 @@ Module.prototype.load = function (filename) {
 Module.prototype.require = function (id) {
   validateString(id, 'id');
   if (id === '') throw invalidArgValue('id', id, 'must be a non-empty string');
-  return Module._load(id, this, false);
+  const channel = settings.requireChannel;
+  if (!channel?.hasSubscribers) return Module._load(id, this, false);
+  const context = { parentFilename: this.filename, id };
+  return channel.traceSync(Module._load, context, Module, id, this, false);
 };
 
 Module.prototype._compile = compile;
@@ -320,11 +331,9 @@ Object.assign(Module, {
  * @type {[() => Record<string, unknown>, string[]][]}
  */
 const LAZY_API = [
-  [
-    () => require('./api.js'),
-    ['createRequire', 'findPackageJSON', 'syncBuiltinESMExports', 'register',
-      'stripTypeScriptTypes'],
-  ],
+  [() => require('./api.js'), ['createRequire', 'findPackageJSON', 'syncBuiltinESMExports']],
+  [() => require('./typescript.js'), ['stripTypeScriptTypes']],
+  [() => require('./esm/async-hooks.js'), ['register']],
   [() => require('./hooks.js'), ['registerHooks']],
   [
     () => require('./compile-cache.js'),

@@ -92,4 +92,15 @@ function compileCommonJs(source, filename, mayBeModule) {
   }
 }
 
-module.exports = { sourceUnit, compileUnit, compileCommonJs, isMeantAsModule };
+/**
+ * A module's source and format as the engine takes them, which is without TypeScript's types.
+ * @param {string} source
+ * @param {string} name
+ * @param {string | undefined} format
+ */
+function plainSource(source, name, format) {
+  if (typeof format !== 'string' || !format.endsWith('typescript')) return { source, format };
+  return require('./typescript.js').toJavaScript(source, name, format);
+}
+
+module.exports = { sourceUnit, compileUnit, compileCommonJs, isMeantAsModule, plainSource };

@@ -2,7 +2,7 @@
 
 // The module system's errors, worded as programs that inspect them expect.
 
-const { codedError, unsupported } = require('../errors.js');
+const { codedError } = require('../errors.js');
 const { requireStack } = require('./module.js');
 
 /** @typedef {import('./module.js').CommonJsModule} CommonJsModule */
@@ -94,11 +94,6 @@ function invalidSpecifier(specifier, reason, importer) {
   return codedError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
 }
 
-/** @param {string} name of a TypeScript file */
-function typeScriptUnsupported(name) {
-  return unsupported(`Stripping the TypeScript types from ${name}`);
-}
-
 /**
  * Makes an error that is thrown again still point at the source text that caused it.
  * @param {unknown} error
@@ -116,7 +111,6 @@ function keepLocation(error) {
  */
 function explainSyntaxError(error, filename, hasModuleSyntax) {
   if (!(error instanceof SyntaxError)) return error;
-  if (/\.[cm]?ts$/.test(filename)) return typeScriptUnsupported(filename);
   if (hasModuleSyntax) {
     process.emitWarning(
       `Failed to load the ES module: ${filename}. Make sure to set "type": "module" in the ` +
@@ -153,7 +147,6 @@ module.exports = {
   unknownBuiltin,
   invalidPackageConfig,
   invalidSpecifier,
-  typeScriptUnsupported,
   keepLocation,
   explainSyntaxError,
   showLocationInStack,

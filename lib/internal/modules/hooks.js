@@ -150,6 +150,19 @@ function runChain(kind, input, context, last) {
   return step(0, input, context);
 }
 
+/** The last step of resolving an import. @type {Step} */
+function resolveByDefault(specifier, { parentURL, conditions }) {
+  const isMain = parentURL === undefined;
+  const url = resolveSpecifier(`${specifier}`, parentURL ?? toHref(''), conditions, isMain);
+  return url.startsWith('file:') ? { url, format: formatOfPath(toPathOrHref(url)) } : { url };
+}
+
+/** The last step of loading an import. @type {Step} */
+function loadByDefault(responseURL, context) {
+  const { format, source } = readModule(responseURL, context.importAttributes ?? {}, context.format);
+  return { format, responseURL, source: typeof source === 'string' ? Buffer.from(source) : source };
+}
+
 /**
  * @param {string} specifier
  * @param {string} base
@@ -160,10 +173,7 @@ function runChain(kind, input, context, last) {
 function resolveImported(specifier, base, importAttributes, isMain) {
   const parentURL = isMain ? undefined : base;
   const context = { parentURL, importAttributes, conditions: [...settings.importConditions] };
-  const result = runChain('resolve', specifier, context, (value, { parentURL, conditions }) => {
-    const url = resolveSpecifier(`${value}`, parentURL ?? toHref(''), conditions, isMain);
-    return url.startsWith('file:') ? { url, format: formatOfPath(toPathOrHref(url)) } : { url };
-  });
+  const result = runChain('resolve', specifier, context, resolveByDefault);
   return { ...result, url: String(result.url) };
 }
 
@@ -175,10 +185,7 @@ function resolveImported(specifier, base, importAttributes, isMain) {
  */
 function loadImported(url, importAttributes, format) {
   const context = { format, importAttributes, conditions: [...settings.importConditions] };
-  const result = runChain('load', url, context, (responseURL, current) => {
-    const { format, source } = readModule(responseURL, current.importAttributes ?? {}, current.format);
-    return { format, responseURL, source: typeof source === 'string' ? Buffer.from(source) : source };
-  });
+  const result = runChain('load', url, context, loadByDefault);
   return { format: String(result.format), source: result.source };
 }
 
@@ -229,12 +236,15 @@ function requireWithHooks(request, parent, isMain) {
   const { source, format } = runChain('load', url, context, readRequired);
   if (format === 'builtin') return loadBuiltin(url);
   if (source === undefined || source === null) return loadFile(id, parent, isMain);
-  const known = { source: sourceText(source), format: format?.replace(/-typescript$/, '') };
+  const known = { source: sourceText(source), format: format ?? undefined };
   return loadFile(id, parent, isMain, known);
 }
 
 module.exports = {
   registerHooks,
+  checkResult,
+  resolveByDefault,
+  loadByDefault,
   resolveImported,
   loadImported,
   resolveRequired,

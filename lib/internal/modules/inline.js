@@ -4,11 +4,11 @@
 
 const { codedError } = require('../errors.js');
 const { readText } = require('../fs/loader-files.js');
-const { option, optionList } = require('../options.js');
+const { option } = require('../options.js');
 const { join } = require('../path/posix.js');
 const { builtinModules, loadBuiltin } = require('./builtins.js');
 const { Module, makeRequire } = require('./cjs.js');
-const { compileCommonJs, isMeantAsModule, sourceUnit } = require('./compile.js');
+const { compileCommonJs, isMeantAsModule, plainSource, sourceUnit } = require('./compile.js');
 const { keepLocation } = require('./errors.js');
 const { declaredFormat, stripBom } = require('./package-json.js');
 const { settings } = require('./settings.js');
@@ -56,15 +56,16 @@ function exposeCommonJs(target, name) {
 /** @returns {string | undefined} */
 function inputType() {
   const type = option('--input-type');
-  if (type === undefined || type === 'module' || type === 'commonjs') return type;
-  process.stderr.write(`${process.argv0}: --input-type must be "module" or "commonjs"\n`);
+  if (type === undefined || /^(module|commonjs)(-typescript)?$/.test(type)) return type;
+  process.stderr.write(`${process.argv0}: --input-type must be "module", "commonjs", ` +
+    '"module-typescript" or "commonjs-typescript"\n');
   return process.exit(9);
 }
 
 /** @param {() => void} start */
 function afterImports(start) {
-  if (optionList('--import').length === 0) start();
-  else require('./esm/main.js').afterImports(start);
+  if (option('--import') || option('--loader')) require('./esm/main.js').afterImports(start);
+  else start();
 }
 
 /**
@@ -82,27 +83,57 @@ function printAtEnd(value) {
 /**
  * @param {string} source
  * @param {string} name
- * @returns {CompiledScript | undefined} undefined for an ES module
+ * @param {string | undefined} format
+ * @returns {{ source: string, script?: CompiledScript }} with no script for an ES module
  */
-function compileInline(source, name) {
-  const type = inputType();
-  if (type === 'module') return undefined;
+function compileInline(source, name, format) {
+  if (format === 'module') return { source };
   try {
-    return compiler.compileScript(sourceUnit(source, name));
+    return { source, script: compiler.compileScript(sourceUnit(source, name)) };
   } catch (error) {
-    if (type === undefined && settings.detectModule && isMeantAsModule(error, source)) {
-      return undefined;
+    if (format === undefined && settings.detectModule && isMeantAsModule(error, source)) {
+      return { source };
     }
     throw keepLocation(error);
   }
 }
 
 /**
+ * Code with no --input-type is taken as TypeScript if only that makes sense of it.
  * @param {string} source
  * @param {string} name
  */
-function runInline(source, name) {
-  const script = compileInline(source, name);
+function withoutTypes(source, name) {
+  try {
+    return settings.stripTypes ? require('./typescript.js').stripTypes(source, name) : source;
+  } catch {
+    // The complaint about it as JavaScript stands.
+    return source;
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} name
+ */
+function compileInput(text, name) {
+  const { source, format } = plainSource(text, name, inputType());
+  if (format !== undefined) return compileInline(source, name, format);
+  try {
+    const compiled = compileInline(source, name, format);
+    if (!compiled.script) checkSyntax(source, name, 'module');
+    return compiled;
+  } catch {
+    return compileInline(withoutTypes(source, name), name, format);
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} name
+ */
+function runInline(text, name) {
+  const { source, script } = compileInput(text, name);
   if (script) {
     afterImports(() => {
       exposeCommonJs(globalThis, name);
@@ -124,11 +155,12 @@ function runEval(source) {
 }
 
 /**
- * @param {string} source
+ * @param {string} text
  * @param {string} name
- * @param {string | undefined} format
+ * @param {string | undefined} textFormat
  */
-function checkSyntax(source, name, format) {
+function checkSyntax(text, name, textFormat) {
+  const { source, format } = plainSource(text, name, textFormat);
   if (format === 'module' || !compileCommonJs(source, name, format === undefined)) {
     compiler.compileModule(sourceUnit(source, name), undefined, () => {});
   }

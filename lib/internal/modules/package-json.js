@@ -4,6 +4,7 @@
 
 const { fileKind, readText } = require('../fs/loader-files.js');
 const { dirname, extname } = require('../path/posix.js');
+const { settings } = require('./settings.js');
 
 const { parse } = JSON;
 
@@ -91,13 +92,19 @@ function findScope(directory) {
 /**
  * The format that a file's extension and package give it; undefined if its syntax must decide.
  * @param {string} filename
- * @returns {'module' | 'commonjs' | undefined}
+ * @returns {string | undefined}
  */
 function declaredFormat(filename) {
   const extension = extname(filename);
+  if (extension === '.js') return findScope(dirname(filename))?.type;
   if (extension === '.mjs') return 'module';
   if (extension === '.cjs') return 'commonjs';
-  return extension === '.js' ? findScope(dirname(filename))?.type : undefined;
+  if (!settings.stripTypes) return undefined;
+  if (extension === '.mts') return 'module-typescript';
+  if (extension === '.cts') return 'commonjs-typescript';
+  if (extension !== '.ts') return undefined;
+  const type = findScope(dirname(filename))?.type;
+  return type ? `${type}-typescript` : 'typescript';
 }
 
 module.exports = { readPackage, findScope, declaredFormat, stripBom };

@@ -8,12 +8,23 @@ const settings = {
   preserveSymlinksMain: false,
   detectModule: true,
   requireModule: true,
+  stripTypes: true,
   /** @type {string[]} */
   requireConditions: [],
   /** @type {string[]} */
   importConditions: [],
   /** @type {typeof import('./hooks.js') | undefined} Set while any hook is registered. */
   hooks: undefined,
+  /** @type {typeof import('./esm/async-hooks.js') | undefined} Likewise. */
+  asyncHooks: undefined,
+  /** @type {typeof import('../test/mock-modules.js') | undefined} Set while any is mocked. */
+  mocks: undefined,
+  /** @type {import('../diagnostics/tracing.js').TracingChannel | undefined} */
+  requireChannel: undefined,
+  /** @type {import('../diagnostics/tracing.js').TracingChannel | undefined} */
+  importChannel: undefined,
+  /** @type {((location: string) => string) | undefined} Maps an uncaught error's line of source. */
+  mapLocation: undefined,
   /** @type {import('./compile-cache.js').CompileCache | undefined} */
   compileCache: undefined,
   /** @type {((unit: SourceUnit) => void) | undefined} Told of each module that is compiled. */
@@ -26,6 +37,7 @@ function readSettings() {
   settings.preserveSymlinksMain = Boolean(option('--preserve-symlinks-main'));
   settings.detectModule = !option('--no-experimental-detect-module');
   settings.requireModule = !option('--no-require-module');
+  settings.stripTypes = !option('--no-strip-types');
 
   const addons = option('--no-addons') ? [] : ['node-addons'];
   const sync = settings.requireModule ? ['module-sync'] : [];

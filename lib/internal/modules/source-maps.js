@@ -2,7 +2,7 @@
 
 // Finds the source maps of the modules compiled while support is on, and maps stack traces by them.
 
-const { readText } = require('../fs/loader-files.js');
+const { fileKind, readText } = require('../fs/loader-files.js');
 const { validateBoolean, validateObject } = require('../validate.js');
 const { hasScheme, resolveHref, toHref, toPathOrHref } = require('./href.js');
 const { stripBom } = require('./package-json.js');
@@ -109,6 +109,26 @@ function mapStackTraces(enabled) {
   Reflect.defineProperty(Error, 'prepareStackTrace', { value, writable: true, configurable: true });
 }
 
+/**
+ * The original of the place that an uncaught error shows, if its map has the source.
+ * @param {string} location a file and line, that line's text, and a line of carets
+ */
+function mapLocation(location) {
+  const [, file, line, indent] = /^(.*):(\d+)\n.*\n(\s*)\^/.exec(location) ?? [];
+  const map = findSourceMap(file);
+  const { originalSource, originalLine = 0, originalColumn = 0 } =
+    map?.findEntry(Number(line) - 1, indent.length) ?? {};
+  if (!map || originalSource === undefined) return location;
+  const { sources, sourcesContent } = map.payload;
+  const path = toPathOrHref(originalSource);
+  const source = sourcesContent?.[sources?.indexOf(originalSource)] ??
+    (fileKind(path) === 'file' ? readText(path) : undefined);
+  const text = source?.split(/\r?\n/)[originalLine];
+  if (text === undefined) return location;
+  const marker = `${text.slice(0, originalColumn).replace(/[^\t]/g, ' ')}^`;
+  return `${path}:${originalLine + 1}\n${text}\n${marker}\n`;
+}
+
 function getSourceMapsSupport() {
   return support;
 }
@@ -125,6 +145,7 @@ function setSourceMapsSupport(enabled, options = {}) {
   validateBoolean(generatedCode, 'options.generatedCode');
   support = Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
   settings.onCompiled = enabled ? remember : undefined;
+  settings.mapLocation = enabled ? mapLocation : undefined;
   mapStackTraces(enabled);
 }
 

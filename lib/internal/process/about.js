@@ -2,6 +2,8 @@
 
 // What this build is and what it can do.
 
+const { option } = require('../options.js');
+
 /** Node accepts a flag here with underscores for dashes, with no leading dashes, or with a value. */
 class FlagSet extends Set {
   /** @param {string[]} flags */
@@ -58,10 +60,10 @@ module.exports = {
     tls: true,
     openssl_is_boringssl: false,
     cached_builtins: true,
-    require_module: true,
+    require_module: !option('--no-require-module'),
     dtls: false,
     quic: false,
-    typescript: false,
+    typescript: !option('--no-strip-types') && 'strip',
   },
   allowedNodeEnvironmentFlags:
     new FlagSet([...binding('commandLine').environmentFlags(), ...ENGINE_FLAGS]),

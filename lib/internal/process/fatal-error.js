@@ -2,6 +2,7 @@
 
 // Prints the error that ends the process.
 
+const { settings } = require('../modules/settings.js');
 const { option } = require('../options.js');
 
 const engine = binding('engine');
@@ -41,7 +42,8 @@ function locate(error, thrownAt) {
  * @param {string} [thrownAt]
  */
 function printFatal(error, thrownAt) {
-  const location = locate(error, thrownAt);
+  const found = locate(error, thrownAt);
+  const location = settings.mapLocation?.(found) ?? found;
   const text = isObject(error)
     ? `${location}${location && '\n'}${describeObject(error)}`
     : `\n${location}${engine.describeValue(error)}`;

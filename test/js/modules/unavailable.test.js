@@ -3,7 +3,7 @@
 // What gyre lacks. Unlike the other module tests, these do not hold for Node.
 
 const assert = require('node:assert/strict');
-const { builtinModules, register } = require('node:module');
+const { builtinModules } = require('node:module');
 const { test } = require('node:test');
 const { project } = require('./project.js');
 
@@ -21,7 +21,6 @@ test('a missing API can be extended, and names itself when used', () => {
   class Database extends require('node:sqlite').DatabaseSync {}
   assert.throws(() => new Database(), { code, message: /sqlite\.DatabaseSync/ });
   assert.throws(() => require('node:dgram').createSocket('udp4'), { code, message: /dgram/ });
-  assert.throws(() => register('./hooks.mjs'), { code, message: /module\.register/ });
 });
 
 test('questions about missing features are answered', () => {
@@ -30,10 +29,8 @@ test('questions about missing features are answered', () => {
   assert.equal(require('node:sea').isSea(), false);
 });
 
-test('TypeScript and native addons are refused by name', async () => {
-  const p = project({ 'a.ts': 'const a: number = 1', 'b.node': '' });
-  for (const name of ['a.ts', 'b.node']) {
-    assert.throws(() => p.require(`./${name}`), { code, message: new RegExp(name) });
-    await assert.rejects(p.import(name), { code, message: new RegExp(name) });
-  }
+test('a native addon is refused by name', async () => {
+  const p = project({ 'a.node': '' });
+  assert.throws(() => p.require('./a.node'), { code, message: /a\.node/ });
+  await assert.rejects(p.import('a.node'), { code, message: /a\.node/ });
 });

@@ -10,6 +10,8 @@ const { isCommonJs } = require('./graph.js');
 
 /** @typedef {import('./record.js').ModuleRecord} ModuleRecord */
 
+const engine = binding('engine');
+
 const MISSING_EXPORT = /^The requested module '(.*)' does not provide an export named '(.*)'$/;
 const MISSING_COMMONJS_NAME = /^(require|module|exports|__filename|__dirname) is not defined$/;
 
@@ -18,6 +20,8 @@ const MISSING_COMMONJS_NAME = /^(require|module|exports|__filename|__dirname) is
  * @param {string} message
  */
 function reword(error, message) {
+  // The engine finds the place from the stack as it was made.
+  engine.setErrorLocation(error, engine.throwLocation(error));
   const { stack, message: old } = error;
   error.message = message;
   if (typeof stack === 'string') error.stack = stack.replace(old, () => message);
@@ -30,7 +34,7 @@ function reword(error, message) {
 function explainLinkError(error, root) {
   if (!(error instanceof SyntaxError)) return error;
   const [, specifier, name] = MISSING_EXPORT.exec(error.message) ?? [];
-  const location = binding('engine').throwLocation(error);
+  const location = engine.throwLocation(error);
   const importer = [...root.unfinishedGraph()].find(({ url }) => location.startsWith(`${url}:`));
   const index = importer?.requests.findIndex((request) => request.specifier === specifier) ?? -1;
   const target = importer?.dependencies?.[index];
@@ -44,7 +48,7 @@ function explainLinkError(error, root) {
         `import pkg from '${specifier}';\n${braces ? `const ${braces} = pkg;\n` : ''}`,
     );
   }
-  return showLocationInStack(error, '');
+  return showLocationInStack(error, '', location);
 }
 
 /**

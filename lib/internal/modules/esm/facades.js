@@ -13,6 +13,10 @@ const { ModuleRecord } = require('./record.js');
 
 /** @typedef {import('../cjs.js').Prefetched} Prefetched */
 
+const { apply } = Reflect;
+// For the steps after a module has run, when it may have replaced any built-in method.
+const { delete: mapDelete } = Map.prototype;
+
 /** A built-in's exports. One that is a getter is read only once some importer may use it. */
 class BuiltinFacade {
   #exports;
@@ -113,7 +117,7 @@ function runCommonJs(filename, known, isMain) {
   try {
     return Module._load(filename, parent, isMain);
   } finally {
-    prefetched.delete(filename);
+    apply(mapDelete, prefetched, [filename]);
   }
 }
 
@@ -140,13 +144,23 @@ function commonJsFacade(url, known, { isMain, defaultOnly }) {
   /** @type {Set<string>} */
   const names = new Set(['default', 'module.exports']);
   if (!defaultOnly) collectExportNames(filename, known.source, names, new Set());
-  return ModuleRecord.synthetic(url, [...names], (record) => {
+  const list = [...names];
+  return ModuleRecord.synthetic(url, list, (record) => {
     const exports = runCommonJs(filename, known, isMain);
-    for (const name of names) {
+    for (let index = 0; index < list.length; index++) {
+      const name = list[index];
       const isWhole = name === 'default' || name === 'module.exports';
       record.setExport(name, isWhole ? exports : readOwnExport(exports, name));
     }
   });
+}
+
+/**
+ * @param {string} url
+ * @param {unknown} value the default export, and the only one
+ */
+function valueFacade(url, value) {
+  return ModuleRecord.synthetic(url, ['default'], (record) => record.setExport('default', value));
 }
 
 /**
@@ -159,7 +173,7 @@ function jsonFacade(url, text) {
   const value = name[0] === '/' && !/[?#]/.test(url)
     ? loadFile(name, undefined, false, { source: text, format: 'json' })
     : parseJson(text, name);
-  return ModuleRecord.synthetic(url, ['default'], (record) => record.setExport('default', value));
+  return valueFacade(url, value);
 }
 
 /**
@@ -190,4 +204,6 @@ function wasmFacade(url, bytes) {
   return record;
 }
 
-module.exports = { builtinFacade, builtinFacades, commonJsFacade, jsonFacade, wasmFacade };
+module.exports = {
+  builtinFacade, builtinFacades, commonJsFacade, jsonFacade, valueFacade, wasmFacade,
+};

@@ -7,8 +7,9 @@ const { fileHrefToPath } = require('../../file-url.js');
 const { readText } = require('../../fs/loader-files.js');
 const { option } = require('../../options.js');
 const { dirname } = require('../../path/posix.js');
-const { compileUnit, sourceUnit } = require('../compile.js');
+const { compileCommonJs, compileUnit, plainSource, sourceUnit } = require('../compile.js');
 const errors = require('../errors.js');
+const { toPathOrHref } = require('../href.js');
 const { settings } = require('../settings.js');
 const { Demand } = require('./demand.js');
 const facades = require('./facades.js');
@@ -42,6 +43,11 @@ const depths = new WeakMap();
 /** @type {string | undefined} */
 let mainUrl;
 
+/** @param {string} url */
+function setMainUrl(url) {
+  mainUrl = url;
+}
+
 /**
  * @param {string} specifier
  * @param {string} parentURL
@@ -53,7 +59,7 @@ function resolve(specifier, parentURL, attributes, isMain = false) {
   const resolved = settings.hooks
     ? settings.hooks.resolveImported(specifier, parentURL, attributes, isMain)
     : { url: resolveSpecifier(specifier, parentURL, undefined, isMain) };
-  if (isMain) mainUrl = resolved.url;
+  if (isMain) setMainUrl(resolved.url);
   return resolved;
 }
 
@@ -112,8 +118,22 @@ function compileModule(url, source) {
 
 /**
  * @param {string} url
+ * @param {string} typed
+ * @param {string} typedFormat
+ * @returns {Loaded}
+ */
+function stripTypes(url, typed, typedFormat) {
+  const { source, format } = plainSource(typed, url, typedFormat);
+  if (format !== undefined) return { format, source };
+  const body = compileCommonJs(source, toPathOrHref(url), true);
+  return { format: body ? 'commonjs' : 'module', source, body };
+}
+
+/**
+ * @param {string} url
  * @param {Loaded} loaded
  * @param {boolean} defaultOnly
+ * @returns {ModuleRecord}
  */
 function createRecord(url, { format, source, body }, defaultOnly) {
   switch (format) {
@@ -123,6 +143,8 @@ function createRecord(url, { format, source, body }, defaultOnly) {
       return facades.builtinFacade(url).record;
     case 'json':
       return facades.jsonFacade(url, sourceText(source));
+    case 'text':
+      return facades.valueFacade(url, sourceText(source));
     case 'wasm':
       return facades.wasmFacade(url, /** @type {BufferSource} */ (source));
     case 'commonjs': {
@@ -134,12 +156,38 @@ function createRecord(url, { format, source, body }, defaultOnly) {
     }
     case 'addon':
       throw unsupported(`Loading the native addon ${url}`);
+    case 'typescript':
     case 'module-typescript':
     case 'commonjs-typescript':
-      throw errors.typeScriptUnsupported(url);
+      return createRecord(url, stripTypes(url, sourceText(source), format), defaultOnly);
     default:
       throw unknownFormat(format, url);
   }
+}
+
+/**
+ * @param {string} url
+ * @param {Attributes} attributes
+ */
+function recordKey(url, { type }) {
+  return type === undefined ? url : `${type} ${url}`;
+}
+
+/** @param {string} key */
+function knownRecord(key) {
+  return records.get(key);
+}
+
+/**
+ * @param {string} key
+ * @param {string} url
+ * @param {Loaded} loaded
+ * @param {boolean} [defaultOnly]
+ */
+function addRecord(key, url, loaded, defaultOnly = false) {
+  const record = createRecord(url, loaded, defaultOnly);
+  (defaultOnly && isCommonJs(record) ? defaultOnlyRecords : records).set(key, record);
+  return record;
 }
 
 /**
@@ -150,16 +198,14 @@ function createRecord(url, { format, source, body }, defaultOnly) {
  */
 function recordFor({ url, format, importAttributes }, requested, defaultOnly) {
   const attributes = importAttributes ?? requested;
-  const key = attributes.type === undefined ? url : `${attributes.type} ${url}`;
+  const key = recordKey(url, attributes);
   const known = records.get(key) ?? (defaultOnly ? defaultOnlyRecords.get(key) : undefined);
   if (known) return known;
 
   const loaded = settings.hooks
     ? settings.hooks.loadImported(url, attributes, format)
     : readModule(url, attributes, format);
-  const record = createRecord(url, loaded, defaultOnly);
-  (defaultOnly && loaded.format === 'commonjs' ? defaultOnlyRecords : records).set(key, record);
-  return record;
+  return addRecord(key, url, loaded, defaultOnly);
 }
 
 /**
@@ -170,6 +216,8 @@ function recordFor({ url, format, importAttributes }, requested, defaultOnly) {
  */
 function fetchOne(specifier, parentURL, attributes, demand) {
   const resolved = resolve(specifier, parentURL, attributes);
+  const mocked = settings.mocks?.mockedImport(resolved.url);
+  if (mocked) return mocked;
   // Load hooks expect to see a module once, which a second record for it would break.
   const defaultOnly = !settings.hooks && demand?.reach(specifier) === 'default';
   const record = recordFor(resolved, attributes, defaultOnly);
@@ -223,7 +271,11 @@ function isCommonJs(record) {
 
 module.exports = {
   NO_ATTRIBUTES,
+  setMainUrl,
   resolve,
+  recordKey,
+  knownRecord,
+  addRecord,
   recordFor,
   recordFromSource,
   fetchOne,

@@ -5,10 +5,9 @@
 // counts as the order of their callbacks, so they are Node's. test/js/modules/order.test.js pins them.
 
 const { toHref } = require('../href.js');
+const { settings } = require('../settings.js');
 const graph = require('./graph.js');
-const { noSourcePhase } = require('./record.js');
-
-/** @typedef {import('./record.js').ModuleRecord} ModuleRecord */
+const { ModuleRecord, noSourcePhase } = require('./record.js');
 
 const TURNS_TO_FAIL_FETCHING = 4;
 const TURNS_TO_EVALUATE = 5;
@@ -18,7 +17,7 @@ const TURNS_TO_SETTLE = 4;
 
 /**
  * @template T
- * @param {() => ModuleRecord} fetchRoot
+ * @param {() => ModuleRecord | Promise<ModuleRecord>} fetchRoot
  * @param {(record: ModuleRecord) => T} pickResult
  * @param {number} turnsToSettle after the evaluation has been awaited
  * @returns {Promise<T>}
@@ -27,7 +26,8 @@ async function runGraph(fetchRoot, pickResult, turnsToSettle) {
   let root;
   let turns;
   try {
-    root = fetchRoot();
+    const fetched = fetchRoot();
+    root = fetched instanceof ModuleRecord ? fetched : await fetched;
     const depth = graph.fetchGraph(root);
     turns = root.status === 'unlinked' || root.status === 'linked'
       ? TURNS_TO_EVALUATE + depth * TURNS_PER_IMPORT_LEVEL
@@ -74,6 +74,11 @@ async function importSource(specifier, parentURL, attributes) {
   return sourceObject;
 }
 
+/** @param {ModuleRecord} root */
+function namespaceOf(root) {
+  return root.namespace;
+}
+
 /**
  * import(), as called from the code of a URL or path.
  * @param {string} specifier
@@ -83,9 +88,14 @@ async function importSource(specifier, parentURL, attributes) {
  * @returns {Promise<any>} the module's namespace
  */
 function importDynamically(specifier, referrer, attributes = graph.NO_ATTRIBUTES, isSource) {
-  if (isSource) return importSource(specifier, toHref(referrer), attributes);
-  const fetchRoot = () => graph.fetchOne(specifier, toHref(referrer), attributes);
-  return runGraph(fetchRoot, (root) => root.namespace, TURNS_TO_SETTLE);
+  const parentURL = toHref(referrer);
+  if (isSource) return importSource(specifier, parentURL, attributes);
+  const fetch = settings.asyncHooks?.fetchGraph ?? graph.fetchOne;
+  const run = () => {
+    return runGraph(() => fetch(specifier, parentURL, attributes), namespaceOf, TURNS_TO_SETTLE);
+  };
+  const channel = settings.importChannel;
+  return channel?.hasSubscribers ? channel.tracePromise(run, { parentURL, url: specifier }) : run();
 }
 
 module.exports = { importDynamically, instantiate, runGraph };

@@ -8,6 +8,7 @@ const { codedError } = require('../../errors.js');
 const { pathToFileHref } = require('../../file-url.js');
 const { option, optionList } = require('../../options.js');
 const { toHref } = require('../href.js');
+const { settings } = require('../settings.js');
 const graph = require('./graph.js');
 const { importDynamically, runGraph } = require('./loader.js');
 
@@ -33,6 +34,9 @@ function warnOfUnsettledAwait() {
 async function afterImports(start) {
   setEntryPending(true, warnOfUnsettledAwait);
   try {
+    for (const specifier of optionList('--loader')) {
+      require('./async-hooks.js').addHooks(specifier, toHref(''));
+    }
     for (const specifier of optionList('--import')) await importDynamically(specifier, '');
     await start();
     setEntryPending(false);
@@ -42,9 +46,13 @@ async function afterImports(start) {
   }
 }
 
-/** @param {() => ModuleRecord} fetchEntry */
+/** @param {() => ModuleRecord | Promise<ModuleRecord>} fetchEntry */
 function runEntryModule(fetchEntry) {
-  afterImports(() => runGraph(() => (entry = fetchEntry()), () => {}, TURNS_TO_REPORT));
+  const remember = (/** @type {ModuleRecord} */ record) => (entry = record);
+  afterImports(() => runGraph(() => {
+    const fetched = fetchEntry();
+    return fetched instanceof Promise ? fetched.then(remember) : remember(fetched);
+  }, () => {}, TURNS_TO_REPORT));
 }
 
 /** @param {string} main a path, or a URL under --entry-url */
@@ -58,6 +66,9 @@ function runMainModule(main) {
     const url = option('--entry-url')
       ? require('../href.js').resolveHref(main, base)
       : pathToFileHref(main);
+    if (settings.asyncHooks) {
+      return settings.asyncHooks.fetchGraph(url, undefined, graph.NO_ATTRIBUTES);
+    }
     const resolved = graph.resolve(url, base, graph.NO_ATTRIBUTES, true);
     return graph.recordFor(resolved, graph.NO_ATTRIBUTES, true);
   });
@@ -65,7 +76,12 @@ function runMainModule(main) {
 
 /** @param {string} source from --eval or standard input */
 function runSourceModule(source) {
-  runEntryModule(() => graph.recordFromSource(`${toHref('')}[eval1]`, source));
+  const url = `${toHref('')}[eval1]`;
+  graph.setMainUrl(url);
+  runEntryModule(() => {
+    const record = graph.recordFromSource(url, source);
+    return settings.asyncHooks?.fetchImports(record) ?? record;
+  });
 }
 
 module.exports = { afterImports, runMainModule, runSourceModule };

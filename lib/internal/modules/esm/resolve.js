@@ -191,4 +191,4 @@ function resolveSpecifier(specifier, parentURL, conditions = settings.importCond
   throw codedError(Error, code, message, { url });
 }
 
-module.exports = { resolveSpecifier, resolvePackage, findPackageDirectory, directoryOf, locate };
+module.exports = { resolveSpecifier, resolvePackage, findPackageDirectory, directoryOf };

@@ -5,11 +5,12 @@
 const { codedError } = require('../../errors.js');
 const { fileHrefToPath } = require('../../file-url.js');
 const { readText } = require('../../fs/loader-files.js');
+const { option } = require('../../options.js');
 const { dirname, extname } = require('../../path/posix.js');
 const { isBuiltin } = require('../builtins.js');
 const { compileCommonJs } = require('../compile.js');
 const { unknownBuiltin } = require('../errors.js');
-const { findScope, stripBom } = require('../package-json.js');
+const { declaredFormat, findScope, stripBom } = require('../package-json.js');
 
 /**
  * @typedef {object} Loaded
@@ -19,13 +20,9 @@ const { findScope, stripBom } = require('../package-json.js');
  */
 
 const FORMAT_BY_EXTENSION = new Map([
-  ['.mjs', 'module'],
-  ['.cjs', 'commonjs'],
   ['.json', 'json'],
   ['.wasm', 'wasm'],
   ['.node', 'addon'],
-  ['.mts', 'module-typescript'],
-  ['.cts', 'commonjs-typescript'],
 ]);
 
 const FORMAT_BY_MEDIA_TYPE = new Map([
@@ -44,9 +41,8 @@ const typelessPackages = new Set();
  */
 function formatOfPath(path) {
   const extension = extname(path);
-  if (extension === '.js' || extension === '') return findScope(dirname(path))?.type ?? null;
-  if (extension === '.ts') return `${findScope(dirname(path))?.type ?? 'commonjs'}-typescript`;
-  return FORMAT_BY_EXTENSION.get(extension) ?? null;
+  if (extension === '') return findScope(dirname(path))?.type ?? null;
+  return declaredFormat(path) ?? FORMAT_BY_EXTENSION.get(extension) ?? null;
 }
 
 /**
@@ -120,7 +116,7 @@ function unknownFormat(format, url) {
  * @param {string | undefined} type the import attribute
  */
 function checkTypeAttribute(url, format, type) {
-  const needed = format === 'json' ? 'json' : undefined;
+  const needed = format === 'json' || format === 'text' ? format : undefined;
   if (type === needed) return;
   if (type === undefined) {
     const message = `Module "${url}" needs an import attribute of "type: ${needed}"`;
@@ -158,7 +154,8 @@ function readByScheme(url, knownFormat) {
  * @param {string | null} [knownFormat] from a resolve hook
  */
 function readModule(url, attributes, knownFormat) {
-  const loaded = readByScheme(url, knownFormat);
+  const asText = attributes.type === 'text' && option('--experimental-import-text');
+  const loaded = readByScheme(url, asText ? 'text' : knownFormat);
   for (const [key, value] of Object.entries(attributes)) {
     if (key === 'type') continue;
     const message = `Import attribute "${key}" with value "${value}" is not supported in ${url}`;
