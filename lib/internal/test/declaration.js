@@ -49,4 +49,4 @@ function parseDeclaration(args, api, overrides) {
   return { name, options, fn: fn ?? (() => {}), location: callerOf(api) };
 }
 
-module.exports = { parseDeclaration };
+module.exports = { callerOf, parseDeclaration };

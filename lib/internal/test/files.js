@@ -3,24 +3,35 @@
 // Finds test files and loads modules for the runner.
 
 const { globSync, statSync } = require('../../node/fs.js');
-const { basename, join, resolve } = require('../../node/path.js');
+const { basename, isAbsolute, join, resolve } = require('../../node/path.js');
 const { pathToFileHref } = require('../file-url.js');
+const { importDynamically } = require('../modules/esm/loader.js');
+const { directoryHref } = require('../modules/href.js');
+const { option } = require('../options.js');
 
-const DEFAULT_PATTERNS = ['**/*[.\\-_]test', '**/test-*', '**/test', '**/test/**/*']
-  .map((stem) => `${stem}.{js,cjs,mjs}`);
+const EXTENSIONS = option('--no-strip-types') ? 'js,cjs,mjs' : 'js,cjs,mjs,ts,cts,mts';
+const DEFAULT_PATTERNS = ['**/*{.,-,_}test', '**/test-*', '**/test', '**/test/**/*']
+  .map((stem) => `${stem}.{${EXTENSIONS}}`);
 
 /**
  * @param {string} cwd
- * @param {string[]} patterns Globs or plain paths; none means the conventional names.
+ * @param {string[]} patterns Globs, files, or folders to search for the conventional names.
  * @returns {string[]} Sorted, and relative to `cwd` where the pattern was.
  */
 function findTestFiles(cwd, patterns) {
   const exclude = (/** @type {string} */ path) => basename(path) === 'node_modules';
-  const isFile = (/** @type {string} */ path) =>
-    statSync(resolve(cwd, path), { throwIfNoEntry: false })?.isFile();
-  // A path is tried as it stands first: a file may have brackets or stars in its name.
-  const found = (patterns.length > 0 ? patterns : DEFAULT_PATTERNS).flatMap((pattern) =>
-    isFile(pattern) ? [pattern] : globSync(pattern, { cwd, exclude }).filter(isFile));
+  const stat = (/** @type {string} */ path) =>
+    statSync(resolve(cwd, path), { throwIfNoEntry: false });
+  /** @type {(pattern: string | string[], folder: string) => string[]} */
+  const search = (pattern, folder) => globSync(pattern, { cwd: resolve(cwd, folder), exclude })
+    .map((/** @type {string} */ path) => (isAbsolute(path) ? path : join(folder, path)))
+    .filter((/** @type {string} */ path) => stat(path)?.isFile());
+  // A path is tried as it stands first: it may have brackets or stars in its name.
+  const found = (patterns.length > 0 ? patterns : ['.']).flatMap((pattern) => {
+    const stats = stat(pattern);
+    if (!stats) return search(pattern, '.');
+    return stats.isDirectory() ? search(DEFAULT_PATTERNS, pattern) : [pattern];
+  });
   return [...new Set(found)].sort();
 }
 
@@ -30,13 +41,9 @@ function findTestFiles(cwd, patterns) {
  * @returns {Promise<any>}
  */
 function importFrom(directory, specifier) {
-  const { Script, constants } = require('../../node/vm.js');
-  const load = new Script('(specifier) => import(specifier)', {
-    filename: join(directory, '[test]'),
-    importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-  }).runInThisContext();
   const isPath = /^\.{0,2}\//.test(specifier);
-  return load(isPath ? pathToFileHref(resolve(directory, specifier)) : specifier);
+  const request = isPath ? pathToFileHref(resolve(directory, specifier)) : specifier;
+  return importDynamically(request, directoryHref(directory));
 }
 
 module.exports = { findTestFiles, importFrom };

@@ -3,8 +3,10 @@
 // Mock functions, methods and properties.
 
 const { invalidArgType, invalidArgValue } = require('../errors.js');
+const { option } = require('../options.js');
 const { validateBoolean, validateFunction, validateInteger, validateObject } =
   require('../validate.js');
+const { callerOf } = require('./declaration.js');
 
 /** @typedef {{ times?: number, getter?: boolean, setter?: boolean }} MockOptions */
 
@@ -299,6 +301,17 @@ class MockTracker {
     });
   }
 
+  /**
+   * @param {string | URL} specifier
+   * @param {import('./mock-modules.js').Options} [options]
+   */
+  module(specifier, options = {}) {
+    const caller = callerOf(MockTracker.prototype.module)?.file ?? '';
+    const context = require('./mock-modules.js').mockModule(specifier, options, caller);
+    this.#mocks.push(context);
+    return context;
+  }
+
   restoreAll() {
     // Newest first, so that a member mocked twice ends up as it began.
     for (const mock of this.#mocks.toReversed()) mock.restore();
@@ -309,6 +322,11 @@ class MockTracker {
     this.#timers?.reset();
     this.#mocks = [];
   }
+}
+
+// Programs test for the method to learn whether they were given the flag.
+if (!option('--experimental-test-module-mocks')) {
+  Reflect.deleteProperty(MockTracker.prototype, 'module');
 }
 
 module.exports = { MockTracker, replaceProperty };

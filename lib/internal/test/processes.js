@@ -12,7 +12,7 @@ const { PARENT_VARIABLE, parseLine } = require('./wire.js');
 /** @typedef {import('./report.js').TestEvent} TestEvent */
 /** @typedef {import('./run.js').Settings} Settings */
 
-const RUNNER_FLAG = /^--(experimental-)?test($|-(?!update-snapshots))/;
+const RUNNER_FLAG = /^--(experimental-)?test($|-(?!update-snapshots|module-mocks))/;
 const TAKES_VALUE = /-(concurrency|isolation|pattern|reporter|destination|shard|timeout|setup)$/;
 
 /** The flags for a test process: this one's, with the runner's own replaced by the settings. */

@@ -16,13 +16,16 @@ const { Report } = require('./report.js');
 
 /** @typedef {ReturnType<typeof resolveSettings>} Settings */
 
+const UNSUPPORTED_OPTIONS =
+  ['watch', 'coverage', 'randomize', 'randomSeed', 'rerunFailuresFilePath', 'testTagFilters'];
+
 /** @param {Record<string, any>} options As documented for `run()`. */
 function resolveSettings(options) {
   const {
     cwd = process.cwd(), env = process.env, isolation = 'process', only = false, forceExit = false,
     execArgv = [], argv = [], globPatterns = [], shard, timeout, signal, globalSetupPath,
   } = options;
-  for (const name of ['watch', 'coverage', 'randomize', 'rerunFailuresFilePath']) {
+  for (const name of UNSUPPORTED_OPTIONS) {
     if (options[name]) throw unsupported(`The test runner's ${name} option`);
   }
   validateString(cwd, 'options.cwd');

@@ -209,7 +209,10 @@ class Test {
     this.#number = ++parent.#started;
     this.state = 'running';
     this.#emit('test:dequeue', { type: this.type });
+    const wasCancelled = this.failure?.failureType === 'cancelledByParent';
+    const start = now();
     if (!this.skip && !this.failure) await this.#execute(parent);
+    if (!wasCancelled) this.duration = now() - start;
     await this.#finishChildren();
     this.#judge();
     this.state = 'finished';
@@ -220,7 +223,6 @@ class Test {
 
   /** @param {Test} parent */
   async #execute(parent) {
-    const start = now();
     const around = this.type === 'test' ? [this.session.root, ...parent.lineage] : [];
     // A suite's time limit is a default for its tests, not a bound on their sum.
     const timeout = this.type === 'test' ? this.timeout : null;
@@ -239,7 +241,6 @@ class Test {
     }
     await this.runAfterHooks();
     if (this.#context instanceof TestContext) TestContext.release(this.#context);
-    this.duration = now() - start;
   }
 
   async body() {

@@ -3,7 +3,7 @@
 const { inspect } = require('../../inspect/inspect.js');
 
 /** @typedef {import('../report.js').TestEvent} TestEvent */
-/** @typedef {{ lines: string[], tests: number, failures: number, skipped: number }} Group */
+/** @typedef {{ name: string, lines: string[], tests: number, failures: number, skipped: number }} Group */
 
 /** @param {unknown} text */
 function escape(text) {
@@ -27,10 +27,12 @@ function element(tag, attributes, inner = []) {
 /**
  * @param {TestEvent['data']} result
  * @param {Group} members
+ * @param {string} classname
  */
-function resultElement({ name, file, skip, todo, details }, { lines, ...counts }) {
+function resultElement({ name, file, skip, todo, details }, members, classname) {
+  const { lines, ...counts } = members;
   const time = (details.duration_ms / 1000).toFixed(6);
-  if (counts.tests > 0) return element('testsuite', { name, time, errors: 0, ...counts }, lines);
+  if (counts.tests > 0) return element('testsuite', { ...counts, time, errors: 0 }, lines);
   const { error } = details;
   const inner = [];
   if (skip || todo) {
@@ -40,21 +42,21 @@ function resultElement({ name, file, skip, todo, details }, { lines, ...counts }
     const attributes = { type: error.failureType, message: error.message };
     inner.push(...element('failure', attributes, [escape(inspect(error))]));
   }
-  return element('testcase', { name, time, classname: 'test', file }, inner);
+  return element('testcase', { name, time, classname, file }, inner);
 }
 
 /** @returns {import('./text.js').Formatter} */
 function createFormatter() {
-  /** @returns {Group} */
-  const group = () => ({ lines: [], tests: 0, failures: 0, skipped: 0 });
-  const open = [group()];
+  /** @type {(name: string) => Group} */
+  const group = (name) => ({ name, lines: [], tests: 0, failures: 0, skipped: 0 });
+  const open = [group('test')];
   return {
     format({ type, data }) {
-      if (type === 'test:start') open.push(group());
+      if (type === 'test:start') open.push(group(data.name));
       if (type !== 'test:pass' && type !== 'test:fail') return undefined;
       const members = /** @type {Group} */ (open.pop());
       const parent = open[open.length - 1];
-      parent.lines.push(...resultElement(data, members));
+      parent.lines.push(...resultElement(data, members, parent.name));
       parent.tests++;
       if (type === 'test:fail') parent.failures++;
       if (data.skip || data.todo) parent.skipped++;

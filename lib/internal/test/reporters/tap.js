@@ -10,7 +10,8 @@ const ESCAPES = { '\b': 'b', '\f': 'f', '\t': 't', '\n': 'n', '\r': 'r', '\v': '
 
 /** @param {string} text */
 function escape(text) {
-  return String(text).replace(/[\\#\b\f\t\n\r\v]/g, (char) => `\\${ESCAPES[char] ?? char}`);
+  const oneLine = String(text).replace(/[\b\f\t\n\r\v]/g, (char) => `\\${ESCAPES[char]}`);
+  return oneLine.replace(/[\\#]/g, '\\$&');
 }
 
 /**
