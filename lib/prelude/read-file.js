@@ -4,14 +4,19 @@
 // pool (S38), and the memory that the worker read into becomes the Buffer without a copy.
 
 const { observer } = require('./observer.js');
+const { Bytes } = require('../internal/buffer/memory.js');
+// Gives Bytes its methods. Loading them on first use would depend on built-ins being unpatched.
+require('../internal/buffer/buffer.js');
 
 const native = binding('fs');
 
 const READ_ONLY = 0;
 const ONE_TRIP_LIMIT = 512 * 1024;
 
-/** @type {((bytes: ArrayBuffer) => Uint8Array) | undefined} */
-let toBuffer;
+const { prototype: arrayBufferPrototype } = ArrayBuffer;
+const { getPrototypeOf } = Object;
+/** @type {(text: string, part: string) => boolean} */
+const includes = Function.prototype.call.bind(String.prototype.includes);
 
 /**
  * @param {any} path
@@ -24,21 +29,17 @@ function readFile(path, options, callback) {
     options = undefined;
   }
   const asText = options === 'utf8' || options === 'utf-8';
-  const plainPath = typeof path === 'string' && !path.includes('\0');
+  const plainPath = typeof path === 'string' && !includes(path, '\0');
   if (!plainPath || !(asText || options === undefined) || typeof callback !== 'function') {
     require('../internal/fs/read-whole.js').readWithCallback(path, options, callback);
     return;
   }
 
   native.readFile(path, READ_ONLY, asText, ONE_TRIP_LIMIT, (outcome) => {
-    if (observer.on && (typeof outcome === 'string' || outcome instanceof ArrayBuffer)) {
-      observer.calling(callback);
-    }
-    if (typeof outcome === 'string') {
-      callback(null, outcome);
-    } else if (outcome instanceof ArrayBuffer) {
-      toBuffer ??= require('../internal/fs/encoding.js').bufferClass().from;
-      callback(null, toBuffer(outcome));
+    const isText = typeof outcome === 'string';
+    if (isText || getPrototypeOf(outcome) === arrayBufferPrototype) {
+      if (observer.on) observer.calling(callback);
+      callback(null, isText ? outcome : new Bytes(outcome));
     } else {
       const { CALLBACK, reportTo } = require('../internal/fs/styles.js');
       const { finishReading } = require('../internal/fs/read-whole.js');

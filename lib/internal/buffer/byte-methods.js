@@ -174,6 +174,21 @@ function reverseEach(bytes, size) {
  *   end?: number | string, encoding?: string) => number | boolean} SearchMethod
  */
 
+/** @type {SearchMethod} */
+function indexOf(value, byteOffset, end, encoding) {
+  return search(this, value, byteOffset, end, encoding, true);
+}
+
+/** @type {SearchMethod} */
+function lastIndexOf(value, byteOffset, end, encoding) {
+  return search(this, value, byteOffset, end, encoding, false);
+}
+
+/** @type {SearchMethod} */
+function includes(value, byteOffset, end, encoding) {
+  return search(this, value, byteOffset, end, encoding, true) !== -1;
+}
+
 /** @type {ThisType<Uint8Array> & Record<string, Function>} */
 const methods = {
   compare,
@@ -181,18 +196,9 @@ const methods = {
   equals,
   fill,
   subarray,
-  /** @type {SearchMethod} */
-  indexOf(value, byteOffset, end, encoding) {
-    return search(this, value, byteOffset, end, encoding, true);
-  },
-  /** @type {SearchMethod} */
-  lastIndexOf(value, byteOffset, end, encoding) {
-    return search(this, value, byteOffset, end, encoding, false);
-  },
-  /** @type {SearchMethod} */
-  includes(value, byteOffset, end, encoding) {
-    return search(this, value, byteOffset, end, encoding, true) !== -1;
-  },
+  indexOf,
+  lastIndexOf,
+  includes,
   /**
    * @param {number} [start]
    * @param {number} [end]

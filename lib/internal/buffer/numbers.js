@@ -96,7 +96,8 @@ const methods = {};
  */
 function add(name, method) {
   Object.defineProperty(method, 'name', { value: name });
-  methods[name] = methods[name.replace('UInt', 'Uint')] = method;
+  methods[name] = method;
+  methods[name.replace('UInt', 'Uint')] = method;
 }
 
 /**

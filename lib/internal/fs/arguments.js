@@ -2,6 +2,7 @@
 
 // Checks the kinds of argument that many operations share, and puts them as the binding wants them.
 
+const { Buffer } = require('../buffer/buffer.js');
 const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
 const {
   validateAbortSignal,
@@ -10,7 +11,7 @@ const {
   validateUint32,
 } = require('../validate.js');
 const { constants } = require('./constants.js');
-const { bufferClass, isUtf8 } = require('./encoding.js');
+const { isUtf8 } = require('./encoding.js');
 
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
 
@@ -57,7 +58,7 @@ function toPath(value, name = 'path') {
  */
 function objectToPath(value, name) {
   if (require('../../node/util/types.js').isUint8Array(value)) {
-    return bufferClass().isBuffer(value) ? value : bufferClass().from(value);
+    return Buffer.isBuffer(value) ? value : Buffer.from(value);
   }
   const { fileURLToPath, isURL } = require('../file-url.js');
   if (isURL(value)) return fileURLToPath(value);
@@ -93,7 +94,7 @@ function toOptions(options) {
   else if (typeof options !== 'object') throw invalidArgType('options', ['string', 'Object'], options);
 
   const { encoding, signal } = options;
-  if (!isUtf8(encoding) && encoding !== 'buffer' && !bufferClass().isEncoding(encoding)) {
+  if (!isUtf8(encoding) && encoding !== 'buffer' && !Buffer.isEncoding(encoding)) {
     throw invalidArgValue('encoding', encoding, 'is invalid encoding');
   }
   if (signal !== undefined) validateAbortSignal(signal, 'options.signal');
@@ -119,15 +120,15 @@ function toOpenFlags(flags) {
  * @param {number} [fallback]
  * @returns {number}
  */
-function toMode(mode, fallback) {
+function toMode(mode, fallback, name = 'mode') {
   mode ??= fallback;
   if (typeof mode === 'string') {
     if (!/^[0-7]+$/.test(mode)) {
-      throw invalidArgValue('mode', mode, 'must be a 32-bit unsigned integer or an octal string');
+      throw invalidArgValue(name, mode, 'must be a 32-bit unsigned integer or an octal string');
     }
     mode = Number.parseInt(mode, 8);
   }
-  validateUint32(mode, 'mode');
+  validateUint32(mode, name);
   return mode;
 }
 

@@ -4,8 +4,13 @@
 
 const { codedError, invalidReturnValue } = require('../errors.js');
 const { dirname, isAbsolute, join, resolve } = require('../path/posix.js');
-const { validateBoolean, validateFunction, validateObject } = require('../validate.js');
-const { toModeBits, toPath } = require('./arguments.js');
+const {
+  validateBoolean,
+  validateFunction,
+  validateInteger,
+  validateObject,
+} = require('../validate.js');
+const { toPath } = require('./arguments.js');
 const { mkdir, readdir } = require('./directories.js');
 const { codeOf, refusal } = require('./errors.js');
 const { NO_ENTRY, chmod, statCall, utimes } = require('./metadata.js');
@@ -16,6 +21,7 @@ const { awaited, sequence, together } = require('./task.js');
 /** @typedef {import('./stats.js').FileStats} FileStats Always with BigInt fields here. */
 /** @typedef {{ src: string, dest: string, source: FileStats, existing?: FileStats }} Pair */
 
+const ALL_COPY_FLAGS = 7;
 const SWITCHES = {
   dereference: false,
   errorOnExist: false,
@@ -37,7 +43,8 @@ function toRules(options = {}) {
   validateObject(options, 'options');
   const rules = { ...SWITCHES, ...options };
   for (const name of Object.keys(SWITCHES)) validateBoolean(rules[name], `options.${name}`);
-  rules.mode = toModeBits(rules.mode);
+  rules.mode ??= 0;
+  validateInteger(rules.mode, 'mode', 0, ALL_COPY_FLAGS);
   if (rules.dereference && rules.verbatimSymlinks) {
     const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
     throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);

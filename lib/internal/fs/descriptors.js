@@ -2,6 +2,7 @@
 
 // Operations that open, read, write and close a descriptor.
 
+const { Buffer } = require('../buffer/buffer.js');
 const { invalidArgType, invalidArgValue, outOfRange } = require('../errors.js');
 const {
   validateBuffer,
@@ -10,7 +11,7 @@ const {
   validateObject,
 } = require('../validate.js');
 const { toDescriptor, toMode, toOpenFlags, toPath } = require('./arguments.js');
-const { bufferClass, isUtf8 } = require('./encoding.js');
+const { isUtf8 } = require('./encoding.js');
 const { known, throughExports } = require('./styles.js');
 const { call, sequence, unchanged } = require('./task.js');
 
@@ -107,7 +108,7 @@ function read(fd, buffer, offset, length, position) {
   if (!this.sync && offset === undefined && !ArrayBuffer.isView(buffer)) {
     options = buffer ?? {};
     validateObject(options, 'options');
-    ({ buffer = bufferClass().alloc(DEFAULT_READ_SIZE) } = options);
+    ({ buffer = Buffer.alloc(DEFAULT_READ_SIZE) } = options);
   }
   validateBuffer(buffer, 'buffer');
   const offsetIsLast = length === undefined && position === undefined && !this.promises;
@@ -167,13 +168,13 @@ function writeString(fd, text, position, encoding) {
   }
   const at = toLoosePosition(position);
   const details = { convert: unchanged, subject: text };
-  if (isUtf8(encoding) || !bufferClass().isEncoding(encoding)) {
+  if (isUtf8(encoding) || !Buffer.isEncoding(encoding)) {
     return call('write', (done) => native.writeText(fd, text, at, done), details);
   }
   if (encoding.toLowerCase() === 'hex' && text.length % 2 !== 0) {
     throw invalidArgValue('encoding', encoding, `is invalid for data of length ${text.length}`);
   }
-  const bytes = bufferClass().from(text, encoding);
+  const bytes = Buffer.from(text, encoding);
   return call('write', (done) => native.write(fd, bytes, 0, bytes.length, at, done), details);
 }
 

@@ -1,15 +1,8 @@
 'use strict';
 
-// File names in the encoding that the caller asked for. A program that uses only UTF-8 text never
-// loads node:buffer from here.
+// File names in the encoding that the caller asked for.
 
-/** @type {any} */
-let loadedBuffer;
-
-/** @returns {typeof import('../../node/buffer.js').Buffer} */
-function bufferClass() {
-  return (loadedBuffer ??= require('../../node/buffer.js').Buffer);
-}
+const { Buffer } = require('../buffer/buffer.js');
 
 /** @param {unknown} encoding */
 function isUtf8(encoding) {
@@ -23,7 +16,7 @@ function isUtf8(encoding) {
  */
 function decodeName(name, encoding) {
   if (isUtf8(encoding)) return name;
-  const bytes = bufferClass().from(name, 'latin1');
+  const bytes = Buffer.from(name, 'latin1');
   return encoding === 'buffer' ? bytes : bytes.toString(encoding);
 }
 
@@ -33,7 +26,7 @@ function decodeName(name, encoding) {
  * @returns {string}
  */
 function rawName(path) {
-  return bufferClass().from(path).toString('latin1');
+  return Buffer.from(path).toString('latin1');
 }
 
 /**
@@ -47,4 +40,4 @@ function childPath(directory, name) {
   return decodeName(`${rawName(directory)}/${rawName(name)}`, 'buffer');
 }
 
-module.exports = { bufferClass, childPath, decodeName, isUtf8, rawName };
+module.exports = { childPath, decodeName, isUtf8, rawName };

@@ -3,13 +3,14 @@
 // readFile in full. The trips are Node's (S38): one for a small file, or else one to open, one for
 // each chunk and one to close.
 
+const { Buffer } = require('../buffer/buffer.js');
 const { ONE_TRIP_LIMIT } = require('../../prelude/read-file.js');
 const { invalidArgType, invalidArgValue } = require('../errors.js');
 const { fileError } = require('../system-errors.js');
 const { validateBuffer, validateFunction } = require('../validate.js');
 const { isDescriptor, toOpenFlags, toOptions, toPath } = require('./arguments.js');
 const { close, closingAfter, open, read } = require('./descriptors.js');
-const { bufferClass, isUtf8 } = require('./encoding.js');
+const { isUtf8 } = require('./encoding.js');
 const { fileTooLarge, throwIfAborted } = require('./errors.js');
 const { fstat } = require('./metadata.js');
 const { CALLBACK, known, reportTo } = require('./styles.js');
@@ -72,9 +73,9 @@ function* fill(style, fd, target, signal) {
 function* readToEnd(style, fd, signal) {
   const chunks = [];
   for (let total = 0; total <= LARGEST_FILE; total += UNKNOWN_SIZE_CHUNK) {
-    const chunk = yield* fill(style, fd, bufferClass().allocUnsafeSlow(UNKNOWN_SIZE_CHUNK), signal);
+    const chunk = yield* fill(style, fd, Buffer.allocUnsafeSlow(UNKNOWN_SIZE_CHUNK), signal);
     chunks.push(chunk);
-    if (chunk.length < UNKNOWN_SIZE_CHUNK) return bufferClass().concat(chunks);
+    if (chunk.length < UNKNOWN_SIZE_CHUNK) return Buffer.concat(chunks);
   }
   throw fileTooLarge(chunks.length * UNKNOWN_SIZE_CHUNK);
 }
@@ -94,7 +95,7 @@ function* readIntoOwnBuffer(style, fd, size, { buffer, signal }) {
   const tooSmall = (reason) => invalidArgValue(`${name}.byteLength`, view.byteLength, reason);
   if (size > view.byteLength) throw tooSmall(`is smaller than the file size of ${size} bytes`);
 
-  const target = bufferClass().from(view.buffer, view.byteOffset, size || view.byteLength);
+  const target = Buffer.from(view.buffer, view.byteOffset, size || view.byteLength);
   const bytes = yield* fill(style, fd, target, signal);
   const mayGoOn = size === UNKNOWN_SIZE && bytes.length === target.length;
   if (mayGoOn && (yield read.call(style, fd, new Uint8Array(1), 0, 1)) > 0) {
@@ -117,7 +118,7 @@ function* readMeasured(style, fd, size, options) {
   let reading;
   if (buffer !== undefined) reading = readIntoOwnBuffer(style, fd, size, options);
   else if (size === UNKNOWN_SIZE) reading = readToEnd(style, fd, signal);
-  else reading = fill(style, fd, bufferClass().allocUnsafeSlow(size), signal);
+  else reading = fill(style, fd, Buffer.allocUnsafeSlow(size), signal);
   return decode(yield* reading, options);
 }
 
@@ -150,7 +151,7 @@ function* afterFirstTrip(style, outcome, path, options) {
   }
   throwIfAborted(options.signal);
   if (typeof outcome === 'string') return outcome;
-  if (outcome instanceof ArrayBuffer) return decode(bufferClass().from(outcome), options);
+  if (outcome instanceof ArrayBuffer) return decode(Buffer.from(outcome), options);
   if (outcome.errno === ENDLESS) throw fileTooLarge(LARGEST_FILE + 1);
   throw fileError(outcome.errno, outcome.syscall, style.sync ? undefined : path);
 }

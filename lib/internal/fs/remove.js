@@ -22,15 +22,17 @@ const native = binding('fs');
 /** @typedef {{ force: boolean, recursive: boolean, maxRetries: number, retryDelay: number }} Rules */
 
 const GONE = ['ENOENT'];
-const NOT_EMPTY = ['ENOTEMPTY', 'EEXIST', 'EPERM'];
+const GONE_OR_NOT_EMPTY = ['ENOENT', 'ENOTEMPTY', 'EEXIST', 'EPERM'];
 const WORTH_RETRYING = ['EBUSY', 'EMFILE', 'ENFILE', 'ENOTEMPTY', 'EPERM'];
 
 /**
+ * Its value is true if the file went, and undefined after a tolerated failure.
  * @param {'unlink' | 'rmdir'} syscall
  * @param {FsBinding.Path} path
  */
-function removal(syscall, path) {
-  return call(syscall, (done) => native[syscall](path, done), { path, tolerate: GONE });
+function removal(syscall, path, tolerate = GONE) {
+  const convert = () => true;
+  return call(syscall, (done) => native[syscall](path, done), { path, tolerate, convert });
 }
 
 /** @param {string} raw */
@@ -45,12 +47,11 @@ function losslessName(raw) {
 function* removeEntry(path) {
   const stats = yield statCall('lstat', path, false, GONE);
   if (stats === undefined) return;
-  try {
-    yield removal(stats.isDirectory() ? 'rmdir' : 'unlink', path);
+  if (!stats.isDirectory()) {
+    yield removal('unlink', path);
     return;
-  } catch (error) {
-    if (!stats.isDirectory() || !NOT_EMPTY.includes(codeOf(error))) throw error;
   }
+  if (yield removal('rmdir', path, GONE_OR_NOT_EMPTY)) return;
 
   /** @type {FsBinding.Path[] | undefined} */
   const names = yield call('scandir', (done) => native.scandir(path, false, true, done), {

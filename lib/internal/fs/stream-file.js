@@ -64,8 +64,7 @@ class StreamFile {
     this.io = options.fs || fs;
     if (fd === undefined || fd === null) {
       validateFunction(this.io.open, 'options.fs.open');
-      const checked = typeof path === 'string' ? path : toPath(path);
-      Object.assign(stream, { fd: null, path: checked, flags, mode });
+      Object.assign(stream, { fd: null, path: toPath(path), flags, mode });
     } else if (typeof fd === 'number') {
       stream.fd = toDescriptor(fd);
     } else if (fd instanceof require('./file-handle.js').FileHandle) {

@@ -48,7 +48,7 @@ class FSWatcher extends EventEmitter {
   constructor(path, options) {
     super();
     const { encoding, recursive, persistent = true, throwIfNoEntry = true } = options;
-    validateBoolean(recursive ?? false, 'options.recursive');
+    validateBoolean(recursive || false, 'options.recursive');
     const ignores = toIgnoreFilter(options.ignore);
     const raw = !isUtf8(encoding);
     /** @type {(error: Error) => void} */
@@ -102,7 +102,7 @@ class FSWatcher extends EventEmitter {
 function watch(filename, options, listener) {
   if (typeof options === 'function') listener = options;
   const settings = toOptions(options);
-  const watcher = new FSWatcher(toPath(filename, 'filename'), settings);
+  const watcher = new FSWatcher(toPath(filename), settings);
   if (listener) watcher.on('change', listener);
 
   const { signal } = settings;

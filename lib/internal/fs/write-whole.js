@@ -3,13 +3,14 @@
 // writeFile and appendFile. Opening, writing and closing are one trip (S38), except when the file
 // is flushed, and when a promise writes an iterable or more than one chunk.
 
+const { Buffer } = require('../buffer/buffer.js');
 const { ONE_TRIP_LIMIT } = require('../../prelude/read-file.js');
 const { invalidArgType } = require('../errors.js');
 const { fileError } = require('../system-errors.js');
 const { validateBoolean } = require('../validate.js');
 const { isDescriptor, toDescriptor, toMode, toOpenFlags, toOptions, toPath } = require('./arguments.js');
 const { close, closingAfter, fsync, open, write } = require('./descriptors.js');
-const { bufferClass, isUtf8 } = require('./encoding.js');
+const { isUtf8 } = require('./encoding.js');
 const { throwIfAborted } = require('./errors.js');
 const { throughExports } = require('./styles.js');
 const { awaited, call, promiseOf, sequence } = require('./task.js');
@@ -39,7 +40,7 @@ function isData(data) {
  * @returns {Writing}
  */
 function* writeAll(style, fd, data, { encoding, signal }) {
-  const bytes = ArrayBuffer.isView(data) ? data : bufferClass().from(data, encoding || 'utf8');
+  const bytes = ArrayBuffer.isView(data) ? data : Buffer.from(data, encoding || 'utf8');
   const chunk = style.promises ? ONE_TRIP_LIMIT : LARGEST_WRITE;
   let written = 0;
   do {
@@ -117,7 +118,7 @@ function writeWhole(style, file, data, options, defaultFlag) {
   validateBoolean(flush ?? false, 'options.flush');
   const iterable = style.promises && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
   if (!isData(data) && !iterable) throw invalidArgType('data', DATA_TYPES, data);
-  if (typeof data === 'string' && !isUtf8(encoding)) data = bufferClass().from(data, encoding);
+  if (typeof data === 'string' && !isUtf8(encoding)) data = Buffer.from(data, encoding);
 
   const settings = { encoding, flush: Boolean(flush), signal: style.sync ? undefined : signal };
   if (isDescriptor(file)) return sequence(writeDescriptor(style, toDescriptor(file), data, settings));

@@ -170,7 +170,7 @@ function startingWith(mark, text) {
 
 /** @param {Partial<Fields>} url */
 function formatFields(url) {
-  let protocol = url.protocol || '';
+  let protocol = `${url.protocol || ''}`;
   if (protocol !== '' && !protocol.endsWith(':')) protocol += ':';
   let authority = formatAuthority(url);
   let pathname = `${url.pathname || ''}`.replace(/[?#]/g, escapeAscii);
