@@ -1,0 +1,56 @@
+'use strict';
+
+// The only makers of elements. Content is always appended as text or nodes, never parsed.
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Content[]} content
+ */
+function fill(element, ...content) {
+  element.replaceChildren(...content.filter((item) => item !== false && item !== undefined));
+  return element;
+}
+
+/**
+ * @param {string} selector A tag and its classes: 'div.panel.wide'.
+ * @param {Content[]} content
+ */
+function h(selector, ...content) {
+  const [tag, ...classes] = selector.split('.');
+  const element = document.createElement(tag);
+  element.className = classes.join(' ');
+  return fill(element, ...content);
+}
+
+/**
+ * @param {string} selector
+ * @param {string} title
+ * @param {() => void} onClick
+ * @param {Content[]} content
+ */
+function button(selector, title, onClick, ...content) {
+  return Object.assign(h(`button${selector}`, ...content), { title, onclick: onClick });
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Content[]} content
+ */
+function svg(tag, attributes, ...content) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  return fill(element, ...content);
+}
+
+/**
+ * @param {string} name Its class.
+ * @param {Content} title
+ * @param {Content[]} content
+ */
+function panel(name, title, ...content) {
+  return h(`section.panel.${name}`, h('h2', title), ...content);
+}
+
+module.exports = { fill, h, button, svg, panel };

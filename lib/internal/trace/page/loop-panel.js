@@ -1,0 +1,86 @@
+'use strict';
+
+// The ring, with each queue beside the phase that serves it.
+
+const { button, fill, h } = require('./dom.js');
+const { count, duration, nameOf, place, shortPlace } = require('./names.js');
+const { Queues, queueOf } = require('./queues.js');
+const { Ring } = require('./ring.js');
+
+const MOST_CHIPS = 12;
+
+const BOXES = [
+  ['timers', 'Timers', 'setTimeout, setInterval'],
+  ['poll', 'I/O and thread pool', 'files, sockets, children'],
+  ['close', 'Closing handles', "a socket's 'close' event"],
+  ['check', 'Immediates', 'setImmediate'],
+  ['ticks', 'Ticks', 'process.nextTick'],
+  ['microtasks', 'Microtasks', 'then, await, queueMicrotask'],
+  ['promises', 'Waiting for a promise', 'in no queue until it settles'],
+];
+
+/**
+ * @param {Stay} stay
+ * @param {number} now
+ */
+function stateOf({ wait, run, due }, now) {
+  const unref = wait.holdsLoop ? '' : 'unref';
+  if (wait.kind === 'timer') return `${unref} ${due > now ? `in ${duration(due - now)}` : 'due'}`;
+  if (wait.kind === 'immediate') return unref;
+  if (!run?.pool) return '';
+  if (now < run.pool.start) return 'queued';
+  return now < run.pool.end ? `thread ${run.pool.thread}` : 'done';
+}
+
+/**
+ * @param {Trace} trace
+ * @param {Controls} controls
+ * @returns {Panel}
+ */
+function loopPanel(trace, controls) {
+  const queues = new Queues(trace);
+  const ring = new Ring();
+  const boxes = BOXES.map(([queue, title, hint]) => {
+    const total = h('span.total');
+    const list = h('div.chips');
+    const element = h(`div.queue.${queue}`, h('h3', title, total), list);
+    return { queue, hint, total, list, element };
+  });
+
+  /**
+   * @param {string} classes
+   * @param {Wait} wait
+   * @param {Run | undefined} run
+   * @param {string} state
+   */
+  function chip(classes, wait, run, state) {
+    const { site } = wait.scheduled;
+    const name = nameOf(wait, run);
+    const go = () => run ? controls.showRun(run) : site && controls.showSource(site);
+    return button(`.chip${classes}`, `${name}\n${(run ?? wait).request} ${place(site)}`, go,
+      h('code', name), h('small', h('span', shortPlace(site)), h('span.state', state)));
+  }
+
+  return {
+    element: h('section.panel.loop', h('div.ring-cell', ring.element),
+      ...boxes.slice(0, 4).map((box) => box.element),
+      h('div.checkpoint', ...boxes.slice(4).map((box) => box.element))),
+
+    show(step) {
+      ring.show(step, trace);
+      const running = step.run?.wait && queueOf(step.run.wait);
+      for (const { queue, hint, total, list, element } of boxes) {
+        const { first, count: size } = queues.at(queue, step.order, MOST_CHIPS);
+        const chips = first.map((stay) => chip(
+          stay.from === step.order ? '.new' : '', stay.wait, stay.run, stateOf(stay, step.time)));
+        if (queue === running) chips.unshift(chip('.running', step.run.wait, step.run, 'running'));
+        if (size > first.length) chips.push(h('p.hint', `and ${count(size - first.length)} more`));
+        fill(list, ...chips, chips.length === 0 && h('p.hint', hint));
+        total.textContent = size === 0 ? '' : count(size);
+        element.classList.toggle('lit', queue === running);
+      }
+    },
+  };
+}
+
+module.exports = { loopPanel };

@@ -1,0 +1,71 @@
+'use strict';
+
+// What the page calls things.
+
+/** @param {number} microseconds */
+function duration(microseconds) {
+  const ms = microseconds / 1000;
+  if (ms >= 10_000) return `${(ms / 1000).toFixed(1)} s`;
+  return `${ms.toFixed(ms >= 100 ? 0 : ms >= 10 ? 1 : 2)} ms`;
+}
+
+/** @param {number} number */
+const count = (number) => number.toLocaleString('en');
+
+/** @param {Frame} [frame] */
+function place(frame) {
+  if (!frame?.script) return '';
+  return `${frame.script.name.replace(/.*node_modules\//, '')}:${frame.line}`;
+}
+
+/** @param {Frame} [frame] */
+const shortPlace = (frame) => place(frame).replace(/.*\//, '');
+
+/** @param {Script} script */
+function linesOf(script) {
+  // These are the line endings that V8 counts.
+  return script.lines ??= script.source?.split(/\r\n|[\n\r\u2028\u2029]/) ?? [];
+}
+
+const LONGEST_EXCERPT = 200;
+
+/** @param {Frame} [frame] */
+function lineAt(frame) {
+  const line = frame?.script ? linesOf(frame.script)[frame.line - 1] : undefined;
+  return (line ?? '').slice(0, LONGEST_EXCERPT).trim();
+}
+
+/**
+ * The body of the only arrow function on a line, if it is a short expression.
+ * @param {string} line
+ */
+function arrowBody(line) {
+  const [, body, ...others] = line.split('=>');
+  if (body === undefined || others.length > 0) return '';
+  let depth = 0;
+  for (const { 0: token, index } of body.matchAll(/'[^']*'|"[^"]*"|`[^`]*`|[()[\]{},;]/g)) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token)) depth--;
+    if (depth < 0 || (depth === 0 && ',;'.includes(token))) return body.slice(0, index).trim();
+  }
+  return depth === 0 ? body.trim() : '';
+}
+
+/**
+ * An anonymous function goes by its body, or else by what it was given to.
+ * @param {Wait | undefined} wait
+ * @param {Run} [run]
+ */
+function nameOf(wait, run = wait?.runs[0]) {
+  const callee = run ? run.callee : wait.callee;
+  const inProgram = callee?.script && !callee.script.name.startsWith('node:');
+  const name = run?.name ?? (inProgram && callee.name);
+  if (name && name !== '(anonymous)' && name !== '(gyre)') return name;
+  if (run?.kind === 'await') return `after the await on line ${callee?.line}`;
+  return (inProgram && arrowBody(lineAt(callee))) || (run ?? wait).request || 'gyre';
+}
+
+/** @param {Run} run */
+const runName = (run) => nameOf(run.wait, run);
+
+module.exports = { duration, count, place, shortPlace, linesOf, lineAt, nameOf, runName };
