@@ -231,7 +231,7 @@ class ClientExchange {
     request.res.socket = null;
     nextTick(() => {
       emitClose(request);
-      if (!socket.emit('free')) socket.destroy();
+      socket.emit('free');
     });
   }
 

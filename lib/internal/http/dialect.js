@@ -11,6 +11,11 @@ const { METHODS } = require('./constants.js');
 /** @type {(code: string, reason: string, at?: number) => Fault} */
 const fault = (code, reason, at = 0) => ({ code: `HPE_${code}`, reason, at });
 
+/** Node reads the methods of HTTP/2's preface and of RTSP to their end before it refuses them. */
+const RECOGNIZED = [
+  ...METHODS, 'PRI', 'ANNOUNCE', 'DESCRIBE', 'FLUSH', 'GET_PARAMETER', 'PAUSE', 'PLAY', 'RECORD',
+  'REDIRECT', 'SETUP', 'SET_PARAMETER', 'TEARDOWN',
+];
 const NOT_HTTP = 'Expected HTTP/, RTSP/ or ICE/';
 const KNOWN_VERSION = /^(0\.9|1\.[01]|2\.0)/;
 const TARGET = /^(?:[/*]|[a-z]+:\/\/)[!-~]*$/i;
@@ -30,7 +35,7 @@ function sharedLength(text, expected) {
  * @returns {Fault | undefined}
  */
 function explainMethod(line) {
-  const at = Math.max(...[...METHODS, 'PRI'].map((method) => sharedLength(line, `${method} `)));
+  const at = Math.max(...RECOGNIZED.map((method) => sharedLength(line, `${method} `)));
   if (at === line.length || line[at - 1] === ' ') return undefined;
   const whole = METHODS.includes(line.slice(0, at));
   return fault('INVALID_METHOD',

@@ -123,6 +123,8 @@ const IncomingConstructor = inherit(IncomingMessage, Readable, {
    * @param {HttpWriteCallback} callback
    */
   _destroy(error, callback) {
+    const { socket } = this;
+    if (socket?.parser?.incoming === this) socket.parser.incoming = null;
     if (!this.readableEnded || !this.complete) {
       this.aborted = true;
       settle(this, 'aborted');
@@ -135,7 +137,6 @@ const IncomingConstructor = inherit(IncomingMessage, Readable, {
     const done = (/** @type {Error | null | undefined} */ cause) => {
       nextTick(() => callback(this.listenerCount('error') > 0 ? cause : null));
     };
-    const { socket } = this;
     if (!this.aborted || !socket || socket.destroyed) {
       done(error);
       return;

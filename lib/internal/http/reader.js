@@ -107,6 +107,8 @@ function splitItems(text, start) {
 class Reader {
   /** Whether responses come without a body, whatever their headers say. */
   bodiless = false;
+  /** A server's latest request, until it closes. Packages look for it at `socket.parser`. */
+  incoming = /** @type {HttpIncoming | null} */ (null);
 
   #parser = native.create();
   /** @type {Consumer | null} */
@@ -157,7 +159,7 @@ class Reader {
   release() {
     const rest = this.#offset < this.#input.length ? this.#input.subarray(this.#offset) : NO_BYTES;
     if (this.#consumer !== null && !this.#busy && spares.length < maxSpares) spares.push(this);
-    this.#consumer = null;
+    this.#consumer = this.incoming = null;
     this.#input = this.#packet = NO_BYTES;
     this.#offset = 0;
     return rest;
@@ -237,10 +239,12 @@ class Reader {
   #readOddHead() {
     const text = this.#text(this.#limit * 2);
     const fault = dialect.explainHead(text, step[CONSUMED], this.#isRequest);
+    const beyondRepair = this.#isRequest ? /METHOD|H2/ : /CONSTANT/;
+    if (beyondRepair.test(fault.code)) return this.fail(fault);
     const repaired = dialect.repair(text, this.#validation);
     // Whether the rest is acceptable shows only once it has come.
     const source = repaired ?? dialect.repair(`${text.trimEnd()}\r\n\r\n`, this.#validation);
-    if (!source || fault.code === 'HPE_PAUSED_H2_UPGRADE') return this.fail(fault);
+    if (!source) return this.fail(fault);
     const head = repaired ? source.head : source.head.slice(0, -4);
     const items = native.readHead(this.#parser, Buffer.from(head, 'latin1'), 0, step,
       this.#isRequest, this.#limit, this.bodiless);
@@ -250,7 +254,7 @@ class Reader {
     if (step[PROBLEM] !== 0 || (!repaired && text.length >= this.#limit)) return this.#overflow();
     if (repaired) return this.#deliverHead(dialect.reveal(items), source.size, source.version);
     const mayMend = this.#validation === 'insecure' || !BARE_LF.test(text);
-    return mayMend && fault.code !== 'HPE_INVALID_METHOD' ? false : this.fail(fault);
+    return mayMend ? false : this.fail(fault);
   }
 
   /**

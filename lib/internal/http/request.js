@@ -222,7 +222,7 @@ function abandon(request, socket, error) {
   const cause = error ?? request[kErrored];
   if (socket && (error || !request.agent || socket.destroyed)) {
     socket.destroy(cause);
-    finished(socket, () => close(cause));
+    finished(socket, () => close(cause ?? socket.errored));
     return;
   }
   socket?.emit('free');

@@ -172,7 +172,7 @@ class ServerConnection {
     }
     const settings = server[kSettings];
     /** @type {HttpIncoming} */
-    const request = this.#request = new settings.IncomingMessage(socket);
+    const request = this.#request = this.#reader.incoming = new settings.IncomingMessage(socket);
     applyHead(request, head);
     request.method = method;
     request.url = head.text;

@@ -164,7 +164,8 @@ function unsentSize(message) {
   const batch = message[kBatch];
   if (!batch) return passedOn;
   const head = message._headerSent ? '' : message._header;
-  return passedOn + batch.size + `${head}${batch.size.toString(16)}\r\n\r\n`.length;
+  const framing = batch.size === 0 ? '' : `${batch.size.toString(16)}\r\n\r\n`;
+  return passedOn + batch.size + `${head}${framing}`.length;
 }
 
 module.exports = {

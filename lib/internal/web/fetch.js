@@ -86,7 +86,8 @@ for (const [name, load] of Object.entries({
   ErrorEvent: () => undici('events').ErrorEvent,
   FormData: () => undici('formData').FormData,
   Headers: () => undici('headers').Headers,
-  Request: () => undici('request').Request,
+  // The module of Response defines how the body of a Request is checked.
+  Request: () => undici('response') && undici('request').Request,
   Response: () => undici('response').Response,
   WebSocket: loadWebSocket,
 })) {
