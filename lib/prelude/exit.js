@@ -6,6 +6,7 @@ const { checkpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
 const { runMicrotasks } = require('./microtask-queue.js');
 const { invalidArgType, outOfRange } = require('../internal/errors.js');
+const { option } = require('../internal/options.js');
 
 const engine = binding('engine');
 const { isInteger } = Number;
@@ -99,6 +100,7 @@ function finish() {
 function exit(code) {
   if (code !== undefined) process.exitCode = /** @type {number} */ (code);
   emitExitOnce();
+  if (option('--trace-exit')) require('../internal/process/warnings.js').traceExit(exitCode ?? 0);
   process.reallyExit(exitCode ?? 0);
 }
 

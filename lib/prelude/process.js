@@ -2,6 +2,7 @@
 
 // The process object. Its rarely used parts are in internal/process/ and load when read.
 
+const { checkpoint } = require('./checkpoint.js');
 const { now } = require('./clock.js');
 const { fatalException } = require('./exceptions.js');
 const { exit, exitCodeProperty, exitNow } = require('./exit.js');
@@ -35,8 +36,10 @@ const LAZY_PROPERTIES = [
     'hasUncaughtExceptionCaptureCallback',
   ]],
   [() => require('../internal/process/control.js'), [
-    'abort', 'execve', 'loadEnvFile', 'openStdin', '_rawDebug', 'binding', 'dlopen',
+    'abort', 'execve', 'loadEnvFile', 'openStdin', '_rawDebug', 'dlopen',
   ]],
+  [() => require('../internal/process/legacy-bindings.js'), ['binding']],
+  [() => require('../internal/process/report.js'), ['report']],
   [() => require('../internal/process/finalization.js'), ['finalization']],
   [() => require('../internal/process/warnings.js'), ['emitWarning']],
   [() => require('../internal/signals.js'), ['kill', '_kill']],
@@ -74,6 +77,7 @@ Object.assign(process, {
   domain: null,
   _exiting: false,
   _fatalException: fatalException,
+  _tickCallback: checkpoint,
   debugPort: 9229,
   reallyExit: (/** @type {number} */ status) => exitNow(status),
   uptime: () => now() / 1000,

@@ -2,6 +2,8 @@ interface Bindings {
   process: {
     nodeVersion(): string;
     versions(): [string, string][];
+    libcVersion(): string;
+    sharedObjects(): string[];
     pid(): number;
     parentPid(): number;
     execPath(): string;

@@ -115,17 +115,28 @@ struct FromJs<v8::Local<T>> {
 
  private:
   static bool Matches(v8::Local<v8::Value> value) {
-    if constexpr (std::same_as<T, v8::Value>) return true;
-    else if constexpr (std::same_as<T, v8::Object>) return value->IsObject();
-    else if constexpr (std::same_as<T, v8::String>) return value->IsString();
-    else if constexpr (std::same_as<T, v8::Symbol>) return value->IsSymbol();
-    else if constexpr (std::same_as<T, v8::Function>) return value->IsFunction();
-    else if constexpr (std::same_as<T, v8::Array>) return value->IsArray();
-    else if constexpr (std::same_as<T, v8::Promise>) return value->IsPromise();
-    else if constexpr (std::same_as<T, v8::Proxy>) return value->IsProxy();
-    else if constexpr (std::same_as<T, v8::ArrayBuffer>) return value->IsArrayBuffer();
-    else if constexpr (std::same_as<T, v8::ArrayBufferView>) return value->IsArrayBufferView();
-    else static_assert(sizeof(T*) == 0, "take a Local<Value> and check it");
+    if constexpr (std::same_as<T, v8::Value>)
+      return true;
+    else if constexpr (std::same_as<T, v8::Object>)
+      return value->IsObject();
+    else if constexpr (std::same_as<T, v8::String>)
+      return value->IsString();
+    else if constexpr (std::same_as<T, v8::Symbol>)
+      return value->IsSymbol();
+    else if constexpr (std::same_as<T, v8::Function>)
+      return value->IsFunction();
+    else if constexpr (std::same_as<T, v8::Array>)
+      return value->IsArray();
+    else if constexpr (std::same_as<T, v8::Promise>)
+      return value->IsPromise();
+    else if constexpr (std::same_as<T, v8::Proxy>)
+      return value->IsProxy();
+    else if constexpr (std::same_as<T, v8::ArrayBuffer>)
+      return value->IsArrayBuffer();
+    else if constexpr (std::same_as<T, v8::ArrayBufferView>)
+      return value->IsArrayBufferView();
+    else
+      static_assert(sizeof(T*) == 0, "take a Local<Value> and check it");
   }
 };
 

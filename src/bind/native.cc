@@ -44,7 +44,9 @@ MaybeValue NativeRegistry::Wrap(v8::Isolate* isolate, std::unique_ptr<NativeBase
   NativeBase& owned = *native.release();
   registry.natives_.Append(owned);
   v8::Local<v8::Object> object;
-  if (!registry.template_.Get(isolate)->NewInstance(isolate->GetCurrentContext()).ToLocal(&object)) {
+  if (!registry.template_.Get(isolate)
+           ->NewInstance(isolate->GetCurrentContext())
+           .ToLocal(&object)) {
     return {};
   }
   object->SetAlignedPointerInInternalField(0, &owned, kTag);

@@ -21,7 +21,8 @@ std::string Image::Pack(const std::map<std::string, std::string>& entries) {
   // Names go together, so that a search touches few pages.
   std::vector<Entry> index;
   index.reserve(count);
-  for (const auto& [name, content] : entries) index.push_back({.name = append(name), .content = {}});
+  for (const auto& [name, content] : entries)
+    index.push_back({.name = append(name), .content = {}});
   auto entry = index.begin();
   for (const auto& [name, content] : entries) (entry++)->content = append(content);
   std::memcpy(packed.data(), &count, sizeof(count));
@@ -36,8 +37,8 @@ Image::Image(std::string_view packed) : packed_(packed) {
 }
 
 std::optional<std::string_view> Image::Find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(entries_, name, {},
-                                              [this](const Entry& entry) { return At(entry.name); });
+  const auto found = std::ranges::lower_bound(
+      entries_, name, {}, [this](const Entry& entry) { return At(entry.name); });
   if (found == entries_.end() || At(found->name) != name) return std::nullopt;
   return At(found->content);
 }

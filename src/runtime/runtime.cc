@@ -272,9 +272,9 @@ bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
 
 bool Runtime::Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   const bool was_in_js = std::exchange(in_js_, true);
-  const v8::MaybeLocal<v8::Value> result = hooks_[hook].Get(isolate_)->Call(
-      isolate_, context(), v8::Undefined(isolate_), static_cast<int>(arguments.size()),
-      arguments.data());
+  const v8::MaybeLocal<v8::Value> result =
+      hooks_[hook].Get(isolate_)->Call(isolate_, context(), v8::Undefined(isolate_),
+                                       static_cast<int>(arguments.size()), arguments.data());
   in_js_ = was_in_js;
   return !result.IsEmpty();
 }

@@ -16,9 +16,9 @@ namespace {
 
 template <typename T>
 v8::Local<v8::ArrayBuffer> Share(Runtime& runtime, T& memory) {
-  return v8::ArrayBuffer::New(runtime.isolate(),
-                              v8::ArrayBuffer::NewBackingStore(
-                                  &memory, sizeof(T), v8::BackingStore::EmptyDeleter, nullptr));
+  return v8::ArrayBuffer::New(
+      runtime.isolate(), v8::ArrayBuffer::NewBackingStore(&memory, sizeof(T),
+                                                          v8::BackingStore::EmptyDeleter, nullptr));
 }
 
 v8::Local<v8::ArrayBuffer> ShareAgenda(Runtime& runtime) {

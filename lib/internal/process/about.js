@@ -4,31 +4,38 @@
 
 const { option } = require('../options.js');
 
-/** Node accepts a flag here with underscores for dashes, with no leading dashes, or with a value. */
+/** A set that nothing can change: it answers from another, which no script can reach. */
 class FlagSet extends Set {
+  #flags;
+
   /** @param {string[]} flags */
   constructor(flags) {
     super();
-    for (const flag of flags) super.add(flag);
+    this.#flags = new Set(flags);
     Object.freeze(this);
   }
 
-  /** @param {unknown} flag */
+  /** @param {unknown} flag It may have underscores for dashes, no leading dashes, or a value. */
   has(flag) {
     if (typeof flag !== 'string') return false;
     const name = flag.replaceAll('_', '-');
-    if (name.startsWith('-')) return super.has(name.replace(/=.*/s, ''));
-    return super.has(`--${name}`) || super.has(`-${name}`);
+    if (name.startsWith('-')) return this.#flags.has(name.replace(/=.*/s, ''));
+    return this.#flags.has(`--${name}`) || this.#flags.has(`-${name}`);
   }
 
-  add() {
-    return this;
+  get size() { return this.#flags.size; }
+  keys() { return this.#flags.keys(); }
+  values() { return this.#flags.values(); }
+  entries() { return this.#flags.entries(); }
+  [Symbol.iterator]() { return this.#flags.values(); }
+
+  /** @param {Function} callback @param {unknown} [receiver] */
+  forEach(callback, receiver) {
+    for (const flag of this.#flags) callback.call(receiver, flag, flag, this);
   }
 
-  delete() {
-    return false;
-  }
-
+  add() { return this; }
+  delete() { return false; }
   clear() {}
 }
 

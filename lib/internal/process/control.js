@@ -3,7 +3,7 @@
 // Rarely used ways to steer the process: replace it, abort it, or add to its environment.
 
 const { exitNow, shutDown } = require('../../prelude/exit.js');
-const { codedError, invalidArgValue, unsupported } = require('../errors.js');
+const { codedError, invalidArgValue } = require('../errors.js');
 const { optionList } = require('../options.js');
 const { errnoError } = require('../system-errors.js');
 const { validateArray, validateObject, validateString } = require('../validate.js');
@@ -87,10 +87,7 @@ function _rawDebug(...args) {
 
 module.exports = {
   abort, execve, loadEnvFile, loadEnvFilesOfFlags, openStdin, _rawDebug,
-  binding() {
-    throw unsupported('process.binding');
-  },
   dlopen() {
-    throw codedError(Error, 'ERR_DLOPEN_DISABLED', 'gyre cannot load native addons');
+    throw codedError(Error, 'ERR_DLOPEN_FAILED', 'gyre cannot load native addons');
   },
 };

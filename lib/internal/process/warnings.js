@@ -114,4 +114,12 @@ function warnOfEnvironmentValue() {
     'with it.', 'DeprecationWarning', 'DEP0104');
 }
 
-module.exports = { emitWarning, printWarning, warnOfEnvironmentValue };
+/** For --trace-exit. @param {number} status */
+function traceExit(status) {
+  const holder = { name: `(node:${process.pid}) WARNING`, stack: '' };
+  Object.assign(holder, { message: `Exited the environment with code ${status}` });
+  Error.captureStackTrace(holder, traceExit);
+  binding('engine').printError(`${holder.stack}\n`);
+}
+
+module.exports = { traceExit, emitWarning, printWarning, warnOfEnvironmentValue };

@@ -61,20 +61,13 @@ int InitGroups(const std::string& user, uint32_t extra_group) {
 uint32_t Umask(uint32_t mask) { return umask(mask); }
 
 constexpr Binding kFunctions[] = {
-    Bind<&GetId<getuid>>("getuid"),
-    Bind<&GetId<geteuid>>("geteuid"),
-    Bind<&GetId<getgid>>("getgid"),
-    Bind<&GetId<getegid>>("getegid"),
-    Bind<&SetId<setuid>>("setuid"),
-    Bind<&SetId<seteuid>>("seteuid"),
-    Bind<&SetId<setgid>>("setgid"),
-    Bind<&SetId<setegid>>("setegid"),
-    Bind<&UserId>("userId"),
-    Bind<&UserName>("userName"),
-    Bind<&GroupId>("groupId"),
-    Bind<&GetGroups>("getgroups"),
-    Bind<&SetGroups>("setgroups"),
-    Bind<&InitGroups>("initgroups"),
+    Bind<&GetId<getuid>>("getuid"), Bind<&GetId<geteuid>>("geteuid"),
+    Bind<&GetId<getgid>>("getgid"), Bind<&GetId<getegid>>("getegid"),
+    Bind<&SetId<setuid>>("setuid"), Bind<&SetId<seteuid>>("seteuid"),
+    Bind<&SetId<setgid>>("setgid"), Bind<&SetId<setegid>>("setegid"),
+    Bind<&UserId>("userId"),        Bind<&UserName>("userName"),
+    Bind<&GroupId>("groupId"),      Bind<&GetGroups>("getgroups"),
+    Bind<&SetGroups>("setgroups"),  Bind<&InitGroups>("initgroups"),
     Bind<&Umask>("umask"),
 };
 const Facility kCredentials("credentials", kFunctions);

@@ -128,9 +128,9 @@ void Enumerate(const PropertyCallbackInfo<v8::Array>& info) {
 v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate, Local<v8::Function> on_odd_value) {
   using Name = Local<v8::Name>;
   const Local<v8::ObjectTemplate> shape = v8::ObjectTemplate::New(isolate);
-  shape->SetHandler(v8::NamedPropertyHandlerConfiguration(
-      Get<Name>, Set<Name>, Query<Name>, Delete<Name>, Enumerate, Define<Name>, nullptr,
-      on_odd_value));
+  shape->SetHandler(v8::NamedPropertyHandlerConfiguration(Get<Name>, Set<Name>, Query<Name>,
+                                                          Delete<Name>, Enumerate, Define<Name>,
+                                                          nullptr, on_odd_value));
   shape->SetHandler(v8::IndexedPropertyHandlerConfiguration(
       Get<uint32_t>, Set<uint32_t>, Query<uint32_t>, Delete<uint32_t>, nullptr, Define<uint32_t>,
       nullptr, on_odd_value));

@@ -2,7 +2,10 @@
 
 #include <brotli/decode.h>
 #include <fcntl.h>
+#include <gnu/libc-version.h>
+#include <link.h>
 #include <openssl/crypto.h>
+#include <unicode/uchar.h>
 #include <unicode/uvernum.h>
 #include <unistd.h>
 #include <uv.h>
@@ -37,11 +40,30 @@ std::string BrotliVersion() {
 }
 
 std::vector<std::pair<const char*, std::string>> Versions() {
-  return {{"node", kNodeVersion},       {"gyre", kVersion},
-          {"brotli", BrotliVersion()},  {"icu", U_ICU_VERSION},
+  return {{"node", kNodeVersion},
+          {"gyre", kVersion},
+          {"brotli", BrotliVersion()},
+          {"icu", U_ICU_VERSION},
           {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-          {"uv", uv_version_string()},  {"v8", v8::V8::GetVersion()},
-          {"zlib", zlibVersion()},      {"zstd", ZSTD_versionString()}};
+          {"unicode", U_UNICODE_VERSION},
+          {"uv", uv_version_string()},
+          {"v8", v8::V8::GetVersion()},
+          {"zlib", zlibVersion()},
+          {"zstd", ZSTD_versionString()}};
+}
+
+const char* LibcVersion() { return gnu_get_libc_version(); }
+
+std::vector<std::string> SharedObjects() {
+  std::vector<std::string> paths;
+  auto add = [](dl_phdr_info* object, size_t /*size*/, void* paths) {
+    if (*object->dlpi_name != '\0') {
+      static_cast<std::vector<std::string>*>(paths)->emplace_back(object->dlpi_name);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(add, &paths);
+  return paths;
 }
 
 int Pid() { return getpid(); }
@@ -72,10 +94,22 @@ std::vector<double> ResourceUsage(bool thread_only) {
   auto microseconds = [](uv_timeval_t time) {
     return static_cast<uint64_t>((time.tv_sec * 1'000'000) + time.tv_usec);
   };
-  const std::array values = {microseconds(usage.ru_utime), microseconds(usage.ru_stime),
-      usage.ru_maxrss, usage.ru_ixrss, usage.ru_idrss, usage.ru_isrss, usage.ru_minflt,
-      usage.ru_majflt, usage.ru_nswap, usage.ru_inblock, usage.ru_oublock, usage.ru_msgsnd,
-      usage.ru_msgrcv, usage.ru_nsignals, usage.ru_nvcsw, usage.ru_nivcsw};
+  const std::array values = {microseconds(usage.ru_utime),
+                             microseconds(usage.ru_stime),
+                             usage.ru_maxrss,
+                             usage.ru_ixrss,
+                             usage.ru_idrss,
+                             usage.ru_isrss,
+                             usage.ru_minflt,
+                             usage.ru_majflt,
+                             usage.ru_nswap,
+                             usage.ru_inblock,
+                             usage.ru_oublock,
+                             usage.ru_msgsnd,
+                             usage.ru_msgrcv,
+                             usage.ru_nsignals,
+                             usage.ru_nvcsw,
+                             usage.ru_nivcsw};
   return {values.begin(), values.end()};
 }
 
@@ -119,6 +153,8 @@ int Execve(const Path& program, std::vector<Path> arguments, std::vector<Path> e
 constexpr Binding kFunctions[] = {
     Bind<&NodeVersion>("nodeVersion"),
     Bind<&Versions>("versions"),
+    Bind<&LibcVersion>("libcVersion"),
+    Bind<&SharedObjects>("sharedObjects"),
     Bind<&Pid>("pid"),
     Bind<&ParentPid>("parentPid"),
     Bind<&ReadPath<uv_exepath>>("execPath"),

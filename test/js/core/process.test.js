@@ -78,6 +78,23 @@ test('getActiveResourcesInfo leaves out an unreferenced server', async () => {
   server.close();
 });
 
+test('a report names the C library and the error', () => {
+  const { header, javascriptStack, sharedObjects } = process.report.getReport(new Error('why'));
+  assert.match(header.glibcVersionRuntime, /^2\.\d+/);
+  assert.equal(javascriptStack.message, 'Error: why');
+  assert.ok(sharedObjects.some((path) => path.includes('libc.so')));
+});
+
+test('process.binding has constants, and names what it lacks', () => {
+  assert.equal(process.binding('uv').UV_ENOENT, -process.binding('constants').os.errno.ENOENT);
+  assert.throws(() => process.binding('tcp_wrap'), /process\.binding\('tcp_wrap'\)/);
+});
+
+test('--trace-exit shows who called process.exit', () => {
+  const { stderr } = run(['--trace-exit', '-e', 'function quit() { process.exit(2); } quit()']);
+  assert.match(stderr, /WARNING: Exited the environment with code 2\n.*\n {4}at quit /);
+});
+
 test('versions names gyre and the Node that it follows', () => {
   assert.equal(`v${process.versions.node}`, process.version);
   assert.match(process.versions.gyre, /^\d+\.\d+\.\d+$/);
