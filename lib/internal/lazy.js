@@ -10,6 +10,7 @@ const { defineProperty } = Reflect;
  * @param {boolean} [enumerable]
  */
 function defineLazy(target, name, load, enumerable = true) {
+  /** @type {object} */
   const attributes = { __proto__: null, enumerable, configurable: true };
   /** @param {object} holder @param {unknown} value */
   const settle = (holder, value) => {

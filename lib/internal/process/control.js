@@ -29,11 +29,13 @@ function execve(execPath, args = [], env = process.env) {
   validateString(execPath, 'execPath');
   validateArray(args, 'args');
   for (const [i, arg] of args.entries()) {
-    if (!isCString(arg)) throw invalidArgValue(`args[${i}]`, arg, 'must be a string without null bytes');
+    if (isCString(arg)) continue;
+    throw invalidArgValue(`args[${i}]`, arg, 'must be a string without null bytes');
   }
   validateObject(env, 'env');
   if (!Object.entries(env).flat().every(isCString)) {
-    throw invalidArgValue('env', env, 'must be an object with string keys and values without null bytes');
+    const rule = 'must be an object with string keys and values without null bytes';
+    throw invalidArgValue('env', env, rule);
   }
   shutDown();
   const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
@@ -41,7 +43,7 @@ function execve(execPath, args = [], env = process.env) {
   throw Object.assign(error, { path: execPath });
 }
 
-/** @param {string | URL | Uint8Array} path */
+/** @param {unknown} path */
 function readEnvFile(path) {
   const text = require('../../node/fs.js').readFileSync(path, 'utf8');
   return require('../util/parse-env.js').parseEnv(text);
@@ -52,7 +54,7 @@ function addToEnvironment(variables) {
   for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
 }
 
-/** @param {string | URL | Uint8Array} [path] */
+/** @param {unknown} [path] */
 function loadEnvFile(path) {
   addToEnvironment(readEnvFile(path ?? '.env'));
 }
@@ -67,7 +69,8 @@ function loadEnvFilesOfFlags() {
       Object.assign(variables, readEnvFile(file));
     } catch (error) {
       if (required.includes(file)) {
-        printError(`${process.argv0}: ${file}: ${error.code === 'ENOENT' ? 'not found' : error.message}\n`);
+        const cause = error.code === 'ENOENT' ? 'not found' : error.message;
+        printError(`${process.argv0}: ${file}: ${cause}\n`);
         exitNow(BAD_USAGE_STATUS);
       }
       printError(`${file} not found. Continuing without it.\n`);

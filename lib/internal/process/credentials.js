@@ -29,7 +29,8 @@ function toId(kind, identity, name) {
   if (typeof identity === 'number') return identity;
   const id = kind === 'User' ? native.userId(identity) : native.groupId(identity);
   if (id !== undefined) return id;
-  throw codedError(Error, 'ERR_UNKNOWN_CREDENTIAL', `${kind} identifier does not exist: ${identity}`);
+  const message = `${kind} identifier does not exist: ${identity}`;
+  throw codedError(Error, 'ERR_UNKNOWN_CREDENTIAL', message);
 }
 
 /**
@@ -54,7 +55,8 @@ function setter(syscall, kind) {
 /** @param {Identity[]} groups */
 function setgroups(groups) {
   validateArray(groups, 'groups');
-  check(native.setgroups(groups.map((group, i) => toId('Group', group, `groups[${i}]`))), 'setgroups');
+  const ids = groups.map((group, i) => toId('Group', group, `groups[${i}]`));
+  check(native.setgroups(ids), 'setgroups');
 }
 
 /**

@@ -66,5 +66,7 @@ function unregister(target) {
 }
 
 module.exports = {
-  finalization: { register: registrar('exit'), registerBeforeExit: registrar('beforeExit'), unregister },
+  finalization: {
+    register: registrar('exit'), registerBeforeExit: registrar('beforeExit'), unregister,
+  },
 };

@@ -7,7 +7,7 @@ const { unsupported } = require('../errors.js');
 /** @type {Record<string, () => object>} */
 const BINDINGS = {
   constants: () => ({
-    os: require('../../node/os.js').constants,
+    os: require('../os/constants.js'),
     fs: require('../../node/fs.js').constants,
     zlib: require('../../node/zlib.js').constants,
   }),

@@ -51,7 +51,7 @@ function gather(error, trigger, filename) {
     javascriptHeap: { totalMemory: heapTotal, usedMemory: heapUsed, externalMemory: external },
     libuv: describeLoop().handles.map(({ type, active, ref }) => (
       { type, is_active: active, is_referenced: ref })),
-    workers: [],
+    workers: /** @type {object[]} */ ([]),
     ...(!report.excludeEnv && { environmentVariables: { ...process.env } }),
     sharedObjects: binding('process').sharedObjects(),
   };

@@ -92,7 +92,7 @@ function printWarning(value) {
   if (disabled.includes(warning.code) || disabled.includes(warning.name)) return;
 
   const traced = process.traceProcessWarnings || (deprecation && process.traceDeprecation);
-  const toText = typeof warning.toString === 'function' ? warning.toString : Error.prototype.toString;
+  const toText = (typeof warning.toString === 'function' ? warning : Error.prototype).toString;
   let text = `(node:${process.pid}) ${warning.code ? `[${warning.code}] ` : ''}`;
   text += traced && warning.stack ? warning.stack : toText.call(warning);
   if (typeof warning.detail === 'string') text += `\n${warning.detail}`;

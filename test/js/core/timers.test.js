@@ -6,7 +6,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { runProgram } = require('../run.js');
 
 test('every scheduling function refuses a callback that is not a function', () => {
-  for (const schedule of [setTimeout, setInterval, setImmediate, queueMicrotask, process.nextTick]) {
+  const schedulers = [setTimeout, setInterval, setImmediate, queueMicrotask, process.nextTick];
+  for (const schedule of schedulers) {
     assert.throws(() => schedule('code'), { code: 'ERR_INVALID_ARG_TYPE' });
   }
 });
