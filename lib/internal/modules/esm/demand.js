@@ -6,30 +6,31 @@
 
 const FROM_CLAUSE = /(?:from|\*\/)\s*(["'])([^"'\n]*)\1/g;
 const DEFAULT_IMPORT = /(?:^|[\s;}])import\s+[\w$]+\s+$/;
-const LONGEST_DEFAULT_IMPORT = 120;
-
-/** @typedef {'default' | 'named' | 'all'} Reach */
-
-/** @type {Reach[]} */
-const WIDENING = ['default', 'named', 'all'];
+const BEFORE_BRACES = /(?:^|[\n;}])\s*(?:import|export)\s*(?:[\w$]+\s*,\s*)?$/;
+const PLAIN_NAMES = /^\{[\w$\s,]*\}\s*$/;
+const LONGEST_START = 120;
+const LONGEST_LIST = 4000;
 
 /**
  * @param {string} source
  * @param {number} at where `from` starts
- * @returns {Reach}
+ * @returns {string[] | undefined} the words between its braces; undefined if it reaches everything
  */
-function reachOfClause(source, at) {
-  if (source[at] !== 'f') return 'all';
-  const before = source.slice(Math.max(0, at - LONGEST_DEFAULT_IMPORT), at);
-  if (DEFAULT_IMPORT.test(before)) return 'default';
-  return /\}[ \t]*$/.test(before) ? 'named' : 'all';
+function namesInClause(source, at) {
+  if (source[at] !== 'f') return undefined;
+  const before = source.slice(Math.max(0, at - LONGEST_LIST), at);
+  if (DEFAULT_IMPORT.test(before.slice(-LONGEST_START))) return [];
+  const brace = before.lastIndexOf('{');
+  const list = before.slice(brace);
+  const start = before.slice(Math.max(0, brace - LONGEST_START), brace);
+  return PLAIN_NAMES.test(list) && BEFORE_BRACES.test(start) ? list.split(/[^\w$]+/) : undefined;
 }
 
 /** What the text of one ES module asks of the modules that it imports. */
 class Demand {
   #source;
-  /** @type {Map<string, Reach> | undefined} */
-  #reaches;
+  /** @type {Map<string, Set<string> | undefined> | undefined} By specifier. */
+  #names;
 
   /** @param {string} source */
   constructor(source) {
@@ -37,16 +38,22 @@ class Demand {
   }
 
   /** @param {string} specifier */
-  reach(specifier) {
-    if (this.#reaches === undefined) {
-      this.#reaches = new Map();
+  #namesFrom(specifier) {
+    if (this.#names === undefined) {
+      this.#names = new Map();
       for (const { 2: found, index } of this.#source.matchAll(FROM_CLAUSE)) {
-        const reach = reachOfClause(this.#source, index);
-        const earlier = this.#reaches.get(found) ?? 'default';
-        if (WIDENING.indexOf(reach) >= WIDENING.indexOf(earlier)) this.#reaches.set(found, reach);
+        const earlier = this.#names.has(found) ? this.#names.get(found) : new Set();
+        const names = earlier && namesInClause(this.#source, index);
+        for (const name of names ?? []) earlier?.add(name);
+        this.#names.set(found, names && earlier);
       }
     }
-    return this.#reaches.get(specifier) ?? 'all';
+    return this.#names.get(specifier);
+  }
+
+  /** @param {string} specifier */
+  usesOnlyDefault(specifier) {
+    return this.#namesFrom(specifier)?.size === 0;
   }
 
   /**
@@ -54,13 +61,7 @@ class Demand {
    * @param {string} name of one of its exports
    */
   mayUse(specifier, name) {
-    const reach = this.reach(specifier);
-    return reach === 'all' || (reach === 'named' && this.#inBraces(name));
-  }
-
-  /** @param {string} name */
-  #inBraces(name) {
-    return this.#source.includes(name) || /\\u[^{}]*\}\s*from\b/.test(this.#source);
+    return this.#namesFrom(specifier)?.has(name) ?? true;
   }
 }
 

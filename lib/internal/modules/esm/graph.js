@@ -219,7 +219,7 @@ function fetchOne(specifier, parentURL, attributes, demand) {
   const mocked = settings.mocks?.mockedImport(resolved.url);
   if (mocked) return mocked;
   // Load hooks expect to see a module once, which a second record for it would break.
-  const defaultOnly = !settings.hooks && demand?.reach(specifier) === 'default';
+  const defaultOnly = !settings.hooks && demand?.usesOnlyDefault(specifier) === true;
   const record = recordFor(resolved, attributes, defaultOnly);
   facades.builtinFacades.get(resolved.url)?.provide((name) => {
     return demand?.mayUse(specifier, name) ?? true;
