@@ -20,6 +20,8 @@ constexpr std::array kFatalSignals = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRA
 
 bool modes_saved = false;
 std::array<bool, kStandardDescriptors> was_blocking;
+std::array<char, 64> restoring_text;
+volatile sig_atomic_t restoring_size = 0;
 std::array<void (*)(int), NSIG> interceptors;
 
 int WaitForRoom(int fd, int timeout_ms) {
@@ -60,7 +62,14 @@ void SaveStdioModes() {
   RestoreStdioOnFatalSignals();
 }
 
+void SetRestoringText(const std::string& text) {
+  restoring_size = 0;
+  restoring_size = static_cast<int>(text.copy(restoring_text.data(), restoring_text.size()));
+}
+
 void RestoreStdioModes() {
+  WriteFully(STDOUT_FILENO, {restoring_text.data(), static_cast<size_t>(restoring_size)});
+  restoring_size = 0;
   uv_tty_reset_mode();
   for (int fd = 0; fd < kStandardDescriptors; ++fd) {
     const int flags = fcntl(fd, F_GETFL);

@@ -4,6 +4,7 @@
 #ifndef GYRE_SRC_LOOP_STDIO_H_
 #define GYRE_SRC_LOOP_STDIO_H_
 
+#include <string>
 #include <string_view>
 
 namespace gyre::loop {
@@ -19,6 +20,10 @@ void SaveStdioModes();
 
 // Puts back what was noted, and takes the terminal out of raw mode. Safe in a signal handler.
 void RestoreStdioModes();
+
+// Has RestoreStdioModes() write a short text to standard output, to undo a terminal mode that an
+// escape sequence set.
+void SetRestoringText(const std::string& text);
 
 // Once modes are saved, covers each fatal signal that has its default action now.
 void RestoreStdioOnFatalSignals();

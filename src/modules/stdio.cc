@@ -50,6 +50,7 @@ constexpr Binding kFunctions[] = {
     Bind<&DescriptorKind>("descriptorKind"),  Bind<&WriteText>("writeText"),
     Bind<&WriteBytes>("writeBytes"),          Bind<&WriteTextIfRoom>("writeTextIfRoom"),
     Bind<&loop::SaveStdioModes>("saveModes"), Bind<&loop::RestoreStdioModes>("restoreModes"),
+    Bind<&loop::SetRestoringText>("setRestoringText"),
 };
 const Facility kStdio("stdio", kFunctions);
 

@@ -18,6 +18,17 @@ class UnhandledPromiseRejection extends Error {
   name = 'UnhandledPromiseRejection';
 }
 
+/** @type {WeakMap<Error, unknown>} Each such error, to the reason that it stands for. */
+const reasons = new WeakMap();
+
+/**
+ * What was thrown or rejected with, given an uncaught exception.
+ * @param {any} error
+ */
+function reasonBehind(error) {
+  return reasons.has(error) ? reasons.get(error) : error;
+}
+
 /** @param {unknown} reason @returns {reason is Error} */
 function isErrorLike(reason) {
   return typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack');
@@ -27,6 +38,7 @@ function isErrorLike(reason) {
 function raise({ reason }) {
   const error = isErrorLike(reason) ? reason : new UnhandledPromiseRejection(
     `${ORIGIN} The promise rejected with the reason "${describeValue(reason)}".`);
+  if (error !== reason) reasons.set(error, reason);
   reportUncaught(error, 'unhandledRejection');
 }
 
@@ -71,4 +83,4 @@ function reportHandledLate({ promise, id }) {
   process.emitWarning(Object.assign(warning, { name: 'PromiseRejectionHandledWarning', id }));
 }
 
-module.exports = { reportHandledLate, reportUnhandled };
+module.exports = { reasonBehind, reportHandledLate, reportUnhandled };

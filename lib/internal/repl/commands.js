@@ -3,6 +3,7 @@
 // The commands that start with a dot.
 
 const fs = require('../../node/fs.js');
+const { asMeant } = require('./syntax.js');
 
 /** @typedef {import('./session.js').Session} Session */
 
@@ -40,13 +41,25 @@ function pathIn(text) {
 }
 
 /**
+ * The entries so far, kept apart where one would otherwise continue the one before.
+ * @param {Session} session
+ */
+function asScript({ evaluatesJavaScript, repl }) {
+  if (!evaluatesJavaScript) return repl.lines.join('\n');
+  return repl.lines
+    .map(asMeant)
+    .map((entry, i) => (i > 0 && /^\s*([([`+-]|\/[^/*])/.test(entry) ? `;${entry}` : entry))
+    .join('\n');
+}
+
+/**
  * @param {Session} session
  * @param {string} file
  */
 function save(session, file) {
   if (file === '') return NO_FILE;
   try {
-    fs.writeFileSync(pathIn(file), session.repl.lines.join('\n'));
+    fs.writeFileSync(pathIn(file), asScript(session));
     return `Session saved to: ${file}\n`;
   } catch (error) {
     return `Failed to save: ${file}${session.causeOf(error)}\n`;

@@ -2,7 +2,6 @@
 
 // Shares the process's terminal between the entry being typed and whatever else is printed.
 
-const { onShutdown } = require('../../prelude/exit.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { sequences } = require('../readline/ansi.js');
 const { internalsOf } = require('../readline/interface.js');
@@ -37,13 +36,13 @@ class Display {
     };
     repl._refreshLine = () => this.#draw();
     this.#markPastes(true);
-    onShutdown(() => this.#markPastes(false));
   }
 
   /** @param {boolean} isOn Whether the terminal is to bracket pasted text. */
   #markPastes(isOn) {
     if (isOn === this.#marksPastes) return;
     this.#marksPastes = isOn;
+    stdio.setRestoringText(isOn ? PASTE_MARKS_OFF : '');
     stdio.writeText(1, isOn ? PASTE_MARKS_ON : PASTE_MARKS_OFF);
   }
 
@@ -80,6 +79,12 @@ class Display {
       if (!this.#screen.isAtRest && this.#column > 0) this.#repl.output.write('\r\n');
       this.#screen.draw();
     });
+  }
+
+  /** For when a script was stopped, perhaps in the middle of drawing. */
+  recover() {
+    this.#isDrawing = false;
+    this.#draw();
   }
 
   /** @param {unknown} chunk About to be written. */

@@ -86,12 +86,12 @@ function describeUncaught(error, writer, needlessFrame) {
   }
   let location = '';
   editStack(error, (stack) => stack.replace(LOCATION, (_all, place, excerpt) => {
-    location = `${/^REPL\d+:/.test(place) ? '' : place}${excerpt}\n`;
+    if (excerpt.trim() !== '') location = `${/^REPL\d+:/.test(place) ? '' : place}${excerpt}\n`;
     return '';
   }));
   trimFrames(error, needlessFrame);
   // `inspect` puts an error with no frames in brackets.
-  const text = `${writer(error)}`.replace(/^\[([^]*)\]$/, '$1');
+  const text = `${writer(error)}`.replace(/^\[([^]*)\]$|^\[([^]*?\n)\](?= \{\n)/, '$1$2');
   const isLong = text.split('\n', 1)[0].length > HEADING_WIDTH;
   return `${location}Uncaught${isLong ? ':\n' : ' '}${text}\n`;
 }

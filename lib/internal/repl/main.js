@@ -103,7 +103,7 @@ function main() {
     process.exit(INVALID_ARGUMENT_STATUS);
   }
   process.stdout.write(
-    `Welcome to gyre ${process.versions.gyre} (Node.js ${process.version}).\n` +
+    `Welcome to gyre ${process.versions.gyre} (Node ${process.versions.node}).\n` +
       'Type ".help" for more information.\n',
   );
   followWidth();

@@ -83,7 +83,8 @@ function assignVariables({ node, parent }) {
  */
 function guardConstant({ name, start, end, isShorthand }) {
   const refuse = "throw new TypeError('Assignment to constant variable.')";
-  const guard = `new class { get v() { return ${name} } set v(_) { ${refuse} } }().v`;
+  const guard =
+    `new class { get ${name}() { return ${name} } set ${name}(_) { ${refuse} } }().${name}`;
   return { start, end, text: isShorthand ? `${name}: ${guard}` : guard };
 }
 

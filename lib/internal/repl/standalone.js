@@ -3,10 +3,13 @@
 // The session of the command line. It owns the process: each entry is a callback of the loop with
 // its own checkpoint, Ctrl-C stops any part of that, and no exception ends the process.
 
+const { Buffer } = require('../../node/buffer.js');
 const { checkpoint } = require('../../prelude/checkpoint.js');
 const { setContext } = require('../../prelude/context.js');
 const { capture, reportUncaught } = require('../../prelude/exceptions.js');
 const { setImmediate } = require('../../prelude/immediates.js');
+const { closeBatch } = require('../../prelude/microtask-queue.js');
+const { reasonBehind } = require('../process/rejection-report.js');
 const { interruption } = require('./errors.js');
 const { Session } = require('./session.js');
 
@@ -31,13 +34,36 @@ class StandaloneSession extends Session {
   constructor(repl) {
     super(repl);
     capture.others.push((error) => {
-      return process.listenerCount('uncaughtException') === 0 && this.failLater(error);
+      return process.listenerCount('uncaughtException') === 0 && this.failLater(reasonBehind(error));
     });
   }
 
   /** Shows the first prompt, once the code given on the command line has run. */
   begin() {
+    if (this.display) this.#watchCallbacks(this.display);
     this.takeTurn(() => {});
+  }
+
+  /**
+   * Lets Ctrl-C stop a callback that runs between turns, such as a timer's.
+   * @param {import('./display.js').Display} display
+   */
+  #watchCallbacks(display) {
+    const interruptKey = binding('interruptKey');
+    const { input } = this.repl;
+    const deliverInput = () => {
+      const bytes = interruptKey.takeInput();
+      if (bytes.length > 0) input.emit('data', Buffer.from(bytes));
+    };
+    // What was read during a callback came before anything that the stream reads after it.
+    input.prependListener('data', deliverInput);
+    interruptKey.watch((wasStopped) => {
+      if (wasStopped) {
+        this.#recoverFromStop();
+        display.recover();
+      }
+      deliverInput();
+    });
   }
 
   /** @param {() => void} task */
@@ -73,7 +99,9 @@ class StandaloneSession extends Session {
         checkpoint();
       };
       if (this.runUntilSigint(withCheckpoint)) return true;
-      this.recoverFromStop();
+      // The terminal has echoed ^C.
+      if (this.repl.terminal) this.write('\n');
+      this.#recoverFromStop();
     } catch (error) {
       reportUncaught(error);
     } finally {
@@ -84,15 +112,13 @@ class StandaloneSession extends Session {
   }
 
   /** Puts things in order after Ctrl-C has stopped a script, which runs no `finally` block. */
-  recoverFromStop() {
+  #recoverFromStop() {
+    closeBatch();
     finishStoppedWrite(process.stdout);
     finishStoppedWrite(process.stderr);
     this.buffer = '';
     this.isLoadingFile = false;
-    if (this.repl.terminal) {
-      this.backlog.discard();
-      this.write('\n');
-    }
+    if (this.repl.terminal) this.backlog.discard();
     if (this.pending) this.interrupt();
     else this.report(interruption());
   }
