@@ -3,7 +3,11 @@
 const { currentExecution } = require('../internal/async/execution.js');
 const { AsyncResource } = require('../internal/async/resource.js');
 const { AsyncLocalStorage } = require('../internal/async/storage.js');
-const { unavailable } = require('../internal/unavailable.js');
+
+/** @param {Record<string, unknown>} options */
+function createHook(options) {
+  return new (require('../internal/async/hooks.js').AsyncHook)(options);
+}
 
 function executionAsyncId() {
   return currentExecution().id;
@@ -19,7 +23,7 @@ function executionAsyncResource() {
 
 module.exports = {
   AsyncLocalStorage,
-  ...unavailable('async_hooks', ['createHook']),
+  createHook,
   executionAsyncId,
   triggerAsyncId,
   executionAsyncResource,

@@ -1,3 +1,67 @@
 'use strict';
 
-module.exports = { ...require('../internal/v8/serialization.js') };
+const { codedError } = require('../internal/errors.js');
+const { defineLazy } = require('../internal/lazy.js');
+const { unavailable } = require('../internal/unavailable.js');
+const { validateString } = require('../internal/validate.js');
+
+const heap = binding('heap');
+
+function getHeapStatistics() {
+  return Object.fromEntries(heap.statistics());
+}
+
+function getHeapSpaceStatistics() {
+  return heap.spaceStatistics().map(([name, figures]) =>
+    Object.fromEntries([['space_name', name], ...figures]));
+}
+
+function getHeapCodeStatistics() {
+  return Object.fromEntries(heap.codeStatistics());
+}
+
+/** @param {string} flags */
+function setFlagsFromString(flags) {
+  validateString(flags, 'flags');
+  heap.setFlags(flags);
+}
+
+/** @param {string} content */
+function isStringOneByteRepresentation(content) {
+  validateString(content, 'content');
+  return heap.isOneByte(content);
+}
+
+function refuseOutsideSnapshot() {
+  throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT',
+    'Operation cannot be invoked when not building startup snapshot');
+}
+
+const v8 = {
+  cachedDataVersionTag: heap.cacheVersionTag,
+  getHeapStatistics,
+  getHeapSpaceStatistics,
+  getHeapCodeStatistics,
+  setFlagsFromString,
+  isStringOneByteRepresentation,
+  ...require('../internal/v8/serialization.js'),
+  promiseHooks: require('../internal/v8/promise-hooks.js'),
+  // Scripts cannot build start-up snapshots.
+  startupSnapshot: {
+    addDeserializeCallback: refuseOutsideSnapshot,
+    addSerializeCallback: refuseOutsideSnapshot,
+    setDeserializeMainFunction: refuseOutsideSnapshot,
+    isBuildingSnapshot: () => false,
+  },
+  ...unavailable('v8', [
+    'GCProfiler', 'getCppHeapStatistics', 'queryObjects', 'setHeapProfileNearHeapLimit',
+    'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'startHeapProfile', 'stopCoverage',
+    'takeCoverage',
+  ]),
+};
+
+for (const name of ['getHeapSnapshot', 'writeHeapSnapshot']) {
+  defineLazy(v8, name, () => require('../internal/v8/heap-snapshot.js')[name]);
+}
+
+module.exports = v8;

@@ -2,8 +2,6 @@
 
 // Which async resource's callback is running, and the hooks that are told when that changes.
 
-const { setImmediate } = require('../../prelude/immediates.js');
-
 /** @typedef {{ id: number, triggerId: number, resource: object }} Execution */
 /** @typedef {'init' | 'before' | 'after' | 'destroy' | 'promiseResolve'} HookName */
 
@@ -64,7 +62,9 @@ function reportDestroyed() {
 
 /** @param {number} id */
 function destroy(id) {
-  if (hooks.notify !== null && destroyed.push(id) === 1) setImmediate(reportDestroyed).unref();
+  if (hooks.notify === null || destroyed.push(id) > 1) return;
+  // An engine task, because a callback in any of the queues would be reported in its turn.
+  binding('heap').postTask(reportDestroyed);
 }
 
 module.exports = { announce, currentExecution, destroy, enter, hooks, identify, leave };
