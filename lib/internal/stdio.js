@@ -22,12 +22,24 @@ function toBytes({ chunk, encoding }) {
 
 /** Output to a file, which is always synchronous (S46). */
 class SyncWriteStream extends Writable {
+  /** @type {Error | null} */
+  #failure = null;
+
   /** @param {number} fd */
   constructor(fd) {
     super({ decodeStrings: false });
     this.fd = fd;
     this.readable = false;
     this.autoClose = false;
+    onShutdown(() => this.#confirmWritten());
+  }
+
+  /** The console ignores errors, and process.exit() forestalls them: a full disk must still show. */
+  #confirmWritten() {
+    if (this.#failure === null || this.listenerCount('error') > 0) return true;
+    const name = this.fd === 1 ? 'stdout' : 'stderr';
+    stdio.writeText(2, `gyre: output to ${name} was lost: ${this.#failure.message}\n`);
+    return false;
   }
 
   /**
@@ -40,7 +52,8 @@ class SyncWriteStream extends Writable {
       typeof chunk === 'string' && encoding === 'utf8'
         ? stdio.writeText(this.fd, chunk)
         : stdio.writeBytes(this.fd, toBytes({ chunk, encoding }));
-    callback(status < 0 ? fileError(status, 'write') : null);
+    if (status < 0) this.#failure = fileError(status, 'write');
+    callback(status < 0 ? this.#failure : null);
   }
 }
 

@@ -17,7 +17,7 @@ const UNSETTLED_ENTRY_STATUS = 13;
 let exitCode;
 /** @type {(() => void) | null} Set while the entry module is awaiting. */
 let onUnsettledEntry = null;
-/** @type {(() => void)[]} */
+/** @type {(() => unknown)[]} */
 const shutdownSteps = [];
 
 const exitCodeProperty = {
@@ -44,14 +44,21 @@ function setEntryPending(pending, onUnsettled = () => {}) {
   onUnsettledEntry = pending ? onUnsettled : null;
 }
 
-/** @param {() => void} step Runs after the 'exit' listeners, on every way out. */
+/**
+ * @param {() => unknown} step Runs after the 'exit' listeners, on every way out. If it returns
+ *   false, the process cannot end with success.
+ */
 function onShutdown(step) {
   shutdownSteps[shutdownSteps.length] = step;
 }
 
 function shutDown() {
-  for (let i = 0; i < shutdownSteps.length; i++) shutdownSteps[i]();
+  let succeeded = true;
+  for (let i = 0; i < shutdownSteps.length; i++) {
+    if (shutdownSteps[i]() === false) succeeded = false;
+  }
   shutdownSteps.length = 0;
+  return succeeded;
 }
 
 /**
@@ -60,7 +67,7 @@ function shutDown() {
  */
 function exitNow(status, lastWords) {
   try {
-    shutDown();
+    if (!shutDown()) status ||= 1;
     lastWords?.();
   } finally {
     engine.exit(status | 0);

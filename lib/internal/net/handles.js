@@ -4,6 +4,7 @@
 
 const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
+const { allocate, newBuffer } = require('../buffer/memory.js');
 const { invalidDescriptorKind } = require('./errors.js');
 
 const native = binding('stream');
@@ -57,7 +58,7 @@ class StreamHandle {
     } else if (this.#onFilled !== null) {
       this.#onFilled(count);
     } else {
-      const chunk = Buffer.allocUnsafeSlow(count);
+      const chunk = this.receiver?.needsOwnMemory ? newBuffer(count) : allocate(count);
       chunk.set(sharedReadSpace.subarray(0, count));
       this.receiver?.onData(chunk);
     }

@@ -40,6 +40,11 @@ class SocketInput {
     return this.#consumer !== null || this.#onread !== null;
   }
 
+  /** Programs may transfer a chunk's ArrayBuffer, or take it to be the chunk. */
+  get needsOwnMemory() {
+    return this.#consumer === null;
+  }
+
   /** @param {NetHandle} handle */
   attach(handle) {
     this.#reading = false;

@@ -1,5 +1,6 @@
 'use strict';
 
+const { subscribe, unsubscribe } = require('node:diagnostics_channel');
 const { once } = require('node:events');
 
 const host = '127.0.0.1';
@@ -7,8 +8,12 @@ const host = '127.0.0.1';
 /** Starts a server for the length of a test, and gives the options that reach it. */
 async function listen(t, server) {
   const sockets = [];
+  const noteClient = ({ socket }) => sockets.push(socket);
+  subscribe('net.client.socket', noteClient);
   server.on('connection', (socket) => sockets.push(socket));
+  // Both ends go at once, so that neither hears a reset.
   t.after(() => {
+    unsubscribe('net.client.socket', noteClient);
     server.close();
     for (const socket of sockets) socket.destroy();
   });
