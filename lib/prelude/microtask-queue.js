@@ -4,6 +4,7 @@
 // queued between two members of a batch, so they run just as if each had a place of its own.
 
 const { getContext, setContext } = require('./context.js');
+const { observer } = require('./observer.js');
 
 const { runMicrotasks: drain, shareMicrotaskCounters } = binding('scheduler');
 
@@ -56,13 +57,14 @@ function runBatch(batch, onError) {
   for (let tasks; (tasks = batch.tasks) !== null;) {
     batch.tasks = null;
     for (let i = 0; i < tasks.length; i += 2) {
-      const callback = tasks[i];
+      const callback = observer.on ? observer.redeem(tasks[i]) : tasks[i];
       setContext(tasks[i + 1]);
       try {
         callback();
       } catch (error) {
         onError(error);
       }
+      if (observer.on) observer.left();
     }
   }
   if (queue.open === batch) closeBatch();

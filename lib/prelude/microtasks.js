@@ -8,8 +8,8 @@ const { validateFunction } = require('../internal/validate.js');
 /** @param {() => void} callback */
 function queueMicrotask(callback) {
   if (typeof callback !== 'function') validateFunction(callback, 'callback');
-  const task = observer.on ? observer.wrap(Queue.MICROTASK, 'queueMicrotask', callback) : callback;
-  addMicrotask(task, reportUncaught);
+  if (observer.on) callback = observer.ticket(Queue.MICROTASK, 'queueMicrotask', callback);
+  addMicrotask(callback, reportUncaught);
 }
 
 module.exports = { queueMicrotask };

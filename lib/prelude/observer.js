@@ -1,18 +1,20 @@
 'use strict';
 
 // Tells the loop's observers about the queues that live in JavaScript. Callers test `observer.on`
-// first, which is all that an unobserved program pays.
+// first, which is all that an unobserved program pays. Nothing here is on the stack while a
+// callback runs, or marks an object, so an observed program prints the same errors and values.
 
 const { isObserved, scheduled, entered, left, dropped, referenced, calling } = binding('scheduler');
-
-const { apply, defineProperty } = Reflect;
 
 // As in loop::Queue.
 const Queue = { TICK: 0, MICROTASK: 1, TIMER: 2, IMMEDIATE: 3 };
 
-const ID = Symbol('callbackId');
+/** @type {WeakMap<object, number>} The ids of the timers and immediates that are waiting. */
+const ids = new WeakMap();
+const idOf = ids.get.bind(ids);
+const setId = ids.set.bind(ids);
 
-/** @typedef {object & { [ID]?: number }} Waiter A timer or an immediate. */
+/** @typedef {{ id: number, callback: Function }} Ticket */
 
 const observer = {
   on: false,
@@ -22,7 +24,7 @@ const observer = {
   },
 
   /**
-   * @param {Waiter} waiter
+   * @param {object} waiter A timer or an immediate.
    * @param {number} queue
    * @param {string} operation
    * @param {Function} callback
@@ -30,32 +32,31 @@ const observer = {
    */
   scheduled(waiter, queue, operation, callback, delay) {
     observer.dropped(waiter);
-    const value = scheduled(queue, operation, callback, delay);
-    // Hidden, so that printing a timer shows the same with tracing on.
-    const descriptor = { __proto__: null, value, writable: true };
-    defineProperty(waiter, ID, descriptor);
+    setId(waiter, scheduled(queue, operation, callback, delay));
   },
 
-  /** @param {Waiter} waiter */
+  /** @param {object} waiter */
   entered(waiter) {
-    entered(waiter[ID] ?? 0, '');
+    entered(idOf(waiter) ?? 0, '');
   },
 
   left,
 
-  /** @param {Waiter} waiter */
+  /** @param {object} waiter */
   dropped(waiter) {
-    if (!waiter[ID]) return;
-    dropped(waiter[ID]);
-    waiter[ID] = 0;
+    const id = idOf(waiter);
+    if (!id) return;
+    dropped(id);
+    setId(waiter, 0);
   },
 
   /**
-   * @param {Waiter} waiter
+   * @param {object} waiter
    * @param {boolean} holdsLoop
    */
   referenced(waiter, holdsLoop) {
-    if (waiter[ID]) referenced(waiter[ID], holdsLoop);
+    const id = idOf(waiter);
+    if (id) referenced(id, holdsLoop);
   },
 
   /**
@@ -68,22 +69,24 @@ const observer = {
   },
 
   /**
-   * For a callback that runs once and cannot be cancelled.
+   * For a callback that runs once and cannot be cancelled. The ticket waits in its place.
    * @param {number} queue
    * @param {string} operation
    * @param {Function} callback
+   * @returns {any}
    */
-  wrap(queue, operation, callback) {
-    const id = scheduled(queue, operation, callback, 0);
-    return (/** @type {unknown[]} */ ...args) => {
-      entered(id, '');
-      try {
-        apply(callback, undefined, args);
-      } finally {
-        left();
-        dropped(id);
-      }
-    };
+  ticket(queue, operation, callback) {
+    return { id: scheduled(queue, operation, callback, 0), callback };
+  },
+
+  /**
+   * Gives back the callback, which must then be called and left.
+   * @param {Ticket} ticket
+   */
+  redeem({ id, callback }) {
+    entered(id, '');
+    dropped(id);
+    return callback;
   },
 };
 

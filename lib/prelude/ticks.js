@@ -52,7 +52,7 @@ function dropChunk() {
  */
 function nextTick(callback, ...args) {
   if (typeof callback !== 'function') validateFunction(callback, 'callback');
-  if (observer.on) callback = observer.wrap(Queue.TICK, 'process.nextTick', callback);
+  if (observer.on) callback = observer.ticket(Queue.TICK, 'process.nextTick', callback);
   if (queue.writeAt === CHUNK_SLOTS) addChunk();
   const { slots } = queue.writing;
   const at = queue.writeAt;
@@ -75,7 +75,7 @@ function runTicks() {
     if (queue.readAt === CHUNK_SLOTS) dropChunk();
     const { slots } = queue.reading;
     const at = queue.readAt;
-    const callback = slots[at];
+    const callback = observer.on ? observer.redeem(slots[at]) : slots[at];
     const count = slots[at + 2];
     const argument = slots[at + 3];
     setContext(slots[at + 1]);
@@ -85,6 +85,7 @@ function runTicks() {
     if (count === 0) callback();
     else if (count === 1) callback(argument);
     else apply(callback, undefined, argument);
+    if (observer.on) observer.left();
   }
 }
 

@@ -96,7 +96,7 @@ Script& Stacks::AddScript(int id, std::string_view name) {
   const auto [entry, added] = scripts_.try_emplace(id);
   if (added) {
     entry->second.name = name.empty() ? "(eval)" : DisplayName(name);
-    entry->second.internal = name.starts_with("node:");
+    entry->second.internal = name.starts_with("node:") || name.starts_with("wasm:");
   }
   return entry->second;
 }

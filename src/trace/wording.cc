@@ -30,7 +30,7 @@ std::string_view PlainName(std::string_view handle_type) {
   constexpr std::pair<std::string_view, std::string_view> kNames[] = {
       {"TCPSocketWrap", "socket"}, {"TCPServerWrap", "server"},      {"PipeWrap", "pipe"},
       {"TTYWrap", "terminal"},     {"ProcessWrap", "child process"}, {"SignalWrap", "signal"},
-      {"FSEventWrap", "fs.watch"}, {"StatWatcher", "fs.watchFile"},
+      {"FSEventWrap", "fs.watch"}, {"stream.connect", "connect"}, {"stream.write", "write"}, {"stream.shutdown", "shutdown"}, {"stream.close", "close"},{"StatWatcher", "fs.watchFile"},
   };
   for (const auto& [type, name] : kNames) {
     if (type == handle_type) return name;

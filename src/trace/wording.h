@@ -13,7 +13,7 @@ namespace gyre::trace {
 std::string_view KindName(Kind kind);
 std::string_view PhaseName(loop::Phase phase);
 
-// "socket" for "TCPSocketWrap". Any other name is returned as it is.
+// "socket" for "TCPSocketWrap", "write" for "stream.write". Any other name is returned as it is.
 std::string_view PlainName(std::string_view handle_type);
 
 // "app.js:3", or nothing for no place.

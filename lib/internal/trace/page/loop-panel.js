@@ -10,12 +10,12 @@ const { Ring } = require('./ring.js');
 const MOST_CHIPS = 12;
 
 const BOXES = [
-  ['timers', 'Timers', 'setTimeout, setInterval'],
-  ['poll', 'I/O and thread pool', 'files, sockets, children'],
-  ['close', 'Closing handles', "a socket's 'close' event"],
-  ['check', 'Immediates', 'setImmediate'],
-  ['ticks', 'Ticks', 'process.nextTick'],
-  ['microtasks', 'Microtasks', 'then, await, queueMicrotask'],
+  ['timers', 'Timers', 'from setTimeout and setInterval'],
+  ['poll', 'I/O and pool', 'from files, sockets and children'],
+  ['close', 'Closing handles', 'from closing a socket or port'],
+  ['check', 'Immediates', 'from setImmediate'],
+  ['ticks', 'Ticks', 'from process.nextTick'],
+  ['microtasks', 'Microtasks', 'from then, await and queueMicrotask'],
   ['promises', 'Waiting for a promise', 'in no queue until it settles'],
 ];
 
@@ -75,8 +75,9 @@ function loopPanel(trace, controls) {
           stay.from === step.order ? '.new' : '', stay.wait, stay.run, stateOf(stay, step.time)));
         if (queue === running) chips.unshift(chip('.running', step.run.wait, step.run, 'running'));
         if (size > first.length) chips.push(h('p.hint', `and ${count(size - first.length)} more`));
-        fill(list, ...chips, chips.length === 0 && h('p.hint', hint));
-        total.textContent = size === 0 ? '' : count(size);
+        fill(list, ...chips, chips.length === 0 && h('p.hint.empty', hint));
+        total.textContent = count(size);
+        element.classList.toggle('busy', size > 0);
         element.classList.toggle('lit', queue === running);
       }
     },

@@ -62,7 +62,8 @@ function nameOf(wait, run = wait?.runs[0]) {
   const name = run?.name ?? (inProgram && callee.name);
   if (name && name !== '(anonymous)' && name !== '(gyre)') return name;
   if (run?.kind === 'await') return `after the await on line ${callee?.line}`;
-  return (inProgram && arrowBody(lineAt(callee))) || (run ?? wait).request || 'gyre';
+  const body = inProgram && arrowBody(lineAt(callee)).replace(/^console\./, '');
+  return body || (run ?? wait).request || 'gyre';
 }
 
 /** @param {Run} run */
