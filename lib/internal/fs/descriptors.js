@@ -12,7 +12,7 @@ const {
 } = require('../validate.js');
 const { toDescriptor, toMode, toOpenFlags, toPath } = require('./arguments.js');
 const { isUtf8 } = require('./encoding.js');
-const { known, throughExports } = require('./styles.js');
+const { CALLBACK, known, throughExports } = require('./styles.js');
 const { call, sequence, unchanged } = require('./task.js');
 
 const native = binding('fs');
@@ -105,14 +105,15 @@ function validateLength(length, room) {
 function read(fd, buffer, offset, length, position) {
   fd = toDescriptor(fd);
   let options;
-  if (!this.sync && offset === undefined && !ArrayBuffer.isView(buffer)) {
+  if (!this.sync && (offset === undefined || this.promises) && !ArrayBuffer.isView(buffer)) {
     options = buffer ?? {};
     validateObject(options, 'options');
     ({ buffer = Buffer.alloc(DEFAULT_READ_SIZE) } = options);
   }
   validateBuffer(buffer, 'buffer');
   const offsetIsLast = length === undefined && position === undefined && !this.promises;
-  if (offset !== undefined && offset !== null && (typeof offset === 'object' || offsetIsLast)) {
+  const offsetIsOptions = offsetIsLast || (typeof offset === 'object' && this !== CALLBACK);
+  if (!options && offset !== undefined && offset !== null && offsetIsOptions) {
     options = offset;
     validateObject(options, 'options');
   }

@@ -29,7 +29,7 @@ function mkdir(path, options) {
   const { recursive = false, mode: requested } = onlyMode ? { mode: options } : (options ?? {});
   path = toPath(path);
   validateBoolean(recursive, 'options.recursive');
-  const mode = toMode(requested, 0o777, onlyMode ? 'mode' : 'options.mode');
+  const mode = toMode(requested, 0o777, onlyMode || this.promises ? 'mode' : 'options.mode');
   if (!recursive) return call('mkdir', (done) => native.mkdir(path, mode, done), { path });
   return sequence(makeWithParents(this, path, mode));
 }

@@ -231,18 +231,22 @@ class Search {
    * @returns {Steps<void>}
    */
   *#match(path, entry) {
-    if (this.#seen.has(path) || this.#isExcluded(path)) return;
+    if (this.#seen.has(path) || this.#isExcluded(path, entry === undefined)) return;
     entry ??= yield this.#look(path);
     if (entry === undefined) return;
     this.#seen.add(path);
     this.#matches.push(this.#withFileTypes ? entry : path);
   }
 
-  /** @param {string} path */
-  #isExcluded(path) {
+  /**
+   * @param {string} path
+   * @param {boolean} [asDirectory] Whether a pattern for all that is inside it counts too.
+   */
+  #isExcluded(path, asDirectory = true) {
     if (this.#excluded.length === 0) return false;
     const absolute = resolve(this.#cwd, path);
-    return this.#excluded.some((glob) => glob.match(absolute) || glob.match(`${absolute}/`));
+    const spellings = asDirectory ? [absolute, `${absolute}/`] : [absolute];
+    return this.#excluded.some((glob) => spellings.some((text) => glob.match(text)));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 // Operations that read or change what is known about a file: type, size, mode, owner and times.
 
-const { validateAbortSignal } = require('../validate.js');
+const { validateAbortSignal, validateObject } = require('../validate.js');
 const {
   toDescriptor,
   toMode,
@@ -51,9 +51,11 @@ function* unlessAborted(task, signal) {
 /**
  * @param {import('./styles.js').Style} style
  * @param {Task} task
- * @param {any} signal
+ * @param {any} options
  */
-function abortable(style, task, signal) {
+function abortable(style, task, options) {
+  if (style.promises && options !== undefined) validateObject(options, 'options');
+  const signal = options?.signal;
   if (signal === undefined || style.sync) return task;
   validateAbortSignal(signal, 'options.signal');
   return sequence(unlessAborted(task, signal));
@@ -63,14 +65,14 @@ function abortable(style, task, signal) {
 function stat(path, options) {
   const tolerate = options?.throwIfNoEntry === false ? NO_ENTRY : undefined;
   const task = statCall('stat', toPath(path), options?.bigint === true, tolerate);
-  return abortable(this, task, options?.signal);
+  return abortable(this, task, options);
 }
 
 /** @type {Operation} */
 function lstat(path, options) {
   const tolerate = this.sync && options?.throwIfNoEntry === false ? NO_ENTRY : undefined;
   const task = statCall('lstat', toPath(path), options?.bigint === true, tolerate);
-  return abortable(this, task, options?.signal);
+  return abortable(this, task, options);
 }
 
 /** @type {Operation} */
@@ -78,7 +80,7 @@ function fstat(fd, options) {
   fd = toDescriptor(fd);
   const bigint = options?.bigint === true;
   const task = call('fstat', (done) => native.fstat(fd, bigint, done), { convert: statsFrom });
-  return abortable(this, task, options?.signal);
+  return abortable(this, task, options);
 }
 
 /** @type {Operation} */

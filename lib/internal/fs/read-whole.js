@@ -187,7 +187,7 @@ function readFile(file, options) {
   }
   const settings = { encoding, buffer, signal: this.sync ? undefined : signal };
   if (isDescriptor(file)) return sequence(readDescriptor(this, file, settings));
-  return sequence(readPath(this, toPath(file), toOpenFlags(flag), settings));
+  return sequence(readPath(this, toPath(file), toOpenFlags(this.promises ? flag || 'r' : flag), settings));
 }
 
 /** @param {Parameters<typeof afterFirstTrip>} args */
