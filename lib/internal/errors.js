@@ -35,6 +35,14 @@ function show(value, options) {
 }
 
 /**
+ * A `prepareStackTrace` hook may ask for this while the name holds the code already.
+ * @param {{ name: string, code?: string, message: string }} error
+ */
+function codedHeading({ name, code, message }) {
+  return `${/\]$/.test(name) ? name : `${name} [${code}]`}: ${message}`;
+}
+
+/**
  * A prototype that differs from `Base.prototype` only in naming the code in `toString()`.
  * @param {ErrorClass} Base
  */
@@ -43,7 +51,7 @@ function codedPrototype(Base) {
   if (prototype === undefined) {
     /** @this {CodedError} */
     const toString = function toString() {
-      return `${this.name} [${this.code}]: ${this.message}`;
+      return codedHeading(this);
     };
     prototype = /** @type {object} */ (Object.create(Base.prototype));
     defineHidden(prototype, 'constructor', Base);
@@ -294,6 +302,7 @@ module.exports = {
   AbortError,
   captureCodedStack,
   codedError,
+  codedHeading,
   describeType,
   formatList,
   illegalConstructor,

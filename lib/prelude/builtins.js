@@ -4,6 +4,7 @@
 // object as `process`, the uncached loader of bindings as `binding`, and no `require`.
 
 const { call } = Function.prototype;
+const { apply } = Reflect;
 /** @type {(text: string, start: number, end?: number) => string} */
 const slice = call.bind(String.prototype.slice);
 /** @type {(text: string, part: string) => number} */
@@ -21,6 +22,10 @@ const scripts = /** @type {any} */ ({ __proto__: null });
 /** @type {typeof binding} */
 const cachedBinding = (name) => bindings[name] ??= binding(name);
 const image = cachedBinding('builtins');
+
+const pinnedGlobals = image.pinnedGlobals().map((name) => Reflect.get(globalThis, name));
+/** @type {(start: number, count: number, ...items: unknown[]) => unknown[]} */
+const spliceIntoPinned = Array.prototype.toSpliced.bind(pinnedGlobals);
 
 /** @param {string} path */
 function parentOf(path) {
@@ -53,7 +58,8 @@ function load(path) {
   const require = (specifier) => (required[specifier] ??= load(resolve(specifier, path))).exports;
   const script = scripts[path] = { exports: {} };
   try {
-    body(script.exports, require, script, process, cachedBinding);
+    const args = spliceIntoPinned(0, 0, script.exports, require, script, process, cachedBinding);
+    apply(body, undefined, args);
   } catch (error) {
     // A stack overflow can strike any first use, and must not spoil the next.
     delete scripts[path];

@@ -29,6 +29,8 @@ interface Bindings {
     compile(path: string): Function;
     read(path: string): string;
     list(folder: string): string[];
+    /** The globals that a compiled script takes as further parameters. */
+    pinnedGlobals(): string[];
   };
   commandLine: {
     environmentFlags(): string[];

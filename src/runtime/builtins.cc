@@ -11,6 +11,15 @@
 namespace gyre {
 namespace {
 
+constexpr std::array kParameters = {"exports", "require", "module", "process", "binding"};
+
+// Further parameters, so that a script that replaces or shadows one of these globals, as
+// `class Set {}` at the REPL does, leaves the library working.
+constexpr std::array kPinnedGlobals = {
+    "Array",  "Boolean", "Error",       "Function",   "JSON",    "Map",    "Math",
+    "Number", "Object",  "Promise",     "RangeError", "Reflect", "RegExp", "Set",
+    "String", "Symbol",  "SyntaxError", "TypeError",  "WeakMap", "WeakSet"};
+
 class ImageText : public v8::String::ExternalOneByteStringResource {
  public:
   explicit ImageText(std::string_view ascii) : ascii_(ascii) {}
@@ -46,8 +55,10 @@ std::vector<std::string_view> List(Runtime& runtime, const std::string& folder) 
   return runtime.image().List(std::string(Image::kFilePrefix) + folder);
 }
 
+std::vector<const char*> PinnedGlobals() { return {kPinnedGlobals.begin(), kPinnedGlobals.end()}; }
+
 constexpr Binding kFunctions[] = {Bind<&Compile>("compile"), Bind<&Read>("read"),
-                                  Bind<&List>("list")};
+                                  Bind<&List>("list"), Bind<&PinnedGlobals>("pinnedGlobals")};
 const Facility kBuiltins("builtins", kFunctions);
 
 }  // namespace
@@ -68,9 +79,12 @@ v8::MaybeLocal<v8::Function> CompileBuiltin(v8::Isolate* isolate, const Image& i
   Compiler::Source source(
       v8::String::NewExternalOneByte(isolate, new ImageText(*text)).ToLocalChecked(),
       v8::ScriptOrigin(bind::Intern(isolate, ScriptName(path))), cache);
-  std::array parameters = {bind::Intern(isolate, "exports"), bind::Intern(isolate, "require"),
-                           bind::Intern(isolate, "module"), bind::Intern(isolate, "process"),
-                           bind::Intern(isolate, "binding")};
+  v8::LocalVector<v8::String> parameters(isolate);
+  for (const char* name : kParameters) parameters.push_back(bind::Intern(isolate, name));
+  // The prelude is hot, and has captured what it needs before any script runs.
+  if (!path.starts_with("prelude/")) {
+    for (const char* name : kPinnedGlobals) parameters.push_back(bind::Intern(isolate, name));
+  }
   // There is no cache only while the image is being made, and then every function is wanted.
   return Compiler::CompileFunction(
       isolate->GetCurrentContext(), &source, parameters.size(), parameters.data(), 0, nullptr,

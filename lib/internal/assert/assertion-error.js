@@ -1,6 +1,6 @@
 'use strict';
 
-const { captureCodedStack } = require('../errors.js');
+const { captureCodedStack, codedHeading } = require('../errors.js');
 const { validateObject } = require('../validate.js');
 
 /**
@@ -59,7 +59,7 @@ class AssertionError extends Error {
   }
 
   toString() {
-    return `${this.name} [${this.code}]: ${this.message}`;
+    return codedHeading(this);
   }
 
   /**

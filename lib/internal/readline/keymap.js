@@ -2,6 +2,7 @@
 
 // What each key does at a terminal.
 
+const { textWidth } = require('../inspect/width.js');
 const { complete } = require('./completion.js');
 
 /** @typedef {import('./editor.js').Editor} Editor */
@@ -17,9 +18,21 @@ function interrupt({ rl }) {
 }
 
 /** @type {Action} */
+function endIfEmpty({ rl }) {
+  if (rl.line === '') rl._abort('Ctrl+D');
+}
+
+/** @type {Action} */
 function deleteOrEnd(editor) {
-  if (editor.rl.line === '') editor.rl._abort('Ctrl+D');
+  if (editor.rl.line === '') endIfEmpty(editor);
   else editor.deleteTo(editor.next);
+}
+
+/** @type {Action} */
+function rubOut({ previous, rl }) {
+  rl._writeToOutput('\b \b'.repeat(textWidth(rl.line.slice(previous))));
+  rl.line = rl.line.slice(0, previous);
+  rl.cursor = previous;
 }
 
 /** @type {Action} */
@@ -78,7 +91,7 @@ const ACTIONS = new Map(
   BINDINGS.flatMap(([chords, action]) => chords.split(' ').map((chord) => [chord, action])),
 );
 /** All that a terminal without cursor movement can do. */
-const DUMB_CHORDS = ['ctrl-c', 'ctrl-d'];
+const DUMB_ACTIONS = new Map([['ctrl-c', interrupt], ['ctrl-d', endIfEmpty], ['backspace', rubOut]]);
 
 /**
  * "ctrl-a", "meta-left", "up"
@@ -116,7 +129,7 @@ class Keymap {
     }
     const isDumb = process.env.TERM === 'dumb';
     const endsReturn = rl._endsReturn(chord === 'return', chord === 'enter');
-    const action = isDumb && !DUMB_CHORDS.includes(chord) ? undefined : ACTIONS.get(chord);
+    const action = (isDumb ? DUMB_ACTIONS : ACTIONS).get(chord);
 
     if (action !== undefined) {
       action(editor);

@@ -178,7 +178,7 @@ class Screen {
     const before = this.#beforeCursor;
     const wraps =
       this.#rl.isCompletionEnabled && this.measure(before + text).rows > this.measure(before).rows;
-    if (wraps) return this.update();
+    if (wraps && process.env.TERM !== 'dumb') return this.update();
     this.#beforeCursor += text;
     return this.#rl._writeToOutput(text);
   }

@@ -3,51 +3,17 @@
 // What a person gets at the process's own terminal: an entry of many rows edited as one, in colour,
 // with a hint of its completion and of its value.
 
-const { inspect } = require('../inspect/inspect.js');
 const { colors, paint } = require('../inspect/palette.js');
-const { textWidth } = require('../inspect/width.js');
 const { commonPrefix } = require('../readline/completion.js');
 const { internalsOf } = require('../readline/interface.js');
 const { highlight } = require('./highlight.js');
 const { Peeker } = require('./peek.js');
+const { preview } = require('./preview.js');
 const { isIncomplete, parse, tokenize } = require('./syntax.js');
 
 const INDENT = '  ';
-const PREVIEW_OPTIONS = {
-  depth: 0,
-  breakLength: Infinity,
-  compact: true,
-  customInspect: false,
-  getters: false,
-  maxArrayLength: 40,
-  maxStringLength: 200,
-  showProxy: true,
-};
 /** Beyond this many characters, hints would slow typing down. */
 const HINT_LIMIT = 2000;
-const PREVIEW_KEY_LIMIT = 500;
-
-/**
- * Whether `inspect` can show a value at once and without running the user's code.
- * @param {unknown} value
- */
-function isPlainToSee(value) {
-  const { isProxy, namedKeys } = binding('values');
-  if (Object(value) !== value) return true;
-  if (isProxy(value)) return false;
-  return namedKeys(/** @type {object} */ (value), false).length <= PREVIEW_KEY_LIMIT;
-}
-
-/**
- * @param {string} text
- * @param {number} width
- */
-function truncate(text, width) {
-  if (textWidth(text) <= width) return text;
-  const chars = [...text].slice(0, width);
-  while (chars.length > 0 && textWidth(chars.join('')) > width - 3) chars.pop();
-  return `${chars.join('')}...`;
-}
 
 class Composer {
   #session;
@@ -97,9 +63,8 @@ class Composer {
     const node = statements.length === 1 && statements[0].expression;
     if (!node || /Literal|ArrayExpression/.test(node.type)) return '';
     const seen = new Peeker(this.#session, false).peek(node);
-    if (seen === undefined || !isPlainToSee(seen.value)) return '';
-    const text = inspect(seen.value, PREVIEW_OPTIONS).split('\n', 1)[0];
-    return text === line.trim() ? '' : truncate(text, repl.columns - 1);
+    const text = seen === undefined ? '' : preview(seen.value, repl.columns - 1);
+    return text === line.trim() ? '' : text;
   }
 
   /**
@@ -111,8 +76,8 @@ class Composer {
     const painted = /^\s*\.[a-z]/i.test(line) ? line : highlight(line);
     if (isFinal) return painted;
     const ghost = this.#ghost();
-    const preview = this.#preview(line + ghost);
-    this.#editor.screen.hint = preview && paint(preview, colors.gray);
+    const value = this.#preview(line + ghost);
+    this.#editor.screen.hint = value && paint(value, colors.gray);
     return painted + (ghost && paint(ghost, colors.gray));
   }
 

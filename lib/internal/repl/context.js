@@ -7,6 +7,7 @@ const { Module, makeRequire } = require('../modules/cjs.js');
 const { workingDirectory } = require('../modules/href.js');
 const { exposeBuiltins } = require('../modules/inline.js');
 const { DONT_CONTEXTIFY, createContext } = require('../vm/contexts.js');
+const { sitesWithinEntry } = require('./errors.js');
 
 /** @typedef {import('./server.js').Repl} Repl */
 
@@ -20,14 +21,31 @@ function defineHidden(target, name, value) {
 }
 
 /**
+ * Has the program's `Error.prepareStackTrace`, if it has one, format the errors of another realm.
+ * @param {ErrorConstructor} RealmError
+ */
+function shareStackFormatter(RealmError) {
+  const name = 'prepareStackTrace';
+  /** @type {(error: Error, sites: any[]) => unknown} */
+  const format = (error, sites) => Reflect.get(Error, name)(error, sitesWithinEntry(sites));
+  Object.defineProperty(RealmError, name, {
+    configurable: true,
+    get: () => (typeof Reflect.get(Error, name) === 'function' ? format : undefined),
+    set: (value) => defineHidden(RealmError, name, value),
+  });
+}
+
+/**
  * A realm of its own, with the globals that gyre adds to the language.
  * @param {Repl} repl
  */
 function separateGlobal(repl) {
+  /** @type {any} */
   const context = createContext(DONT_CONTEXTIFY);
   for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
     if (!Object.hasOwn(context, name)) Object.defineProperty(context, name, descriptor);
   }
+  shareStackFormatter(context.Error);
   defineHidden(context, 'global', context);
   defineHidden(context, 'console', new Console(repl.output));
   return context;
@@ -40,7 +58,10 @@ function makeContext(repl) {
   owner.paths = [...Module._nodeModulePaths(workingDirectory()), ...Module.globalPaths];
   defineHidden(context, 'module', owner);
   defineHidden(context, 'require', makeRequire(owner));
+  // A program's own `crypto` is not the REPL's to replace.
+  const crypto = Object.getOwnPropertyDescriptor(context, 'crypto');
   exposeBuiltins(context);
+  if (crypto) Object.defineProperty(context, 'crypto', crypto);
   return context;
 }
 

@@ -75,6 +75,15 @@ function trimFrames(error, needless) {
 }
 
 /**
+ * The call sites above an entry's top level.
+ * @param {{ getFileName(): string }[]} sites
+ */
+function sitesWithinEntry(sites) {
+  const plumbing = sites.findIndex((site) => PLUMBING.test(site.getFileName()));
+  return plumbing === -1 ? sites : sites.slice(0, Math.max(plumbing - 1, 0));
+}
+
+/**
  * @param {unknown} error
  * @param {(value: unknown) => string} writer
  * @param {RegExp} needlessFrame
@@ -96,4 +105,12 @@ function describeUncaught(error, writer, needlessFrame) {
   return `${location}Uncaught${isLong ? ':\n' : ' '}${text}\n`;
 }
 
-module.exports = { Recoverable, Thrown, describeUncaught, interruption, trimFrames, withoutFrames };
+module.exports = {
+  Recoverable,
+  Thrown,
+  describeUncaught,
+  interruption,
+  sitesWithinEntry,
+  trimFrames,
+  withoutFrames,
+};

@@ -4,6 +4,7 @@
 
 const publicModule = require('../../node/repl.js');
 const { inspect } = require('../inspect/inspect.js');
+const { exposeBuiltins } = require('../modules/inline.js');
 const { option } = require('../options.js');
 const { validateObject } = require('../validate.js');
 const { withoutFrames } = require('./errors.js');
@@ -119,6 +120,8 @@ function main() {
 
   const session = start();
   const { repl } = session;
+  // Here, as with --eval, `crypto` is the module and not the web's smaller object.
+  exposeBuiltins(globalThis);
   loadHistory(session);
   handleSigint(session);
   handleEndOfInput(session);

@@ -2,8 +2,6 @@
 
 // Finds what an entry declares, assigns, imports and awaits.
 
-const walk = require('vendor:acorn-walk');
-
 /**
  * @typedef {import('./syntax.js').SyntaxNode} SyntaxNode
  * @typedef {{ name: string, start: number, end: number, isShorthand: boolean }} Target
@@ -40,6 +38,23 @@ function targetsOf(pattern, isShorthand = false) {
       return targetsOf(pattern.argument);
     default:
       return [];
+  }
+}
+
+/**
+ * Calls the visitor for the type of each node, with the path from the root to that node.
+ * @param {any} part A node, a list of them, or any other field of a node.
+ * @param {Record<string, (node: SyntaxNode, path: SyntaxNode[]) => void>} visitors
+ * @param {SyntaxNode[]} path
+ */
+function walk(part, visitors, path) {
+  if (Array.isArray(part)) {
+    part.forEach((each) => walk(each, visitors, path));
+  } else if (typeof part?.type === 'string') {
+    path.push(part);
+    Object.values(part).forEach((field) => walk(field, visitors, path));
+    visitors[/Function|^Class(?!Body)/.exec(part.type)?.[0] ?? part.type]?.(part, path);
+    path.pop();
   }
 }
 
@@ -113,7 +128,7 @@ function outline(program) {
       declare(node.id, isGlobal && 'let');
     },
   };
-  walk.ancestor(program, visitors);
+  walk(program, visitors, []);
   found.assigned = found.assigned.filter(({ name }) => !innerNames.has(name));
   return found;
 }

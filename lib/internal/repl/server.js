@@ -10,6 +10,7 @@ const { codedError, invalidState } = require('../errors.js');
 const { inspect } = require('../inspect/inspect.js');
 const { option } = require('../options.js');
 const { commonPrefix } = require('../readline/completion.js');
+const { internalsOf } = require('../readline/interface.js');
 const { validateFunction } = require('../validate.js');
 const { defineCommands } = require('./commands.js');
 const { Completer } = require('./completion.js');
@@ -65,9 +66,13 @@ function hasOwnTerminal({ input, output, terminal }) {
  */
 function listen(session) {
   const { backlog, repl } = session;
-  const { _onEnd, _onLine } = repl;
+  const { _onLine } = repl;
   repl._onLine = (line) => backlog.run(() => repl.closed || _onLine.call(repl, line));
-  repl._onEnd = () => backlog.run(() => repl.closed || _onEnd.call(repl));
+  repl._onEnd = () => backlog.run(() => {
+    const rest = repl.terminal ? repl.line : internalsOf(repl).unfinished;
+    if (rest !== '') repl._onLine(rest);
+    backlog.run(() => repl.close());
+  });
   repl.on('line', (line) => {
     if (!repl.editorMode) {
       session.takeTurn(() => session.read(line ?? ''));

@@ -30,7 +30,7 @@ test('static imports of every form work', async (t) => {
     ['data.n + b', '5'],
     ['import b from "./m.mjs"; b', '1'],
   ]);
-  assert.match(await repl.run('import { z } from "./m.mjs"'), /SyntaxError: .* export named 'z'/s);
+  assert.match(await repl.run('import { z } from "./m.mjs"'), /SyntaxError: .* export\snamed 'z'/);
 });
 
 test('_, built-in modules and require are at hand', async (t) => {

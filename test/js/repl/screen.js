@@ -69,6 +69,7 @@ class Screen {
     for (const [unit, parameter, command] of text.matchAll(UNIT)) {
       if (command) this.#control(parameter, command);
       else if (unit[0] === '\x1b') this.#held = unit;
+      else if (unit === '\b') this.column--;
       else if (unit === '\r') this.column = 0;
       else if (unit === '\n') this.#moveToRow(this.row + 1);
       else this.#print(unit);
