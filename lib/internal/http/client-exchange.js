@@ -104,7 +104,7 @@ class ClientExchange {
     for (const event in this.#listeners) socket.removeListener(event, this.#listeners[event]);
     socket.removeListener('timeout', this.#onResponseTimeout);
     const { timeoutCb } = this.#request;
-    if (timeoutCb) socket.setTimeout?.(0, timeoutCb);
+    if (timeoutCb) socket.removeListener('timeout', timeoutCb);
     this.#request.timeoutCb = null;
   }
 
@@ -147,9 +147,11 @@ class ClientExchange {
     const request = this.#request;
     request.res = response;
     response.req = request;
-    const { method, protocol, host, path } = request;
-    request[kFinishTiming]?.(describeExchange(
-      { method, url: `${protocol}//${host}${path}` }, request.getHeaders(), response));
+    if (request[kFinishTiming]) {
+      const headers = request.getHeaders();
+      const url = `${request.protocol}//${headers.host ?? request.host}${request.path}`;
+      request[kFinishTiming](describeExchange({ method: request.method, url }, headers, response));
+    }
     if (responsesReceived.hasSubscribers) responsesReceived.publish({ request, response });
     response.on('end', () => this.#onResponseEnd(response));
     this.#socket.on('timeout', this.#onResponseTimeout);
@@ -225,6 +227,7 @@ class ClientExchange {
     if (this.#freed) return;
     this.#freed = true;
     this.#stopReading();
+    if (request.timeoutCb) socket.setTimeout?.(0);
     this.#leave();
     request.destroyed = true;
     // The socket is no longer the response's to destroy.

@@ -297,6 +297,9 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
 
   // Packages have long relied on the members below.
 
+  /** One of the marks by which stream.finished() knows a message. */
+  _defaultKeepAlive: true,
+
   _implicitHeader() {
     throw streamError('ERR_METHOD_NOT_IMPLEMENTED', '_implicitHeader()');
   },

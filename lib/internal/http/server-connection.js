@@ -102,6 +102,11 @@ class ServerConnection {
   /** Chunks skip the socket's buffering, yet still reach whoever else listens for them. */
   #onRead(/** @type {Buffer} */ chunk) {
     const socket = this.#socket;
+    if (socket._events.readable !== undefined) {
+      socket[kTakeInput](null);
+      socket.push(chunk);
+      return;
+    }
     if (socket._events.data !== this.#listeners.data) {
       socket.emit('data', chunk);
       return;
@@ -317,7 +322,9 @@ class ServerConnection {
     }
     response[kFinishTiming]?.(describeExchange(request, request.headers, response));
     if (responses[0] !== response) return;
-    responses.shift();
+    // Emptying the list with shift() is slow, and it would have to grow again.
+    if (responses.length === 1) responses.pop();
+    else responses.shift();
     settle(request, 'done');
     if (!request._consuming) request._dump();
     socket._httpMessage = null;
@@ -343,7 +350,7 @@ class ServerConnection {
   /** Stops reading requests while the client is not taking the answers. */
   #regulate() {
     const socket = this.#socket;
-    const flooded = this.#responses.length > 1 && !this.#reader.inBody &&
+    const flooded = this.#responses.length > 1 &&
       (socket.writableNeedDrain || this.#held >= socket.writableHighWaterMark);
     if (flooded === socket._paused) return;
     socket._paused = flooded;

@@ -131,6 +131,12 @@ function serverMembers({ prototype: base }) {
       return this;
     },
 
+    [Symbol.asyncDispose]() {
+      return new Promise((resolve, reject) => {
+        this.close((/** @type {unknown} */ error) => (error ? reject(error) : resolve(undefined)));
+      });
+    },
+
     closeAllConnections() {
       for (const connection of connectionsOf(this)) connection.destroy();
     },

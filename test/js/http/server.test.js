@@ -80,6 +80,17 @@ test('pipelined responses leave in the order of their requests', async (t) => {
   assert.deepEqual(reply.match(/\/[abc]/g), ['/a', '/b', '/c']);
 });
 
+test('a client that pipelines and does not read is no longer read from', async (t) => {
+  const server = http.createServer((request, response) => response.end(Buffer.alloc(8 << 20)));
+  const client = net.connect(await listen(t, server)).on('error', () => {});
+  client.write(head('GET /') + head('GET /'));
+  const [{ socket }] = await once(server, 'request');
+  assert.equal(socket.isPaused(), true);
+  client.write(head('GET /last', CLOSE));
+  client.resume();
+  assert.equal((await once(server, 'request'))[0].url, '/last');
+});
+
 test('Expect: 100-continue is answered before the body is sent', async (t) => {
   const request = http.request({
     ...await serve(t, echo), agent: false, method: 'PUT', headers: { Expect: '100-continue' },
