@@ -55,7 +55,7 @@ function unwatchSignal(name) {
  * @param {number | string} pid
  * @param {number} number
  */
-function sendSignal(pid, number) {
+function _kill(pid, number) {
   return native.send(Number(pid), number);
 }
 
@@ -68,9 +68,9 @@ function kill(pid, signal) {
   const isNumber = typeof signal === 'number' && signal === (signal | 0);
   const number = isNumber ? signal : numbers[signal || 'SIGTERM'];
   if (number === undefined) throw unknownSignal(signal);
-  const status = (process._kill ?? sendSignal)(pid, number);
+  const status = process._kill(pid, number);
   if (status) throw errnoError(status, 'kill');
   return true;
 }
 
-module.exports = { watchSignal, unwatchSignal, kill, sendSignal, signalName, toSignalNumber };
+module.exports = { watchSignal, unwatchSignal, kill, _kill, signalName, toSignalNumber };

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "src/loop/acceptor.h"
 #include "src/loop/system_devices.h"
 
 namespace gyre::loop {
@@ -46,15 +47,29 @@ class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
   void ResetOnClose() override {}
 
   int Listen(int backlog) override {
-    return uv_listen(SystemStream(), backlog, [](uv_stream_t* stream, int status) {
-      From(stream).listener_.OnConnection(status);
-    });
+    const int fd = Descriptor();
+    if (fd < 0) return UV_EINVAL;
+    if (listen(fd, backlog) != 0) return uv_translate_sys_error(errno);
+    if (acceptor_ != nullptr) return 0;
+    const UvResult<Acceptor*> started = Acceptor::Start(uv_loop(), fd, listener_);
+    if (const auto* error = std::get_if<UvError>(&started)) return error->code;
+    acceptor_ = std::get<Acceptor*>(started);
+    SetRef(HasRef());
+    return 0;
   }
 
   int Accept(Stream& client) override {
     uv_stream_t* other = client.SystemStream();
-    return other == nullptr ? UV_EINVAL : uv_accept(SystemStream(), other);
+    if (other == nullptr) return UV_EINVAL;
+    return acceptor_ != nullptr ? acceptor_->HandOver(other) : uv_accept(SystemStream(), other);
   }
+
+  void SetRef(bool ref) override {
+    UvHandle::SetRef(ref);
+    if (acceptor_ != nullptr) ref ? uv_ref(acceptor_->handle()) : uv_unref(acceptor_->handle());
+  }
+
+  bool IsActive() const override { return acceptor_ != nullptr || UvHandle::IsActive(); }
 
   int StartReading() override {
     const int status = uv_read_start(SystemStream(), &Allocate, &Received);
@@ -101,6 +116,11 @@ class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
       : UvHandle(loop, type), listener_(listener) {}
 
  private:
+  void BeginClose() override {
+    if (acceptor_ != nullptr) std::exchange(acceptor_, nullptr)->Close();
+    UvHandle::BeginClose();
+  }
+
   static void Allocate(uv_handle_t* handle, size_t /*suggested*/, uv_buf_t* buffer) {
     const std::span<uint8_t> space = From(handle).listener_.ReadSpace();
     *buffer = {.base = reinterpret_cast<char*>(space.data()), .len = space.size()};
@@ -113,6 +133,7 @@ class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
   }
 
   Listener& listener_;
+  Acceptor* acceptor_ = nullptr;
 };
 
 union IpAddress {
@@ -156,6 +177,13 @@ class UvTcp final : public UvStream {
     return uv_tcp_bind(
         tcp(), &address.any,
         (options.ipv6_only ? UV_TCP_IPV6ONLY : 0) | (options.reuse_port ? UV_TCP_REUSEPORT : 0));
+  }
+
+  // libuv holds back EADDRINUSE from a bind until the socket is next used.
+  int Listen(int backlog) override {
+    const UvResult<Endpoint> local = LocalEndpoint();
+    const auto* error = std::get_if<UvError>(&local);
+    return error != nullptr ? error->code : UvStream::Listen(backlog);
   }
 
   int Connect(const Endpoint& remote, Done done) override {

@@ -6,6 +6,7 @@ const { EventEmitter } = require('../events/emitter.js');
 const { statusIs } = require('../net/errors.js');
 const { PipeHandle } = require('../net/handles.js');
 const { inherit } = require('../net/members.js');
+const { openHandles } = require('../net/open-handles.js');
 const { signalName, toSignalNumber } = require('../signals.js');
 const { errnoError } = require('../system-errors.js');
 const validate = require('../validate.js');
@@ -29,9 +30,14 @@ const lentStreams = new WeakSet();
 class ProcessHandle {
   #child;
 
-  /** @param {NativeChild} child */
-  constructor(child) {
+  /**
+   * @param {NativeChild} child
+   * @param {ChildProcessObject} owner
+   */
+  constructor(child, owner) {
     this.#child = child;
+    this.owner = owner;
+    openHandles.add(this);
     this.pid = native.pid(child);
   }
 
@@ -53,6 +59,7 @@ class ProcessHandle {
   }
 
   close() {
+    openHandles.delete(this);
     native.close(this.#child);
   }
 }
@@ -149,7 +156,7 @@ function launch(child, command, plan) {
   );
   const spawned = native.spawn(command, descriptors, (code, signal) => onExit(child, code, signal));
   if (typeof spawned !== 'number') {
-    child._handle = new ProcessHandle(spawned);
+    child._handle = new ProcessHandle(spawned, child);
     return { status: 0, pipes };
   }
   if (statusIs(spawned, 'EACCES', 'EAGAIN', 'ENOENT')) return { status: spawned, pipes };

@@ -10,6 +10,11 @@ const { spawn } = require('./spawn.js');
 
 const systemErrors = binding('systemErrors');
 
+const SPAWN_OPTIONS = [
+  'argv0', 'cwd', 'env', 'gid', 'killSignal', 'shell', 'signal', 'uid', 'windowsHide',
+  'windowsVerbatimArguments',
+];
+
 /** Keeps what one stream gives, up to a limit. */
 class Collector {
   /** @type {(string | Buffer)[]} */
@@ -110,8 +115,8 @@ function execFile(file, ...rest) {
   const options = Object.assign(Object.create(null), defaults, given);
   checks.validateLimits(options);
   checks.killSignalOf(options);
-  const { argv0, cwd, env, gid, killSignal, shell, signal, uid } = options;
-  const child = spawn(file, args, { argv0, cwd, env, gid, killSignal, shell, signal, uid });
+  const passedOn = Object.entries(options).filter(([name]) => SPAWN_OPTIONS.includes(name));
+  const child = spawn(file, args, Object.fromEntries(passedOn));
   supervise(child, [file, ...args].join(' '), options, callback);
   return child;
 }

@@ -84,8 +84,11 @@ class Dialer {
     const finishTiming = family === 0 ? null : startTiming('net', 'connect');
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
-    /** @param {number} status */
-    const settle = (status) => {
+    /**
+     * @param {number} status
+     * @param {string} [detail]
+     */
+    const settle = (status, detail = '') => {
       clearTimeout(timer);
       if (!this.isWanted || socket._handle !== handle) return;
       if (status === 0) {
@@ -94,11 +97,12 @@ class Dialer {
         return;
       }
       const error = addressError(status, 'connect', address, family === 0 ? undefined : port);
+      error.message += detail;
       if (family !== 0) socket.emit('connectionAttemptFailed', address, port, family, error);
       this.#fail(error);
     };
     const status = handle.connect(address, port, settle);
-    if (status < 0) return settle(status);
+    if (status < 0) return settle(status, ` - Local (${socket.localAddress}:${socket.localPort})`);
     if (candidate === this.#candidates.at(-1)) return;
     timer = setTimeout(() => {
       socket.emit('connectionAttemptTimeout', address, port, family);
@@ -220,8 +224,7 @@ function lookUpAndDial(socket, dialer, host, options, autoSelect) {
     const listed = all && Array.isArray(found) ? found : [];
     const addresses = all ? listed : [{ address: found, family: foundFamily }];
     for (const each of addresses) {
-      socket.emit('lookup', error, each.address, each.family, host);
-      if (!dialer.isWanted) return;
+      if (dialer.isWanted) socket.emit('lookup', error, each.address, each.family, host);
     }
     const usable = addresses.filter((each) => faultIn(each, host, options) === null);
     if (usable.length === 0) return fail(faultIn(addresses[0] ?? {}, host, options));

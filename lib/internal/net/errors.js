@@ -28,8 +28,10 @@ const invalidDescriptorKind = (kind) =>
   codedError(TypeError, 'ERR_INVALID_FD_TYPE', `Unsupported fd type: ${kind}`);
 
 /** @param {unknown} address */
-const invalidIpAddress = (address) =>
-  codedError(TypeError, 'ERR_INVALID_IP_ADDRESS', `Invalid IP address: ${address}`);
+function invalidIpAddress(address) {
+  const message = require('../../node/util.js').format('Invalid IP address: %s', address);
+  return codedError(TypeError, 'ERR_INVALID_IP_ADDRESS', message);
+}
 
 /**
  * @param {unknown} family

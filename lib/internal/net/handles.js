@@ -6,6 +6,7 @@ const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { allocate, newBuffer } = require('../buffer/memory.js');
 const { invalidDescriptorKind } = require('./errors.js');
+const { openHandles } = require('./open-handles.js');
 
 const native = binding('stream');
 
@@ -31,6 +32,9 @@ class StreamHandle {
   /** @type {Receiver | null} */
   receiver = null;
 
+  /** The socket or server that has it. @type {object | undefined} */
+  owner;
+
   /**
    * Called on a listening handle for each connection.
    * @type {((status: number, client?: StreamHandle) => void) | null}
@@ -49,6 +53,7 @@ class StreamHandle {
   constructor(create) {
     this.native = create((count) => this.#onRead(count));
     native.setReadSpace(this.native, sharedReadSpace);
+    openHandles.add(this);
   }
 
   /** @param {number} count Bytes read, 0 at the end of input, or a libuv code. */
@@ -145,6 +150,7 @@ class StreamHandle {
     if (done) callbacks.push(done);
     if (!first) return;
     this.receiver = null;
+    openHandles.delete(this);
     native.close(this.native, reset, () => {
       this.#closed = true;
       for (const callback of callbacks) callback();

@@ -82,6 +82,23 @@ function isBlocked({ blockList }, handle) {
   return handle.getpeername?.(peer) === 0 && blockList.check(peer.address, peer.family);
 }
 
+/** @type {WeakSet<NetServer>} */
+const warnedServers = new WeakSet();
+
+/**
+ * The server can go on, so this is never fatal: in Node, a server does not hear of it at all.
+ * @param {NetServer} server
+ * @param {Error} error
+ */
+function reportAcceptFailure(server, error) {
+  if (server.listenerCount('error') > 0) {
+    server.emit('error', error);
+  } else if (!warnedServers.has(server)) {
+    warnedServers.add(server);
+    process.emitWarning(`A server is turning clients away: ${error.message}`);
+  }
+}
+
 /**
  * @param {NetServer} server
  * @param {number} status
@@ -89,7 +106,7 @@ function isBlocked({ blockList }, handle) {
  */
 function onConnection(server, status, handle) {
   if (!handle) {
-    server.emit('error', errnoError(status, 'accept'));
+    reportAcceptFailure(server, errnoError(status, 'accept'));
     return;
   }
   if (server._connections >= (server.maxConnections ?? Infinity)) {

@@ -23,7 +23,7 @@ class TcpOptions {
     validateNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
     if (typeOfService !== undefined) validateInt32(typeOfService, 'options.typeOfService', 0, 255);
     this.#noDelay = Boolean(noDelay);
-    this.#keepAlive = [Boolean(keepAlive), toSeconds(keepAliveInitialDelay)];
+    this.#keepAlive = [Boolean(keepAlive), toSeconds(keepAliveInitialDelay), undefined, undefined];
     this.#typeOfService = typeOfService;
   }
 
@@ -65,9 +65,8 @@ class TcpOptions {
    */
   setKeepAlive(handle, { enable, initialDelay = 0, interval, count }) {
     const previous = this.#keepAlive;
-    this.#keepAlive = [Boolean(enable), toSeconds(initialDelay)];
-    if (interval !== undefined) this.#keepAlive[2] = toSeconds(interval);
-    if (count !== undefined) this.#keepAlive[3] = count;
+    const intervalSeconds = interval === undefined ? undefined : toSeconds(interval);
+    this.#keepAlive = [Boolean(enable), toSeconds(initialDelay), intervalSeconds, count];
     if (`${previous}` !== `${this.#keepAlive}`) handle?.setKeepAlive?.(...this.#keepAlive);
   }
 

@@ -4,6 +4,7 @@
 
 const { agenda, REF_IMMEDIATES, REF_TIMERS } = require('../../prelude/agenda.js');
 const { describeLoop } = require('../loop-state.js');
+const { openHandles } = require('../net/open-handles.js');
 
 /** @type {Record<string, string>} By the module that an operation belongs to. */
 const REQUEST_TYPES = { fs: 'FSReqCallback', dns: 'GetAddrInfoReqWrap' };
@@ -15,12 +16,13 @@ function _getActiveRequests() {
 }
 
 function _getActiveHandles() {
-  return describeLoop().handles.filter(({ ref }) => ref);
+  return [...openHandles].filter((each) => each.hasRef()).map((each) => each.owner ?? each);
 }
 
 function getActiveResourcesInfo() {
+  const handles = describeLoop().handles.filter(({ ref }) => ref);
   return [
-    ...[..._getActiveRequests(), ..._getActiveHandles()].map(({ type }) => type),
+    ...[..._getActiveRequests(), ...handles].map(({ type }) => type),
     ...Array(agenda.cells[REF_TIMERS]).fill('Timeout'),
     ...Array(agenda.cells[REF_IMMEDIATES]).fill('Immediate'),
   ];

@@ -1,7 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFile } = require('node:child_process');
+const { execFile, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
@@ -69,10 +69,41 @@ test('isIP tells the families apart', () => {
   assert.deepEqual(texts.map(net.isIP), [4, 0, 6, 6, 0, 0]);
 });
 
+test('an open server is among the active handles until it is unreferenced', async (t) => {
+  const server = net.createServer();
+  await listen(t, server);
+  assert.ok(process._getActiveHandles().includes(server));
+  assert.ok(!process._getActiveHandles().includes(server.unref()));
+});
+
 test('an unreferenced server lets the process end', async () => {
   const program = `require('net').createServer().listen(0, '${host}').unref(); console.log('end')`;
   assert.equal((await promisify(execFile)(process.execPath, ['-e', program])).stdout, 'end\n');
 });
+
+/** Runs a program that may open only a few descriptors. */
+const starved = (program) => ['sh', ['-c', 'ulimit -n 64 && exec "$0" -e "$1"', process.execPath, program]];
+
+for (const [listener, report] of [['error', /^accept EMFILE/], ['none', /Warning: .*accept EMFILE/]]) {
+  test(`a server with no descriptors left says so (listener: ${listener}), and recovers`, async (t) => {
+    const child = spawn(...starved(`
+      const fs = require('fs'), files = [];
+      const server = require('net').createServer((socket) => socket.end('served'));
+      server.on('${listener}', ({ message }) => console.error(message));
+      process.stdin.on('data', () => console.log(files.map((fd) => fs.closeSync(fd)).length));
+      server.listen(0, '${host}', () => {
+        try { for (;;) files.push(fs.openSync('/dev/null')); } catch {}
+        console.log(String(server.address().port));
+      });`));
+    t.after(() => child.kill());
+    const port = Number(await once(child.stdout, 'data'));
+    assert.equal(await readAll(net.connect(port, host)), '');
+    assert.match(`${await once(child.stderr, 'data')}`, report);
+    child.stdin.write('close the files');
+    await once(child.stdout, 'data');
+    assert.equal(await readAll(net.connect(port, host)), 'served');
+  });
+}
 
 test('running out of descriptors is an error event, and open connections carry on', async () => {
   const program = `
@@ -87,7 +118,6 @@ test('running out of descriptors is an error event, and open connections carry o
         open.on('data', (data) => { console.log(String(data)); process.exit(); });
       });
     });`;
-  const { stdout } = await promisify(execFile)('sh',
-    ['-c', 'ulimit -n 64 && exec "$0" -e "$1"', process.execPath, program]);
+  const { stdout } = await promisify(execFile)(...starved(program));
   assert.equal(stdout, 'EMFILE\n');
 });
