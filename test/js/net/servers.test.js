@@ -73,7 +73,8 @@ test('an open server is among the active handles until it is unreferenced', asyn
   const server = net.createServer();
   await listen(t, server);
   assert.ok(process._getActiveHandles().includes(server));
-  assert.ok(!process._getActiveHandles().includes(server.unref()));
+  server.unref();
+  assert.ok(!process._getActiveHandles().includes(server));
 });
 
 test('an unreferenced server lets the process end', async () => {
