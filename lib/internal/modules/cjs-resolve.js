@@ -4,13 +4,14 @@
 // other through it.
 
 const { invalidArgValue } = require('../errors.js');
-const { fileKind, realPath } = require('../fs/loader-files.js');
+const { fileKind } = require('../fs/loader-files.js');
 const { option } = require('../options.js');
 const { dirname, resolve } = require('../path/posix.js');
 const { validateString } = require('../validate.js');
 const { isBuiltin } = require('./builtins.js');
 const { Module } = require('./module.js');
 const { readPackage, findScope } = require('./package-json.js');
+const { realFilePath } = require('./real-path.js');
 const { settings } = require('./settings.js');
 
 /** @typedef {import('./module.js').CommonJsModule} CommonJsModule */
@@ -89,7 +90,7 @@ function findInDirectory(directory, request) {
  */
 function identify(path, isMain) {
   const keepLinks = isMain ? settings.preserveSymlinksMain : settings.preserveSymlinks;
-  return keepLinks ? resolve(path) : realPath(path);
+  return keepLinks ? resolve(path) : realFilePath(resolve(path));
 }
 
 /**

@@ -4,7 +4,7 @@
 
 const { codedError } = require('../../errors.js');
 const { fileHrefToPath, pathToFileHref } = require('../../file-url.js');
-const { fileKind, realPath } = require('../../fs/loader-files.js');
+const { fileKind } = require('../../fs/loader-files.js');
 const { dirname, join, relative } = require('../../path/posix.js');
 const { isBuiltin } = require('../builtins.js');
 const { isRelative, splitBareRequest } = require('../cjs-resolve.js');
@@ -13,6 +13,7 @@ const { directoryHref, hasScheme, resolveHref, splitSuffix, toPathOrHref } = req
 const { Module } = require('../module.js');
 const { findScope, readPackage } = require('../package-json.js');
 const { rejectEncodedSeparators, resolveExport, resolveImport } = require('../package-maps.js');
+const { realFilePath } = require('../real-path.js');
 const { settings } = require('../settings.js');
 
 /** @typedef {import('../package-json.js').Package} Package */
@@ -179,7 +180,7 @@ function resolveSpecifier(specifier, parentURL, conditions = settings.importCond
   const kind = path.includes('\0') ? undefined : fileKind(path);
   if (kind === 'file') {
     const keepLinks = isMain ? settings.preserveSymlinksMain : settings.preserveSymlinks;
-    return keepLinks ? url : pathToFileHref(realPath(path)) + suffix;
+    return keepLinks ? url : pathToFileHref(realFilePath(path)) + suffix;
   }
 
   const [code, problem] = kind === 'directory' || path.endsWith('/')
