@@ -9,6 +9,20 @@ const { project } = require('./project.js');
 
 const code = 'ERR_GYRE_UNSUPPORTED';
 
+const NODE_MODULES = `
+  _http_agent _http_client _http_common _http_incoming _http_outgoing _http_server _tls_common
+  _tls_wrap assert assert/strict async_hooks buffer child_process cluster console constants
+  crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https
+  inspector inspector/promises module net os path path/posix path/win32 perf_hooks process
+  punycode querystring readline readline/promises repl stream stream/consumers stream/promises
+  stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types
+  v8 vm wasi worker_threads zlib node:ffi node:sea node:sqlite node:test node:test/reporters
+`.trim().split(/\s+/);
+
+test("gyre has each of Node's built-in modules", () => {
+  assert.deepEqual(NODE_MODULES.filter((id) => !builtinModules.includes(id)), []);
+});
+
 test('every built-in module can be imported, with each export by name', async () => {
   for (const id of builtinModules) {
     const namespace = await import(id);

@@ -1,0 +1,8 @@
+'use strict';
+
+const { Server, TLSSocket, connect, createServer } = require('./tls.js');
+
+const message = 'The _tls_wrap module is deprecated. Use `node:tls` instead.';
+process.emitWarning(message, 'DeprecationWarning', 'DEP0192');
+
+module.exports = { Server, TLSSocket, connect, createServer };
