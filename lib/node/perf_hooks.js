@@ -10,6 +10,8 @@ const PARTS = {
   'resource-timing': ['PerformanceResourceTiming'],
   'timerify': ['timerify'],
   'histogram': ['createHistogram'],
+  'loop-delay': ['monitorEventLoopDelay'],
+  'loop-utilization': ['eventLoopUtilization'],
 };
 
 /** The values of V8's GCType and GCCallbackFlags. */

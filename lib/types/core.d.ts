@@ -66,6 +66,8 @@ interface Bindings {
     referenced(id: number, referenced: boolean): void;
     calling(callee: unknown, event: string): void;
     idleAndActive(): [idleNs: number, activeNs: number];
+    milestones(): (number | undefined)[];
+    loopCounts(): [iterations: number, events: number, eventsWaiting: number];
     handles(): [type: string, ref: boolean, active: boolean, closing: boolean][];
     jobs(): [operation: string, path: string][];
   };

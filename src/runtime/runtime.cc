@@ -15,6 +15,7 @@
 #include "src/runtime/builtins.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
+#include "src/runtime/milestones.h"
 #include "src/runtime/throw_location.h"
 
 namespace gyre {
@@ -103,6 +104,7 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
   isolate_->SetPromiseRejectCallback(TrackRejection);
   isolate_->Enter();
+  State<Milestones>().isolate_made = loop_.world().MonotonicNs();
 
   const v8::HandleScope scope(isolate_);
   const auto context = v8::Context::FromSnapshot(isolate_, kMainContextIndex).ToLocalChecked();
@@ -173,6 +175,7 @@ v8::MaybeLocal<v8::Value> Runtime::RunPrelude(v8::Local<v8::Context> context) {
 
 int Runtime::Run() {
   const v8::HandleScope scope(isolate_);
+  State<Milestones>().entry_started = loop_.world().MonotonicNs();
   loop_.StartPhase(loop::Phase::kEntry);
   // The checkpoint is a call of its own because it follows even an entry that threw (S28).
   Call(kStart);
@@ -184,6 +187,7 @@ int Runtime::Run() {
     loop_.StartPhase(loop::Phase::kBeforeExit);
     Call(kBeforeExit);
   } while (loop_.IsAlive());
+  State<Milestones>().loop_ended = loop_.world().MonotonicNs();
   loop_.StartPhase(loop::Phase::kExit);
   Call(kEmitExit);
   Call(kFinish);

@@ -9,6 +9,7 @@
 
 #include "src/bind/bind.h"
 #include "src/runtime/microtask_counters.h"
+#include "src/runtime/milestones.h"
 #include "src/runtime/runtime.h"
 
 namespace gyre {
@@ -102,6 +103,26 @@ std::vector<std::tuple<const char*, std::string>> Jobs(Runtime& runtime) {
   return rows;
 }
 
+// Nanoseconds until the isolate was made, the entry started, the loop started, and it ended.
+std::vector<std::optional<uint64_t>> MilestoneTimes(Runtime& runtime) {
+  const Milestones& reached = runtime.State<Milestones>();
+  const uint64_t first_run = runtime.loop().first_run_ns();
+  std::vector times = {reached.isolate_made, reached.entry_started,
+                       first_run != 0 ? std::optional(first_run) : std::nullopt,
+                       reached.loop_ended};
+  for (std::optional<uint64_t>& time : times) {
+    if (time) *time -= runtime.loop().start_ns();
+  }
+  return times;
+}
+
+// Iterations, events handled, and events that were already waiting when poll began.
+std::tuple<uint64_t, uint64_t, uint64_t> LoopCounts(Runtime& runtime) {
+  uv_metrics_t metrics;
+  uv_metrics_info(runtime.loop().uv(), &metrics);
+  return {metrics.loop_count, metrics.events, metrics.events_waiting};
+}
+
 constexpr Binding kFunctions[] = {
     Bind<&ShareAgenda>("shareAgenda"),
     Bind<&ShareMicrotaskCounters>("shareMicrotaskCounters"),
@@ -119,6 +140,8 @@ constexpr Binding kFunctions[] = {
     Bind<&Referenced>("referenced"),
     Bind<&Calling>("calling"),
     Bind<&IdleAndActive>("idleAndActive"),
+    Bind<&MilestoneTimes>("milestones"),
+    Bind<&LoopCounts>("loopCounts"),
     Bind<&Handles>("handles"),
     Bind<&Jobs>("jobs"),
 };

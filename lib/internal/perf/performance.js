@@ -139,6 +139,8 @@ function markResourceTiming(timing, url, ...rest) {
 const { prototype } = Performance;
 exposeInterface(Performance);
 defineEventHandler(prototype, 'resourcetimingbufferfull');
+defineLazy(prototype, 'eventLoopUtilization',
+  () => require('./loop-utilization.js').eventLoopUtilization, false);
 defineLazy(prototype, 'markResourceTiming', () => markResourceTiming, false);
 defineLazy(prototype, 'nodeTiming', () => require('./node-timing.js').nodeTiming, false);
 defineLazy(prototype, 'timerify', () => require('./timerify.js').timerify, false);

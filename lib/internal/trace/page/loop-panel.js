@@ -3,7 +3,7 @@
 // The ring, with each queue beside the phase that serves it.
 
 const { button, fill, h } = require('./dom.js');
-const { count, duration, nameOf, place, shortPlace } = require('./names.js');
+const { count, duration, place, shortPlace, waitName } = require('./names.js');
 const { Queues, queueOf } = require('./queues.js');
 const { Ring } = require('./ring.js');
 
@@ -55,7 +55,7 @@ function loopPanel(trace, controls) {
    */
   function chip(classes, wait, run, state) {
     const { site } = wait.scheduled;
-    const name = nameOf(wait, run);
+    const name = waitName(wait);
     const go = () => run ? controls.showRun(run) : site && controls.showSource(site);
     return button(`.chip${classes}`, `${name}\n${(run ?? wait).request} ${place(site)}`, go,
       h('code', name), h('small', h('span', shortPlace(site)), h('span.state', state)));

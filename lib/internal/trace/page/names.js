@@ -56,7 +56,8 @@ function arrowBody(line) {
  * @param {Wait | undefined} wait
  * @param {Run} [run]
  */
-function nameOf(wait, run = wait?.runs[0]) {
+function nameOf(wait, run) {
+  if (!run && wait.kind === 'promise') return lineAt(wait.scheduled.site) || 'a handler';
   const callee = run ? run.callee : wait.callee;
   const inProgram = callee?.script && !callee.script.name.startsWith('node:');
   const name = run?.name ?? (inProgram && callee.name);
@@ -66,7 +67,15 @@ function nameOf(wait, run = wait?.runs[0]) {
   return body || (run ?? wait).request || 'gyre';
 }
 
+/**
+ * A handle goes by what it is, since its events may call anything.
+ * @param {Wait} wait
+ */
+function waitName(wait) {
+  return wait.repeats && wait.kind === 'I/O' ? wait.request : nameOf(wait, wait.runs[0]);
+}
+
 /** @param {Run} run */
 const runName = (run) => nameOf(run.wait, run);
 
-module.exports = { duration, count, place, shortPlace, linesOf, lineAt, nameOf, runName };
+module.exports = { duration, count, place, shortPlace, linesOf, lineAt, waitName, runName };

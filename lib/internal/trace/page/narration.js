@@ -3,7 +3,7 @@
 // Says in words what a step is, and why it happens now.
 
 const { fill, h } = require('./dom.js');
-const { count, duration, nameOf, runName } = require('./names.js');
+const { count, duration, runName, waitName } = require('./names.js');
 const { queueOf, waitsForPromise } = require('./queues.js');
 
 /** @typedef {[headline: Content[], reason: string]} Account */
@@ -71,7 +71,7 @@ function verbOf(run) {
  * @returns {Account}
  */
 function scheduling(wait) {
-  const name = code(nameOf(wait));
+  const name = code(waitName(wait));
   if (wait.runs[0]?.kind === 'await') {
     return [[code('await'), ' suspends the function and returns to its caller'],
       waitsForPromise(wait)
@@ -134,10 +134,10 @@ function account(trace, { type, run, wait, output, sleep }) {
     case 'schedule':
       return scheduling(wait);
     case 'settle':
-      return [['A promise settles, so ', code(nameOf(wait)), ' joins the microtask queue'],
+      return [['A promise settles, so ', code(waitName(wait)), ' joins the microtask queue'],
         'The current callback finishes first.'];
     case 'cancel':
-      return [[code(nameOf(wait)), ' is cleared'], 'It leaves its queue without being called.'];
+      return [[code(waitName(wait)), ' is cleared'], 'It leaves its queue without being called.'];
     case 'output':
       return [['The program prints ', code(output.text.trim().split('\n', 1)[0].slice(0, 200))],
         `This is still ${run.kind === 'script' ? 'the script' : `callback #${run.number}`}: ` +

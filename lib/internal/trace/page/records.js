@@ -93,6 +93,8 @@ class Reader {
       const cause = trace.byNumber[run.queued.cause];
       if (cause?.order < run.order) Object.assign(run, { cause, depth: cause.depth + 1 });
     });
+    trace.entry = this.#scripts.find((script) => script?.name === trace.program) ??
+      trace.runs.find((run) => run.callee?.script)?.callee.script;
     trace.duration = trace.end?.time ?? trace.runs.at(-1)?.end ?? 0;
     return trace;
   }

@@ -48,12 +48,13 @@ class SourcePanel {
   element = panel('source', this.#title, this.#scroller, this.#origin);
   /** @type {Script | undefined} */
   #script;
+  #entry;
   /** @type {Record<string, Frame | undefined>} By class. */
   #marks = {};
 
   /** @param {Trace} trace */
   constructor(trace) {
-    this.#script = trace.runs.find((run) => run.callee?.script)?.callee.script;
+    this.#script = this.#entry = trace.entry;
     this.#scroller.onscroll = () => this.#draw();
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
   }
@@ -67,7 +68,9 @@ class SourcePanel {
     this.element.className = `panel source ${run ? queueOf(run) : ''}`;
     fill(this.#origin, scheduled && button('', place(scheduled), () => this.visit(scheduled),
       h('span', `scheduled at ${shortPlace(scheduled)}`), h('code', lineAt(scheduled))));
-    this.#reveal(running ?? scheduled);
+    const atEdge = step.type === 'end' || run?.kind === 'script';
+    const top = atEdge ? { script: this.#entry, name: '', line: 1 } : undefined;
+    this.#reveal(running ?? scheduled ?? top);
   }
 
   /** @param {Frame} frame */

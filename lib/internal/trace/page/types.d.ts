@@ -75,6 +75,8 @@ interface Sleep {
 
 interface Trace {
   program: string;
+  /** What to show when no line is running. */
+  entry?: Script;
   runs: Run[];
   byNumber: Run[];
   waits: Wait[];
