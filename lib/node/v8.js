@@ -1,6 +1,6 @@
 'use strict';
 
-const { codedError } = require('../internal/errors.js');
+const { codedError, unsupported } = require('../internal/errors.js');
 const { defineLazy } = require('../internal/lazy.js');
 const { unavailable } = require('../internal/unavailable.js');
 const { validateString } = require('../internal/validate.js');
@@ -32,6 +32,11 @@ function isStringOneByteRepresentation(content) {
   return heap.isOneByte(content);
 }
 
+/** As in Node, there is nothing to take or to stop unless coverage was asked for. */
+function controlCoverage() {
+  if (process.env.NODE_V8_COVERAGE) throw unsupported('NODE_V8_COVERAGE');
+}
+
 function refuseOutsideSnapshot() {
   throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT',
     'Operation cannot be invoked when not building startup snapshot');
@@ -44,6 +49,8 @@ const v8 = {
   getHeapCodeStatistics,
   setFlagsFromString,
   isStringOneByteRepresentation,
+  takeCoverage: controlCoverage,
+  stopCoverage: controlCoverage,
   ...require('../internal/v8/serialization.js'),
   promiseHooks: require('../internal/v8/promise-hooks.js'),
   // Scripts cannot build start-up snapshots.
@@ -55,8 +62,7 @@ const v8 = {
   },
   ...unavailable('v8', [
     'GCProfiler', 'getCppHeapStatistics', 'queryObjects', 'setHeapProfileNearHeapLimit',
-    'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'startHeapProfile', 'stopCoverage',
-    'takeCoverage',
+    'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'startHeapProfile',
   ]),
 };
 

@@ -4,6 +4,7 @@
 // says where each piece is used.
 
 const { Buffer } = require('../../node/buffer.js');
+const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const errors = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
@@ -100,6 +101,25 @@ function once(callback) {
   };
 }
 
+/**
+ * Makes `callback` run in the present async context, whoever calls it.
+ * @param {Function} callback
+ * @returns {Function}
+ */
+function keepContext(callback) {
+  const context = getContext();
+  if (context === undefined) return callback;
+  return /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
+    const outer = getContext();
+    setContext(context);
+    try {
+      Reflect.apply(callback, this, args);
+    } finally {
+      setContext(outer);
+    }
+  };
+}
+
 module.exports = {
   buffers: { Buffer },
   errors: { AbortError: errors.AbortError, aggregateTwoErrors: combineErrors, codes },
@@ -122,6 +142,7 @@ module.exports = {
     new (require('../../node/string_decoder.js').StringDecoder)(encoding),
   defaultEncodingOf,
   isProcessOutput,
+  keepContext,
   loadAbortController: () => require('../web/abort.js').AbortController,
   loadBlob: () => require('../../node/buffer.js').Blob,
   reserveListeners,
