@@ -1,5 +1,6 @@
 'use strict';
 
+const { observer } = require('../../prelude/observer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType, invalidThis, missingArgs } = require('../errors.js');
 const { getDefaultMaxListeners } = require('../events/emitter.js');
@@ -123,6 +124,7 @@ function dispatch(target, type, value, createEvent) {
     if (state !== undefined) state.inPassiveListener = registration.passive;
     try {
       const { listener } = registration;
+      if (observer.on) observer.calling(listener, type);
       const argument = registration.wantsValue ? value : event;
       const result = typeof listener === 'function'
         ? Reflect.apply(listener, target, [argument])

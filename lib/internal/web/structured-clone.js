@@ -43,6 +43,7 @@ function checkTransferList(transferList) {
 /** @param {any} attachment */
 function copyAttachment(attachment) {
   if (isSharedArrayBuffer(attachment) || attachment instanceof WebAssembly.Module) return attachment;
+  if (attachment === process.env) return { ...attachment };
   if (typeof attachment[kClone] === 'function') return attachment[kClone]();
   return refuse(attachment[kClone] === undefined && kTransfer in attachment
     ? 'Object that needs transfer was found in message but not listed in transferList'
