@@ -75,9 +75,10 @@ function writingHalf(sink) {
    * @param {Done} done
    */
   function send(chunks, done) {
-    writer.ready
-      .then(() => Promise.all(chunks.map((chunk) => writer.write(chunk))))
-      .then(() => nextTick(done), (/** @type {unknown} */ error) => nextTick(done, error));
+    const written = chunks.length === 1
+      ? writer.write(chunks[0])
+      : Promise.all(chunks.map((chunk) => writer.write(chunk)));
+    written.then(() => nextTick(done), (/** @type {unknown} */ error) => nextTick(done, error));
   }
 
   return {
