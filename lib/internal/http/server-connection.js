@@ -46,6 +46,15 @@ function refuseEncoding() {
     'Changing the socket encoding is not allowed per RFC7230 Section 3.');
 }
 
+/**
+ * TLS may also run over a stream of the program's own, whose input comes from anywhere.
+ * @param {HttpSocket} socket
+ * @returns {boolean}
+ */
+function isFedByLoop({ encrypted, _parent: below }) {
+  return !encrypted || (Boolean(below) && isFedByLoop(below));
+}
+
 class ServerConnection {
   #server;
   #socket;
@@ -66,6 +75,7 @@ class ServerConnection {
   #restDelay = 0;
   /** Whether the socket has passed to an 'upgrade' listener. */
   #upgraded = false;
+  #isFedByLoop;
   /** Whether the input being parsed is a callback of the loop, with no other code beneath it. */
   #isOutermost = false;
   /** @type {Record<string, HttpListener>} */
@@ -85,6 +95,7 @@ class ServerConnection {
   constructor(server, socket) {
     this.#server = server;
     this.#socket = socket;
+    this.#isFedByLoop = isFedByLoop(socket);
     this.#reader = Reader.acquire(this, true, server);
     server[kSettings].connections.add(this);
     socket.server = server;
@@ -111,7 +122,7 @@ class ServerConnection {
       socket.emit('data', chunk);
       return;
     }
-    this.#isOutermost = !socket.encrypted;
+    this.#isOutermost = this.#isFedByLoop;
     try {
       this.#onData(chunk);
     } finally {

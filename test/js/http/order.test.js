@@ -1,29 +1,36 @@
 'use strict';
 
-// Where ticks and microtasks fall among a server's events. The expected orders are Node's.
+// Where ticks and microtasks fall among a server's events. The two orders are Node's.
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
+const http = require('node:http');
+const https = require('node:https');
 const { test } = require('node:test');
-const { exchange, serve } = require('./peers.js');
+const tls = require('node:tls');
+const { authority, localhost } = require('../tls/certificates.js');
+const { exchange, listen } = require('./peers.js');
 
 const LAST = 'Host: a\r\nConnection: close\r\n';
 
-async function orderFor(t, bytes) {
+async function orderFor(t, bytes, isSecure) {
   const order = [];
   const mark = (name) => {
     order.push(name);
     process.nextTick(() => order.push(`tick ${name}`));
     queueMicrotask(() => order.push(`microtask ${name}`));
   };
-  await exchange(await serve(t, (request, response) => {
+  const server = isSecure ? https.createServer(localhost) : http.createServer();
+  server.on('request', (request, response) => {
     mark(request.url);
     request.on('data', (data) => mark(String(data)));
     request.on('end', () => {
       order.push('end');
       response.end();
     });
-  }), bytes);
+  });
+  const target = { ...await listen(t, server), ca: authority.cert };
+  await exchange(target, bytes, isSecure ? tls.connect : undefined);
   return order.join(', ');
 }
 
@@ -34,8 +41,10 @@ test('requests that arrive together are handled before any tick', async (t) => {
 
 test('the queues are emptied after each piece of a body', async (t) => {
   const body = 'Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n1\r\ny\r\n0\r\n\r\n';
-  assert.equal(await orderFor(t, `PUT / HTTP/1.1\r\n${LAST}${body}`),
-    '/, tick /, x, tick x, microtask /, microtask x, y, tick y, microtask y, end');
+  for (const isSecure of [false, true]) {
+    assert.equal(await orderFor(t, `PUT / HTTP/1.1\r\n${LAST}${body}`, isSecure),
+      '/, tick /, x, tick x, microtask /, microtask x, y, tick y, microtask y, end');
+  }
 });
 
 test('a handled exception in a listener loses no request', () => {

@@ -30,10 +30,10 @@ function serveRaw(t, reply) {
 }
 
 /** Sends `bytes` and resolves, once the server has hung up, to what it said without the dates. */
-function exchange(target, bytes) {
+function exchange(target, bytes, connect = net.connect) {
   return new Promise((resolve) => {
     let reply = '';
-    const socket = net.connect(target).setEncoding('latin1').on('error', () => {});
+    const socket = connect(target).setEncoding('latin1').on('error', () => {});
     socket.on('data', (part) => { reply += part; });
     socket.on('close', () => resolve(reply.replace(/^Date: .*\r\n/gm, '')));
     socket.write(bytes, 'latin1');
