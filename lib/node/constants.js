@@ -3,8 +3,8 @@
 // The legacy module that holds every other module's constants side by side.
 
 const { constants: fs } = require('../internal/fs/constants.js');
-const { constants: crypto } = require('./crypto.js');
-const { constants: os } = require('./os.js');
+const os = require('../internal/os/constants.js');
+const { constants: crypto } = /** @type {any} */ (require('./crypto.js'));
 
 module.exports = Object.freeze({
   ...os.dlopen,

@@ -49,9 +49,9 @@ const crypto = {
   timingSafeEqual,
   getHashes: () => native.digestNames(),
   // These list what can be used, which is how packages find out that nothing can.
-  getCiphers: () => [],
-  getCurves: () => [],
-  getMacs: () => [],
+  getCiphers: () => /** @type {string[]} */ ([]),
+  getCurves: () => /** @type {string[]} */ ([]),
+  getMacs: () => /** @type {string[]} */ ([]),
   getFips: () => 0,
 };
 for (const name of UNSUPPORTED) {

@@ -56,7 +56,7 @@ function userInfo(options) {
     if (encoding === 'buffer') return bytes;
     return bytes.toString(Buffer.isEncoding(encoding) ? encoding : 'utf8');
   });
-  return { __proto__: null, uid, gid, username, homedir, shell };
+  return Object.assign(Object.create(null), { uid, gid, username, homedir, shell });
 }
 
 function getPriority(pid = 0) {

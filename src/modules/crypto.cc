@@ -52,13 +52,15 @@ struct Algorithm : Native<Algorithm> {
 std::shared_ptr<EVP_MD> FetchDigest(const char* name) {
   // Names like RSA-SHA256 are known only to the older table.
   const EVP_MD* legacy = EVP_get_digestbyname(name);
-  EVP_MD* digest = EVP_MD_fetch(nullptr, legacy != nullptr ? EVP_MD_get0_name(legacy) : name, nullptr);
+  EVP_MD* digest =
+      EVP_MD_fetch(nullptr, legacy != nullptr ? EVP_MD_get0_name(legacy) : name, nullptr);
   if (!Succeeded(digest != nullptr)) return nullptr;
   return {digest, EVP_MD_free};
 }
 
 // With its size in bytes, and whether its output may be of any length.
-std::optional<std::tuple<std::unique_ptr<Algorithm>, int, bool>> FindDigest(const std::string& name) {
+std::optional<std::tuple<std::unique_ptr<Algorithm>, int, bool>> FindDigest(
+    const std::string& name) {
   auto algorithm = std::make_unique<Algorithm>();
   if (name.find('\0') == std::string::npos) algorithm->digest = FetchDigest(name.c_str());
   const EVP_MD* digest = algorithm->digest.get();
@@ -105,7 +107,8 @@ std::unique_ptr<Hasher> StartHmac(Algorithm& algorithm, Bytes key) {
   const Owned<EVP_MAC, EVP_MAC_free> mac(EVP_MAC_fetch(nullptr, OSSL_MAC_NAME_HMAC, nullptr));
   auto hasher = std::make_unique<Hasher>();
   if (mac) hasher->hmac.reset(EVP_MAC_CTX_new(mac.get()));
-  const std::array parameters = {DigestParameter(algorithm.digest.get()), OSSL_PARAM_construct_end()};
+  const std::array parameters = {DigestParameter(algorithm.digest.get()),
+                                 OSSL_PARAM_construct_end()};
   // A null key would mean that there is none, rather than an empty one.
   constexpr uint8_t kEmpty = 0;
   const bool started =
@@ -115,7 +118,8 @@ std::unique_ptr<Hasher> StartHmac(Algorithm& algorithm, Bytes key) {
 }
 
 bool Update(Hasher& hasher, Bytes data) {
-  if (hasher.hash) return Succeeded(EVP_DigestUpdate(hasher.hash.get(), data.data(), data.size()) == 1);
+  if (hasher.hash)
+    return Succeeded(EVP_DigestUpdate(hasher.hash.get(), data.data(), data.size()) == 1);
   return Succeeded(hasher.hmac && EVP_MAC_update(hasher.hmac.get(), data.data(), data.size()) == 1);
 }
 
@@ -154,7 +158,8 @@ bind::MaybeValue Produce(Runtime& runtime, const char* name, size_t size,
   return Perform(runtime, {.name = name}, std::move(done),
                  [size, fill = std::move(fill)](const loop::Operation& /*operation*/) mutable {
                    OwnedBytes output;
-                   if (output.Resize(size) && fill(output.span())) return Outcome(std::move(output));
+                   if (output.Resize(size) && fill(output.span()))
+                     return Outcome(std::move(output));
                    return Outcome(TakeError());
                  });
 }
@@ -223,7 +228,8 @@ std::optional<std::string> CheckScrypt(uint64_t n, uint64_t r, uint64_t p, uint6
 }
 
 bind::MaybeValue Scrypt(Runtime& runtime, Bytes password, Bytes salt, uint64_t n, uint64_t r,
-                        uint64_t p, uint64_t max_memory, size_t size, std::optional<Callback> done) {
+                        uint64_t p, uint64_t max_memory, size_t size,
+                        std::optional<Callback> done) {
   return Produce(runtime, "crypto.scrypt", size, std::move(done),
                  Derivation{.name = OSSL_KDF_NAME_SCRYPT,
                             .digest = nullptr,

@@ -56,7 +56,8 @@ std::vector<std::tuple<std::string, int, std::vector<uint64_t>>> Cpus() {
   decltype(Cpus()) rows;
   for (const uv_cpu_info_t& cpu : std::span(cpus, count)) {
     const uv_cpu_times_s& times = cpu.cpu_times;
-    rows.push_back({cpu.model, cpu.speed, {times.user, times.nice, times.sys, times.idle, times.irq}});
+    rows.push_back(
+        {cpu.model, cpu.speed, {times.user, times.nice, times.sys, times.idle, times.irq}});
   }
   uv_free_cpu_info(cpus, count);
   return rows;

@@ -71,7 +71,8 @@ class Blob {
   #type;
 
   static {
-    isBlob = (value) => typeof value === 'object' && value !== null && #parts in value;
+    isBlob = /** @returns {value is Blob} */ (value) =>
+      typeof value === 'object' && value !== null && #parts in value;
     createLazyBlob = (size, type, read) => {
       const blob = new Blob([], { type });
       blob.#append(new LazyPart(read, 0, size));
@@ -161,7 +162,7 @@ class Blob {
 
   stream() {
     const parts = [...checked(this).#parts];
-    const { ReadableStream } = require('../web/streams.js');
+    const { ReadableStream } = /** @type {any} */ (require('../web/streams.js'));
     let next = 0;
     return new ReadableStream({
       type: 'bytes',

@@ -121,7 +121,7 @@ function fill(value, offset, end, encoding) {
 
   const isText = typeof value === 'string' && value !== '';
   if (!isText && !ArrayBuffer.isView(value)) return fillWithByte.call(this, value, start, stop);
-  const pattern = isText ? fromString(value, codec) : bytesOf(value);
+  const pattern = isText ? fromString(value, codec) : bytesOf(/** @type {any} */ (value));
   if (pattern.length === 0) throw invalidArgValue('value', value);
   let filled = copy.call(pattern, this, start, 0, stop - start);
   for (; start + filled < stop; filled *= 2) {
@@ -144,7 +144,7 @@ function clampIndex(index, length) {
  * @param {number} [start]
  * @param {number} [end]
  */
-function subarray(start = 0, end = this.length) {
+function subarray(start = 0, end = Infinity) {
   const first = clampIndex(start, this.length);
   const last = clampIndex(end, this.length);
   return newBuffer(this.buffer, this.byteOffset + first, Math.max(last - first, 0));

@@ -18,7 +18,7 @@ class Bytes extends Uint8Array {
    * @param {number} [byteOffset]
    * @param {number} [length]
    */
-  // eslint-disable-next-line no-useless-constructor
+
   constructor(source, byteOffset, length) {
     super(source, byteOffset, length);
   }

@@ -15,7 +15,7 @@ const { getEncoding, utf8 } = encodings;
  * @param {number} [start]
  * @param {number} [end]
  */
-function toString(encoding, start = 0, end = this.length) {
+function toString(encoding, start = 0, end = Infinity) {
   const first = start > 0 ? Math.trunc(start) : 0;
   const last = end > this.length ? this.length : Math.trunc(end);
   if (!(first < last)) return '';
@@ -34,7 +34,7 @@ function write(text, offset, length, encoding) {
   let room = this.length;
   let name = encoding;
   if (offset === undefined || (typeof offset === 'string' && length === undefined)) {
-    name = offset;
+    name = /** @type {string | undefined} */ (offset);
   } else {
     validateInteger(offset, 'offset', 0, this.length);
     start = /** @type {number} */ (offset);
@@ -71,10 +71,10 @@ function receiverBytes(receiver) {
  * @param {import('./encodings.js').Encoding} encoding
  */
 function sliceMethod(encoding) {
-  return /** @this {Uint8Array} */ function(start = 0, end = this.byteLength) {
+  return /** @this {Uint8Array} */ function(start = 0, end = undefined) {
     const bytes = receiverBytes(this);
     const first = toIndex(start, indexOutOfRange);
-    const last = toIndex(end, indexOutOfRange);
+    const last = toIndex(end === undefined ? bytes.length : end, indexOutOfRange);
     if (first >= last) return '';
     if (last > bytes.length) throw indexOutOfRange();
     return encoding.read(bytes, first, last);

@@ -39,7 +39,8 @@ class Backlog {
   /** @returns {Piece} */
   take() {
     const pieces = this.#batches.shift()?.pieces ?? [''];
-    return typeof pieces[0] === 'string' ? pieces.join('') : Buffer.concat(pieces);
+    if (typeof pieces[0] === 'string') return pieces.join('');
+    return Buffer.concat(/** @type {Uint8Array[]} */ (pieces));
   }
 
   /**

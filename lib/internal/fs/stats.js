@@ -44,9 +44,13 @@ function Stats(fields) {
  */
 function BigIntStats(fields) {
   setPlainFields(this, fields);
-  const times = [10, 12, 14, 16].map((at) => fields[at] * 1_000_000_000n + fields[at + 1]);
-  [this.atimeMs, this.mtimeMs, this.ctimeMs, this.birthtimeMs] = times.map((ns) => ns / 1_000_000n);
-  [this.atimeNs, this.mtimeNs, this.ctimeNs, this.birthtimeNs] = times;
+  const nanoseconds = (/** @type {number} */ at) => fields[at] * 1_000_000_000n + fields[at + 1];
+  const [atimeNs, mtimeNs, ctimeNs, birthtimeNs] = [10, 12, 14, 16].map(nanoseconds);
+  this.atimeMs = atimeNs / 1_000_000n;
+  this.mtimeMs = mtimeNs / 1_000_000n;
+  this.ctimeMs = ctimeNs / 1_000_000n;
+  this.birthtimeMs = birthtimeNs / 1_000_000n;
+  Object.assign(this, { atimeNs, mtimeNs, ctimeNs, birthtimeNs });
 }
 
 /** @type {Record<string, any>} */
@@ -117,7 +121,8 @@ PublicStats.prototype = Stats.prototype;
 class StatFs {
   /** @param {number[] | bigint[]} fields */
   constructor(fields) {
-    [this.type, this.bsize, this.frsize, this.blocks, this.bfree, this.bavail, this.files, this.ffree] = fields;
+    const [type, bsize, frsize, blocks, bfree, bavail, files, ffree] = fields;
+    Object.assign(this, { type, bsize, frsize, blocks, bfree, bavail, files, ffree });
   }
 }
 

@@ -82,7 +82,7 @@ class Call {
 class Sequence {
   #steps;
 
-  /** @param {Steps<unknown>} steps */
+  /** @param {Generator<Task, any, any>} steps */
   constructor(steps) {
     this.#steps = steps;
   }

@@ -44,7 +44,7 @@ async function mkdtempDisposable(prefix, options) {
   const cwd = process.cwd();
   const { path, absolute } = locate(await promiseForm(mkdtemp)(prefix, 'buffer'), cwd, encoding);
   const remove = () => promiseForm(rm)(absolute, EVERYTHING);
-  return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
+  return Object.assign(Object.create(null), { path, remove, [Symbol.asyncDispose]: remove });
 }
 
 module.exports = { mkdtempDisposable, mkdtempDisposableSync };

@@ -60,7 +60,7 @@ class StatWatcher extends EventEmitter {
   }
 
   /**
-   * @param {Function} listener
+   * @param {(...args: any[]) => void} listener
    * @param {boolean} persistent
    */
   [SUBSCRIBE](listener, persistent) {
@@ -72,7 +72,7 @@ class StatWatcher extends EventEmitter {
   /** @param {unknown} listener Anything but a function means all of them. */
   [UNSUBSCRIBE](listener) {
     const before = this.listenerCount('change');
-    if (typeof listener === 'function') this.removeListener('change', listener);
+    if (typeof listener === 'function') this.off('change', /** @type {any} */ (listener));
     else this.removeAllListeners('change');
     const left = this.listenerCount('change');
     this.#subscribers -= before - left;

@@ -51,9 +51,9 @@ class FSWatcher extends EventEmitter {
     validateBoolean(recursive || false, 'options.recursive');
     const ignores = toIgnoreFilter(options.ignore);
     const raw = !isUtf8(encoding);
-    /** @type {(error: Error) => void} */
+    /** @type {(error: Error) => unknown} */
     const onError = (error) => this.emit('error', error);
-    /** @type {(type: string, name: FsBinding.Path) => void} */
+    /** @type {(type: string, name: FsBinding.Path) => unknown} */
     const onChange = (type, name) => this.emit('change', type, name);
     try {
       if (recursive) {

@@ -2,7 +2,7 @@
 
 // filehandle.readableWebStream().
 
-const { ReadableStream } = require('../web/streams.js');
+const { ReadableStream } = /** @type {any} */ (require('../web/streams.js'));
 const { invalidState } = require('../errors.js');
 const { validateBoolean, validateObject } = require('../validate.js');
 const { CLOSING } = require('./file-handle.js');

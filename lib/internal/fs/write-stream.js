@@ -18,14 +18,14 @@ const MOST_FRUITLESS_WRITES = 5;
  * @returns {any}
  */
 function WriteStream(path, given) {
-  if (!WriteStream.prototype.isPrototypeOf(this)) return Reflect.construct(WriteStream, [path, given]);
+  if (!Object.prototype.isPrototypeOf.call(WriteStream.prototype, this)) return Reflect.construct(WriteStream, [path, given]);
   const options = toStreamOptions(given);
   options.decodeStrings = true;
   const file = new StreamFile(this, path, options, 'w');
   const { write, writev, fsync } = file.io;
   if (write || !writev) validateFunction(write, 'options.fs.write');
   if (writev) validateFunction(writev, 'options.fs.writev');
-  else this._writev = null;
+  else Object.assign(this, { _writev: null });
 
   const { start, encoding } = options;
   const flush = options.flush ?? false;

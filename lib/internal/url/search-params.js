@@ -291,7 +291,7 @@ class URLSearchParams {
     if (pairs.length === 0) return `${this.constructor.name} {}`;
     const show = innerInspector(options);
     const items = pairs.map(([name, value]) => `${show(name)} => ${show(value)}`);
-    // eslint-disable-next-line no-control-regex
+
     const width = items.join(', ').replace(/\x1b\[\d+m/g, '').length;
     return braced(this.constructor.name, items, !(width > options.breakLength));
   }

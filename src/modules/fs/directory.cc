@@ -32,14 +32,22 @@ uv_dirent_type_t TypeOf(int directory, const dirent64& entry) {
     type = IFTODT(info.st_mode);
   }
   switch (type) {
-    case DT_REG: return UV_DIRENT_FILE;
-    case DT_DIR: return UV_DIRENT_DIR;
-    case DT_LNK: return UV_DIRENT_LINK;
-    case DT_FIFO: return UV_DIRENT_FIFO;
-    case DT_SOCK: return UV_DIRENT_SOCKET;
-    case DT_CHR: return UV_DIRENT_CHAR;
-    case DT_BLK: return UV_DIRENT_BLOCK;
-    default: return UV_DIRENT_UNKNOWN;
+    case DT_REG:
+      return UV_DIRENT_FILE;
+    case DT_DIR:
+      return UV_DIRENT_DIR;
+    case DT_LNK:
+      return UV_DIRENT_LINK;
+    case DT_FIFO:
+      return UV_DIRENT_FIFO;
+    case DT_SOCK:
+      return UV_DIRENT_SOCKET;
+    case DT_CHR:
+      return UV_DIRENT_CHAR;
+    case DT_BLK:
+      return UV_DIRENT_BLOCK;
+    default:
+      return UV_DIRENT_UNKNOWN;
   }
 }
 
@@ -107,7 +115,8 @@ std::string TemporaryName(const std::string& prefix, uint64_t seed) {
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
   constexpr int kLength = 6;
   std::string name = prefix;
-  for (int i = 0; i < kLength; ++i, seed /= kLetters.size()) name += kLetters[seed % kLetters.size()];
+  for (int i = 0; i < kLength; ++i, seed /= kLetters.size())
+    name += kLetters[seed % kLetters.size()];
   return name;
 }
 

@@ -44,8 +44,10 @@ Operation On(const char* name, int fd, bool writes) {
 
 template <typename File>
 auto FileOf(const Operation& operation) {
-  if constexpr (std::same_as<File, Path>) return operation.path.c_str();
-  else return operation.fd;
+  if constexpr (std::same_as<File, Path>)
+    return operation.path.c_str();
+  else
+    return operation.fd;
 }
 
 bool Changes(int open_flags) { return (open_flags & (O_CREAT | O_TRUNC)) != 0; }
@@ -53,10 +55,9 @@ bool Changes(int open_flags) { return (open_flags & (O_CREAT | O_TRUNC)) != 0; }
 // A libuv function that takes a path or a descriptor, then plain values, and gives a status.
 template <JobName kName, auto kFunction, bool kChanges, typename File, typename... Args>
 MaybeValue Plain(Runtime& runtime, File file, Args... args, Done done) {
-  return Perform(runtime, On(kName.text, std::move(file), kChanges), std::move(done),
-                 [args...](const Operation& op) {
-                   return Status(kFunction, FileOf<File>(op), args...);
-                 });
+  return Perform(
+      runtime, On(kName.text, std::move(file), kChanges), std::move(done),
+      [args...](const Operation& op) { return Status(kFunction, FileOf<File>(op), args...); });
 }
 
 // One that makes the name `to` out of `from`.
@@ -161,8 +162,9 @@ MaybeValue Query(Runtime& runtime, const char* name, File file, Done done, Take 
 
 template <JobName kName, auto kFunction, typename File>
 MaybeValue Stat(Runtime& runtime, File file, bool bigint, Done done) {
-  return Query<kFunction>(runtime, kName.text, std::move(file), std::move(done),
-                          [bigint](const Request& request) { return FieldsOf(request.stat(), bigint); });
+  return Query<kFunction>(
+      runtime, kName.text, std::move(file), std::move(done),
+      [bigint](const Request& request) { return FieldsOf(request.stat(), bigint); });
 }
 
 MaybeValue ModeOf(Runtime& runtime, Path path, Done done) {
@@ -213,8 +215,9 @@ MaybeValue ScanDirectory(Runtime& runtime, Path path, bool recursive, bool raw, 
 }
 
 MaybeValue NextEntries(Runtime& runtime, int fd, uint32_t count, bool raw, Done done) {
-  return Perform(runtime, On("fs.readdir", fd, kReads), std::move(done),
-                 [count, raw](const Operation& op) { return Flatten(ReadEntries(op.fd, count), raw); });
+  return Perform(
+      runtime, On("fs.readdir", fd, kReads), std::move(done),
+      [count, raw](const Operation& op) { return Flatten(ReadEntries(op.fd, count), raw); });
 }
 
 MaybeValue MakeTemporary(Runtime& runtime, Path prefix, bool raw, Done done) {
@@ -235,9 +238,11 @@ std::vector<std::pair<const char*, int>> Constants() {
 
 // An address names a specialization only once all its arguments are fixed, hence the extra step.
 template <JobName kName, auto kFunction, bool kChanges, typename File, typename... Args>
-constexpr MaybeValue (*kPlain)(Runtime&, File, Args..., Done) = &Plain<kName, kFunction, kChanges, File, Args...>;
+constexpr MaybeValue (*kPlain)(Runtime&, File, Args...,
+                               Done) = &Plain<kName, kFunction, kChanges, File, Args...>;
 template <JobName kName, auto kFunction, typename... Args>
-constexpr MaybeValue (*kFromTo)(Runtime&, Path, Path, Args..., Done) = &FromTo<kName, kFunction, Args...>;
+constexpr MaybeValue (*kFromTo)(Runtime&, Path, Path, Args...,
+                                Done) = &FromTo<kName, kFunction, Args...>;
 
 constexpr Binding kFunctions[] = {
     Bind<&Constants>("constants"),

@@ -32,14 +32,14 @@ using StatFields = Fields<18>;
 
 inline StatFields FieldsOf(const uv_stat_t& stat, bool bigint) {
   auto bits = [](int64_t time) { return static_cast<uint64_t>(time); };
-  return {.values = {stat.st_dev, stat.st_mode, stat.st_nlink, stat.st_uid, stat.st_gid,
-                     stat.st_rdev, stat.st_blksize, stat.st_ino, stat.st_size, stat.st_blocks,
-                     bits(stat.st_atim.tv_sec), bits(stat.st_atim.tv_nsec),
-                     bits(stat.st_mtim.tv_sec), bits(stat.st_mtim.tv_nsec),
-                     bits(stat.st_ctim.tv_sec), bits(stat.st_ctim.tv_nsec),
-                     bits(stat.st_birthtim.tv_sec), bits(stat.st_birthtim.tv_nsec)},
-          .first_signed = 10,
-          .bigint = bigint};
+  return {
+      .values = {stat.st_dev, stat.st_mode, stat.st_nlink, stat.st_uid, stat.st_gid, stat.st_rdev,
+                 stat.st_blksize, stat.st_ino, stat.st_size, stat.st_blocks,
+                 bits(stat.st_atim.tv_sec), bits(stat.st_atim.tv_nsec), bits(stat.st_mtim.tv_sec),
+                 bits(stat.st_mtim.tv_nsec), bits(stat.st_ctim.tv_sec), bits(stat.st_ctim.tv_nsec),
+                 bits(stat.st_birthtim.tv_sec), bits(stat.st_birthtim.tv_nsec)},
+      .first_signed = 10,
+      .bigint = bigint};
 }
 
 }  // namespace gyre::fs

@@ -75,7 +75,8 @@ bool WholeFileRead::Transfer(int fd) {
   return true;
 }
 
-// A size of 0 may be untrue, as it is all through /proc. Any other saves the read that finds the end.
+// A size of 0 may be untrue, as it is all through /proc. Any other saves the read that finds the
+// end.
 void WholeFileRead::Read(int fd, size_t size) {
   size_t filled = 0;
   while (size == 0 || filled < size) {
@@ -84,7 +85,8 @@ void WholeFileRead::Read(int fd, size_t size) {
       return;
     }
     if (filled == contents_.size() &&
-        !contents_.Resize(size != 0 ? size : std::min((2 * filled) + kFirstGuessAtSize, kLargestFile + 1))) {
+        !contents_.Resize(
+            size != 0 ? size : std::min((2 * filled) + kFirstGuessAtSize, kLargestFile + 1))) {
       Fail(UV_ENOMEM, "read");
       return;
     }

@@ -1,5 +1,6 @@
 // Reading or writing a whole file as one job (S38). Others can see the file between the system
-// calls, empty after a truncating open for one, so opening, transferring and closing are each a step.
+// calls, empty after a truncating open for one, so opening, transferring and closing are each a
+// step.
 
 #ifndef GYRE_SRC_MODULES_FS_WHOLE_FILE_H_
 #define GYRE_SRC_MODULES_FS_WHOLE_FILE_H_

@@ -68,9 +68,10 @@ class Deflate final : public Engine {
 
   int Start() {
     const int bits = values_[kWindowBits];
-    const int status = settings_.compress ? deflateInit2(&stream_, values_[kLevel], Z_DEFLATED, bits,
-                                                         values_[kMemLevel], values_[kStrategy])
-                                          : inflateInit2(&stream_, bits);
+    const int status = settings_.compress
+                           ? deflateInit2(&stream_, values_[kLevel], Z_DEFLATED, bits,
+                                          values_[kMemLevel], values_[kStrategy])
+                           : inflateInit2(&stream_, bits);
     if (status != Z_OK) return status;
     const bool may_be_gzip = bits > MAX_WBITS;
     if (may_be_gzip) return settings_.compress ? Z_OK : inflateGetHeader(&stream_, &header_);
@@ -281,8 +282,9 @@ class ZstdDecoder final : public Engine {
       magic |= uint32_t{input[i]} << (i * CHAR_BIT);
       known |= uint32_t{UINT8_MAX} << (i * CHAR_BIT);
     }
-    return known != 0 && (magic == (ZSTD_MAGICNUMBER & known) ||
-                          (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == (ZSTD_MAGIC_SKIPPABLE_START & known));
+    return known != 0 &&
+           (magic == (ZSTD_MAGICNUMBER & known) ||
+            (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == (ZSTD_MAGIC_SKIPPABLE_START & known));
   }
 
   Owned<ZSTD_DCtx, ZSTD_freeDCtx> state_{ZSTD_createDCtx()};

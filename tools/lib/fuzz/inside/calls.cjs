@@ -57,9 +57,9 @@ class Scene {
   }
 
   #closeReceiver() {
-    const has = (name) => attempt(() => typeof this.receiver[name] === 'function');
-    // A module's own close() takes a descriptor, and refuses to go without.
-    attempt(() => this.receiver[pick(CLOSERS.filter(has))]());
+    const methods = CLOSERS.map((name) => attempt(() => this.receiver[name]));
+    const closers = methods.filter((method) => typeof method === 'function' && isCallable(method));
+    attempt(() => apply(pick(closers), this.receiver, []));
   }
 
   #reenter() {

@@ -20,6 +20,7 @@ const SHOWN_LENGTH = 200;
 /** The engine's own TypeError or RangeError has no code, and means that the parser lost its way. */
 function isDeliberate(error) {
   if (error?.code === 'ERR_ASSERTION') return false;
+  if (error?.message === 'Maximum call stack size exceeded') return true;
   return error?.code !== undefined || !(error instanceof TypeError || error instanceof RangeError);
 }
 

@@ -5,6 +5,7 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const net = require('node:net');
 const tty = require('node:tty');
+const v8 = require('node:v8');
 
 const { descriptor } = require('./fixtures.cjs');
 
@@ -30,6 +31,11 @@ for (const fn of [...Object.values(fs), ...Object.values(fs.promises), ...Object
 for (const name of ['pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync', 'randomBytes']) {
   rewrites.set(crypto[name], (args) => args.map((arg) =>
     (typeof arg === 'number' && arg >= COSTLY.from && arg < COSTLY.to ? COSTLY.from : arg)));
+}
+
+// A hook that makes a promise is called for that promise too, without end.
+for (const fn of Object.values(v8.promiseHooks)) {
+  rewrites.set(fn, (args) => args.map((arg) => (Object(arg) === arg ? () => {} : arg)));
 }
 
 const isCallable = (fn) => !NEVER_CALLED.has(fn);
