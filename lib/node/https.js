@@ -17,7 +17,7 @@ function Server(given, listener) {
   if (!(this instanceof Server)) return Reflect.construct(Server, [given, listener]);
   const [options, onRequest] = serverArguments(given, listener);
   const ALPNProtocols = options.ALPNCallback ? undefined : ['http/1.1'];
-  tls.Server.call(this, { noDelay: true, allowHalfOpen: true, ALPNProtocols, ...options });
+  tls.Server.call(this, { noDelay: true, ALPNProtocols, ...options });
   setUpServer(this, options, onRequest);
   this.on('secureConnection', connectionListener);
   this.on('tlsClientError', (/** @type {Error} */ error, /** @type {NetSocket} */ socket) => {

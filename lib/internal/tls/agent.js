@@ -5,6 +5,7 @@
 const tls = require('../../node/tls.js');
 const { Agent: HttpAgent } = require('../http/agent.js');
 const { inherit } = require('../net/members.js');
+const { toBytes } = require('./bytes.js');
 
 const DEFAULT_CACHED_SESSIONS = 100;
 
@@ -29,7 +30,7 @@ let tagCount = 0;
 function describe(value) {
   if (Array.isArray(value)) return value.map(describe).join();
   if (value?.pem ?? value?.buf) return describe([value.pem ?? value.buf, value.passphrase]);
-  if (ArrayBuffer.isView(value)) return require('./trust.js').toBytes(value).toString('latin1');
+  if (ArrayBuffer.isView(value)) return toBytes(value).toString('latin1');
   if (Object(value) !== value) return `${value ?? ''}`;
   if (!tags.has(value)) tags.set(value, `#${++tagCount}`);
   return `${tags.get(value)}`;

@@ -3,8 +3,8 @@
 // A server's part in a handshake: it reads the ClientHello, and asks the program for the
 // certificate, the protocol, a stored session and a stapled OCSP response.
 
-const { Buffer } = require('../../node/buffer.js');
 const { codedError } = require('../errors.js');
+const { toBuffer } = require('./bytes.js');
 const { handleOf } = require('./context.js');
 const { decodeProtocols } = require('./protocols.js');
 
@@ -15,9 +15,6 @@ const native = binding('tlsConnection');
 const SERVER_NAME_START = 5;
 const PROTOCOLS_START = 2;
 
-/** @param {ArrayBuffer | undefined} bytes */
-const toBuffer = (bytes) => (bytes ? Buffer.from(bytes) : null);
-
 /** @param {NativeTlsConnection} connection */
 function readHello(connection) {
   const [sessionId, name, protocols, ticket, status] = native.clientHello(connection).map(toBuffer);
@@ -25,18 +22,18 @@ function readHello(connection) {
     sessionId: ticket ? null : sessionId,
     servername: name?.toString('latin1', SERVER_NAME_START) || false,
     protocols: protocols && decodeProtocols(protocols.subarray(PROTOCOLS_START)),
-    wantsStatus: status !== null,
+    wantsStatus: status !== undefined,
   };
 }
 
 /**
  * @param {NetSocket} socket
  * @param {TlsOptions} options
- * @param {string[] | null} offered
+ * @param {string[]} [offered]
  * @returns {string | undefined} Empty to refuse the client, and nothing to ignore ALPN.
  */
 function chooseProtocol(socket, { ALPNCallback, ALPNProtocols }, offered) {
-  if (offered === null) return undefined;
+  if (offered === undefined) return undefined;
   if (!ALPNCallback) {
     if (!ALPNProtocols?.length) return undefined;
     return decodeProtocols(ALPNProtocols).find((name) => offered.includes(name)) ?? '';
@@ -100,7 +97,7 @@ function answerHello(socket, handshake, resume) {
   const findStatus = (session) => ask(socket, hears('OCSPRequest', wantsStatus) && ((callback) => {
     const own = handshake.context.native;
     const [certificate, issuer] = [contexts.ownCertificate(own), contexts.ownIssuer(own)];
-    server.emit('OCSPRequest', toBuffer(certificate), toBuffer(issuer), callback);
+    server.emit('OCSPRequest', toBuffer(certificate), toBuffer(issuer) ?? null, callback);
   }), (status) => {
     const protocol = chooseProtocol(socket, options, protocols);
     if (socket.destroyed) return;

@@ -5,10 +5,10 @@
 const { Buffer } = require('../../node/buffer.js');
 const { codedError, invalidArgType, invalidArgValue, unsupported } = require('../errors.js');
 const { validateBuffer, validateInt32, validateString } = require('../validate.js');
+const { toBytes } = require('./bytes.js');
 const { defaults } = require('./defaults.js');
 const { checked } = require('./errors.js');
-const { addAuthorities, getCACertificates, getDefaultStore, splitCertificates, toBytes } =
-  require('./trust.js');
+const { addAuthorities, getCACertificates, getDefaultStore } = require('./trust.js');
 
 const native = binding('tlsContext');
 
@@ -101,6 +101,7 @@ class ContextHandle {
 
   #trustsIntermediates;
   #hasStore = false;
+  #hasNames = false;
 
   /** @type {Buffer | undefined} */
   #ticketKeys;
@@ -151,6 +152,7 @@ class ContextHandle {
   addCACert(pem) {
     this.#authorities.push(Buffer.from(toBytes(pem)));
     this.#hasStore = false;
+    this.#hasNames = false;
   }
 
   /** Called before a peer is verified: many servers verify none, and need not read the defaults. */
@@ -167,14 +169,18 @@ class ContextHandle {
     if (this.#trustsDefaults) addAuthorities(store, getCACertificates());
     addAuthorities(store, this.#authorities);
     for (const pem of this.#revocations) checked(native.addRevocations(store, pem));
-    const named = this.#authorities.flatMap(splitCertificates).map(toBytes);
-    native.nameClientAuthorities(this.native, named);
     return store;
+  }
+
+  /** Lets a server tell its clients whose certificates will do. */
+  nameAuthorities() {
+    if (!this.#hasNames) native.nameClientAuthorities(this.native, this.#authorities);
+    this.#hasNames = true;
   }
 
   getTicketKeys() {
     // Not crypto.randomBytes, which a seeded run makes predictable.
-    if (!this.#ticketKeys) this.setTicketKeys(Buffer.from(native.secret(TICKET_KEYS_SIZE)));
+    if (!this.#ticketKeys) this.setTicketKeys(Buffer.from(checked(native.secret(TICKET_KEYS_SIZE))));
     return Buffer.from(this.#ticketKeys);
   }
 

@@ -13,7 +13,7 @@ const { encodeProtocols } = require('./protocols.js');
 
 const native = binding('tlsConnection');
 
-/** @param {Buffer | null} line */
+/** @param {Buffer} [line] */
 function appendToKeyLog(line) {
   require('../../node/fs.js').appendFileSync(option('--tls-keylog'), line, { mode: 0o600 });
 }
@@ -21,7 +21,7 @@ function appendToKeyLog(line) {
 class Handshake {
   #socket;
 
-  /** Sessions wait here until the peer is accepted. @type {[Buffer | null, Buffer | null][]} */
+  /** Sessions wait here until the peer is accepted. @type {(Buffer | undefined)[][]} */
   #sessions = [];
 
   /** @type {InstanceType<typeof TlsLayer> | null} */
@@ -66,6 +66,7 @@ class Handshake {
     const context = handleOf(secureContext);
     if (!context) throw invalidContext();
     if (this.verifies) context.loadTrust();
+    if (this.verifies && this.isServer) context.nameAuthorities();
     return context;
   }
 
@@ -106,15 +107,19 @@ class Handshake {
     socket.servername ??= false;
     socket.secureConnecting = false;
     socket._secureEstablished = true;
-    const failure = this.verifies ? native.verificationFailure(this.connection) : undefined;
-    if (!this.accept(failure ? verificationError(failure) : null) || socket.destroyed) return;
+    if (!this.accept(this.verifies ? this.verify() : null) || socket.destroyed) return;
     const { server } = this.options;
     const [[session, id] = []] = this.isServer ? this.#sessions.splice(0) : [];
     if (!id || !server?.emit('newSession', id, session, resume)) resume();
   }
 
+  /** What is wrong with the peer's chain, if anything. */
+  verify() {
+    const failure = native.verificationFailure(this.connection);
+    return failure ? verificationError(failure) : null;
+  }
+
   onSecure() {
-    if (this.isSecure) return;
     this.isSecure = true;
     this.#socket.emit('secure');
     for (const [session] of this.#sessions.splice(0)) this.#socket.emit('session', session);
@@ -122,8 +127,8 @@ class Handshake {
 
   /**
    * @param {string} name
-   * @param {Buffer | null} bytes
-   * @param {Buffer | null} id
+   * @param {Buffer} [bytes]
+   * @param {Buffer} [id]
    */
   onNotice(name, bytes, id) {
     const socket = this.#socket;
@@ -133,7 +138,7 @@ class Handshake {
     }
     if (name === 'keylog' && option('--tls-keylog')) appendToKeyLog(bytes);
     if (this.isServer && name === 'keylog') this.options.server?.emit(name, bytes, socket);
-    if (!this.isServer || name === 'keylog') socket.emit(name, bytes);
+    if (!this.isServer || name === 'keylog') socket.emit(name, bytes ?? null);
   }
 
   hangUpError() {

@@ -5,7 +5,9 @@
 
 const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
+const { socketClosed } = require('../net/errors.js');
 const { QUEUED } = require('../net/transport.js');
+const { toBuffer } = require('./bytes.js');
 const { takeError } = require('./errors.js');
 
 const native = binding('tlsConnection');
@@ -18,7 +20,7 @@ const native = binding('tlsConnection');
  * @property {(resume: () => void) => void} onClientHello
  * @property {(resume: () => void) => void} onHandshake Resumes only if the peer is accepted.
  * @property {() => void} onSecure
- * @property {(name: string, bytes: Buffer | null, id: Buffer | null) => void} onNotice
+ * @property {(name: string, bytes?: Buffer, id?: Buffer) => void} onNotice
  * @property {() => Error} hangUpError For a peer that leaves before the handshake is over.
  */
 
@@ -35,11 +37,17 @@ const WRITE_SLICE = 4 * LARGEST_RECORD;
 /** Every layer decrypts to here. It holds one read of the transport, and a record begun before. */
 const clearSpace = Buffer.allocUnsafeSlow(6 * LARGEST_RECORD);
 
+const NOTHING = new Uint8Array(0);
+
 /** A peer that has gone is the reading side's news. */
 function ignoreOutcome() {}
 
-/** @param {ArrayBuffer | undefined} bytes */
-const toBuffer = (bytes) => (bytes ? Buffer.from(bytes) : null);
+/** @param {number} size */
+function copyOut(size) {
+  const chunk = Buffer.allocUnsafeSlow(size);
+  chunk.set(clearSpace.subarray(0, size));
+  return chunk;
+}
 
 /** @param {WriteEntry} entry */
 const bytesOf = ({ chunk, encoding }) =>
@@ -70,7 +78,7 @@ class TlsLayer {
   #held = null;
 
   /** What is left to encrypt of the write in flight. @type {Uint8Array} */
-  #unsent = clearSpace.subarray(0, 0);
+  #unsent = NOTHING;
 
   /**
    * @param {NetHandle} below
@@ -158,7 +166,7 @@ class TlsLayer {
         size += result;
       }
       const failure = result < ENDED ? takeError() : 0;
-      const chunk = size > 0 ? Buffer.from(clearSpace.subarray(0, size)) : null;
+      const chunk = size > 0 ? copyOut(size) : null;
       this.bytesRead += size;
       this.#flush(ignoreOutcome);
       this.#passNotices();
@@ -192,14 +200,16 @@ class TlsLayer {
   #encryptUnsent(done) {
     /** @type {Done} */
     const goOn = (outcome) => {
-      const status = outcome || this.#stage === 'closed' ? outcome : this.#encryptUnsent(done);
+      const status = outcome || this.#encryptUnsent(done);
       if (status !== QUEUED) done(status);
     };
     while (this.#unsent.length > 0) {
+      if (this.#stage === 'closed') return socketClosed();
       if (native.write(this.#connection, this.#unsent.subarray(0, WRITE_SLICE)) <= 0) {
         return takeError();
       }
-      this.#unsent = this.#unsent.subarray(WRITE_SLICE);
+      const isLast = this.#unsent.length <= WRITE_SLICE;
+      this.#unsent = isLast ? NOTHING : this.#unsent.subarray(WRITE_SLICE);
       const status = this.#flush(goOn);
       if (status) return status;
     }
@@ -214,7 +224,7 @@ class TlsLayer {
   #onceSecure(operation, done) {
     if (this.#stage === 'secure') return operation();
     this.#held = () => {
-      const status = this.#stage === 'secure' ? operation() : this.#handshaker.hangUpError();
+      const status = this.#stage === 'secure' ? operation() : socketClosed();
       if (status !== QUEUED) done(status);
     };
     nextTick(() => this.start());

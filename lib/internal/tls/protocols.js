@@ -4,7 +4,7 @@
 
 const { Buffer } = require('../../node/buffer.js');
 const { outOfRange } = require('../errors.js');
-const { toBytes } = require('./trust.js');
+const { toBytes } = require('./bytes.js');
 
 const LONGEST_NAME = 255;
 

@@ -7,7 +7,9 @@ const { inherit } = require('../net/members.js');
 const { Socket, attachHandle } = require('../net/socket.js');
 const { kWrapTransport } = require('../net/transport.js');
 const validate = require('../validate.js');
+const { toBuffer } = require('./bytes.js');
 const { describeCertificate } = require('./certificate.js');
+const { createSecureContext, handleOf } = require('./context.js');
 const { checked, notEstablished } = require('./errors.js');
 const { Handshake } = require('./handshake.js');
 const { StreamTransport } = require('./stream-transport.js');
@@ -36,9 +38,6 @@ const handshakeOf = (socket) => socket[kHandshake];
  */
 const inquire = (socket, question) =>
   (socket.destroyed ? null : question(handshakeOf(socket).connection));
-
-/** @param {ArrayBuffer | undefined} bytes */
-const toBuffer = (bytes) => bytes && Buffer.from(bytes);
 
 /** @param {TlsOptions} options */
 function validateCallbacks({ ALPNCallback, ALPNProtocols, SNICallback }) {
@@ -114,6 +113,11 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
     return handshakeOf(this).layerOver(handle);
   },
 
+  /** For drivers that upgrade a socket with `new TLSSocket`, and then judge the peer themselves. */
+  get ssl() {
+    return inquire(this, () => ({ verifyError: () => handshakeOf(this).verify() }));
+  },
+
   _start() {
     handshakeOf(this).start();
   },
@@ -146,7 +150,6 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
 
   /** @param {unknown} context */
   setKeyCert(context) {
-    const { createSecureContext, handleOf } = require('./context.js');
     const secureContext = handleOf(context) ?? createSecureContext(context);
     inquire(this, () => handshakeOf(this).useContext(secureContext));
   },

@@ -3,9 +3,9 @@
 // The authorities that are trusted when a context names none: the machine's, and those in
 // NODE_EXTRA_CA_CERTS. OpenSSL's own default paths are those of the machine that built it.
 
-const { Buffer } = require('../../node/buffer.js');
 const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
 const { validateArray, validateString } = require('../validate.js');
+const { toBytes } = require('./bytes.js');
 const { checked, takeError } = require('./errors.js');
 
 const native = binding('tlsContext');
@@ -23,12 +23,6 @@ const lists = {};
 
 /** Parsing every authority is slow, so contexts share the result. @type {NativeTrust | null} */
 let defaultStore = null;
-
-/** @param {string | ArrayBufferView} value */
-function toBytes(value) {
-  if (typeof value === 'string') return Buffer.from(value);
-  return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
-}
 
 /**
  * @param {string | ArrayBufferView} pem
@@ -98,7 +92,11 @@ function setDefaultCACertificates(certs) {
  * @param {readonly (string | ArrayBufferView)[]} texts
  */
 function addAuthorities(store, texts) {
-  for (const pem of texts.flatMap(splitCertificates)) {
+  const groups = texts.map(splitCertificates);
+  if (groups.some((group) => group.length === 0)) {
+    process.emitWarning('Ignoring a `ca` that holds no PEM certificate: give its text, not a path');
+  }
+  for (const pem of groups.flat()) {
     if (native.addAuthorities(store, toBytes(pem))) continue;
     process.emitWarning(`Ignoring a damaged CA certificate: ${takeError().message}`);
   }
@@ -111,5 +109,4 @@ function getDefaultStore() {
 
 module.exports = {
   addAuthorities, getCACertificates, getDefaultStore, setDefaultCACertificates, splitCertificates,
-  toBytes,
 };
