@@ -1,6 +1,7 @@
 'use strict';
 
 const { defineProperty } = Reflect;
+const { setPrototypeOf } = Object;
 
 /**
  * Defines a property whose value is loaded when first read, and which is ordinary from then on.
@@ -10,11 +11,10 @@ const { defineProperty } = Reflect;
  * @param {boolean} [enumerable]
  */
 function defineLazy(target, name, load, enumerable = true) {
-  /** @type {object} */
-  const attributes = { __proto__: null, enumerable, configurable: true };
+  const attributes = { enumerable, configurable: true };
   /** @param {object} holder @param {unknown} value */
   const settle = (holder, value) => {
-    defineProperty(holder, name, { __proto__: null, ...attributes, writable: true, value });
+    defineProperty(holder, name, setPrototypeOf({ ...attributes, writable: true, value }, null));
   };
   let loaded = false;
   /** @type {unknown} */

@@ -23,6 +23,11 @@ function checkpointIfNeeded() {
   if (hasMicrotasks() || pendingTicks() > 0 || hasRejections()) checkpoint();
 }
 
+/** After the 'exit' listeners, where ticks no longer run (S34). */
+function lastCheckpoint() {
+  do runMicrotasks(); while (reportRejections());
+}
+
 function noteSkippedCheckpoint() {
   skipped = true;
 }
@@ -35,5 +40,5 @@ function makeUpSkippedCheckpoint() {
 }
 
 module.exports = {
-  checkpoint, checkpointIfNeeded, noteSkippedCheckpoint, makeUpSkippedCheckpoint,
+  checkpoint, checkpointIfNeeded, lastCheckpoint, noteSkippedCheckpoint, makeUpSkippedCheckpoint,
 };

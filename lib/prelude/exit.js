@@ -2,9 +2,8 @@
 
 // The ways a program ends (S33 to S36).
 
-const { checkpoint } = require('./checkpoint.js');
+const { checkpoint, lastCheckpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
-const { runMicrotasks } = require('./microtask-queue.js');
 const { invalidArgType, outOfRange } = require('../internal/errors.js');
 const { option } = require('../internal/options.js');
 
@@ -96,7 +95,7 @@ function emitExit() {
     onUnsettledEntry();
   }
   emitExitOnce();
-  runMicrotasks();
+  lastCheckpoint();
 }
 
 function finish() {
