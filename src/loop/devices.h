@@ -1,17 +1,20 @@
-// Makes every stream, child and signal watcher. The world hands one out, so another world can put
-// its own in their place, or wrap the real ones and hold back what their listeners hear. Handles
-// belong to the loop; a listener must last until its handle is closed. Loop thread only.
+// Makes every handle. The world hands one out, so another world can put its own in their place, or
+// wrap the real ones and hold back what their listeners hear. Handles belong to the loop; a
+// listener must last until its handle is closed. Loop thread only.
 
 #ifndef GYRE_SRC_LOOP_DEVICES_H_
 #define GYRE_SRC_LOOP_DEVICES_H_
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "src/base/uv_result.h"
 #include "src/loop/child.h"
+#include "src/loop/mailbox.h"
 #include "src/loop/signal.h"
 #include "src/loop/stream.h"
+#include "src/loop/watcher.h"
 
 namespace gyre::loop {
 
@@ -32,6 +35,15 @@ class Devices {
 
   virtual UvResult<Signal*> WatchSignal(Loop& loop, int signal, Signal::Listener& listener) = 0;
   virtual int SendSignal(int pid, int signal) = 0;
+
+  virtual Mailbox& NewMailbox(Loop& loop, Mailbox::Deliver deliver) = 0;
+
+  // Has the kernel report on `path` and, for a directory, on its own entries.
+  virtual UvResult<Handle*> WatchEvents(Loop& loop, const std::string& path,
+                                        FileEventListener listener) = 0;
+  // Looks at `path` every `interval_ms` and reports when it differs.
+  virtual UvResult<Handle*> PollStat(Loop& loop, const std::string& path, uint32_t interval_ms,
+                                     StatListener listener) = 0;
 };
 
 }  // namespace gyre::loop

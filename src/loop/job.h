@@ -19,6 +19,7 @@ struct Operation {
   const char* name = "";    // "fs.stat", "crypto.pbkdf2", "dns.lookup"
   std::string path = {};    // The file it reads or changes, if any.
   std::string source = {};  // The other file of a rename, copy or link.
+  std::string host = {};    // The name or address that it looks up.
   int fd = -1;
   bool writes = false;  // Whether it changes `path` or `fd`.
 };

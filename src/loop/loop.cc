@@ -62,8 +62,14 @@ void Loop::RunTimersPass() {
 // loop dead, so it is given a reason to go on.
 void Loop::Iterate() {
   StartPhase(Phase::kPending);
+  world_.RunPending();
   uv_ref(AsHandle(after_poll_));
   uv_run(&uv_, UV_RUN_ONCE);
+}
+
+void Loop::TakeReadyEvents() {
+  uv_ref(AsHandle(after_poll_));
+  uv_run(&uv_, UV_RUN_NOWAIT);
 }
 
 void Loop::PreparePoll() {
@@ -95,7 +101,6 @@ double Loop::PollTimeoutMs() {
 void Loop::RunCheckPhase() {
   uv_unref(AsHandle(after_poll_));
   uv_timer_stop(&poll_deadline_);
-  world_.AfterPoll(*this);
   NoteAwake();
   StartPhase(Phase::kCheck);
   if (agenda_.has_immediates != 0) client_->RunImmediates();

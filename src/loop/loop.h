@@ -102,7 +102,12 @@ class Loop {
     if (fd == 1 || fd == 2) Notify(&Observer::Writing, fd, bytes);
   }
 
-  // For handles and worlds in this layer. Bindings go through those.
+  // How long poll may sleep: from 0 to infinity.
+  double PollTimeoutMs();
+  // One iteration that never sleeps, for a loop that has handles and jobs but no client.
+  void TakeReadyEvents();
+
+  // For handles and worlds. Bindings go through those.
   uv_loop_t* uv() { return &uv_; }
   static Loop& From(uv_loop_t* uv) { return *static_cast<Loop*>(uv->data); }
 
@@ -114,7 +119,6 @@ class Loop {
   void RunTimersPass();
   void Iterate();
   void PreparePoll();
-  double PollTimeoutMs();
   void RunCheckPhase();
   bool OnlyImmediatesCanRun();
 

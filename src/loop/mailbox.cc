@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/log/absl_check.h"
-
 namespace gyre::loop {
 namespace {
 
@@ -13,16 +11,12 @@ constexpr size_t kSmallestBatch = 1000;
 
 }  // namespace
 
-Mailbox::Mailbox(Loop& loop, absl::AnyInvocable<void()> deliver)
-    : UvHandle(loop, "MessagePort"), deliver_(std::move(deliver)) {
-  auto woken = [](uv_async_t* handle) { From(handle).DeliverBatch(); };
-  ABSL_CHECK_EQ(uv_async_init(uv_loop(), uv(), woken), 0);
-  SetRef(false);
-}
+Mailbox::Mailbox(Loop& loop, Deliver deliver)
+    : Handle(loop, "MessagePort"), deliver_(std::move(deliver)) {}
 
 void Mailbox::SetBacklog(size_t count) {
   backlog_ = count;
-  if (count > 0 && !closing()) uv_async_send(uv());
+  if (count > 0 && !closing()) Wake();
 }
 
 // Closing does not cut a batch short. The mailbox is freed only later, in the close phase.

@@ -4,8 +4,6 @@
 #ifndef GYRE_SRC_LOOP_MAILBOX_H_
 #define GYRE_SRC_LOOP_MAILBOX_H_
 
-#include <uv.h>
-
 #include <cstddef>
 
 #include "absl/functional/any_invocable.h"
@@ -13,18 +11,23 @@
 
 namespace gyre::loop {
 
-class Mailbox final : public UvHandle<Mailbox, uv_async_t> {
+class Mailbox : public Handle {
  public:
-  // `deliver` runs in poll, once for each message. It may close the mailbox.
-  Mailbox(Loop& loop, absl::AnyInvocable<void()> deliver);
+  // Runs in poll, once for each message. It may close the mailbox.
+  using Deliver = absl::AnyInvocable<void()>;
 
   // How many messages are ready, not counting one that is being delivered.
   void SetBacklog(size_t count);
 
- private:
+ protected:
+  Mailbox(Loop& loop, Deliver deliver);
+
+  // Must lead to DeliverBatch() in a poll phase.
+  virtual void Wake() = 0;
   void DeliverBatch();
 
-  absl::AnyInvocable<void()> deliver_;
+ private:
+  Deliver deliver_;
   size_t backlog_ = 0;
 };
 

@@ -87,6 +87,17 @@ class UvSignal final : public UvHandle<UvSignal, uv_signal_t, Signal> {
   Listener& listener_;
 };
 
+class UvMailbox final : public UvHandle<UvMailbox, uv_async_t, Mailbox> {
+ public:
+  UvMailbox(Loop& loop, Deliver deliver) : UvHandle(loop, std::move(deliver)) {
+    uv_async_init(uv_loop(), uv(), [](uv_async_t* handle) { From(handle).DeliverBatch(); });
+    SetRef(false);
+  }
+
+ private:
+  void Wake() override { uv_async_send(uv()); }
+};
+
 }  // namespace
 
 UvResult<Signal*> SystemDevices::WatchSignal(Loop& loop, int signal, Signal::Listener& listener) {
@@ -98,6 +109,10 @@ UvResult<Signal*> SystemDevices::WatchSignal(Loop& loop, int signal, Signal::Lis
 }
 
 int SystemDevices::SendSignal(int pid, int signal) { return uv_kill(pid, signal); }
+
+Mailbox& SystemDevices::NewMailbox(Loop& loop, Mailbox::Deliver deliver) {
+  return *new UvMailbox(loop, std::move(deliver));
+}
 
 Devices& World::devices() {
   static SystemDevices devices;

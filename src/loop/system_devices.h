@@ -22,6 +22,13 @@ class SystemDevices : public Devices {
   // In system_devices.cc.
   UvResult<Signal*> WatchSignal(Loop& loop, int signal, Signal::Listener& listener) override;
   int SendSignal(int pid, int signal) override;
+  Mailbox& NewMailbox(Loop& loop, Mailbox::Deliver deliver) override;
+
+  // In system_watchers.cc.
+  UvResult<Handle*> WatchEvents(Loop& loop, const std::string& path,
+                                FileEventListener listener) override;
+  UvResult<Handle*> PollStat(Loop& loop, const std::string& path, uint32_t interval_ms,
+                             StatListener listener) override;
 };
 
 }  // namespace gyre::loop

@@ -11,7 +11,10 @@ namespace gyre::loop {
 
 void TaskInbox::Open(Loop& loop) {
   loop_ = &loop;
-  auto run = [](uv_async_t* wake) { Loop::From(wake->loop).inbox().RunDue(); };
+  auto run = [](uv_async_t* wake) {
+    TaskInbox& inbox = Loop::From(wake->loop).inbox();
+    if (!inbox.left_to_world_) inbox.RunDue();
+  };
   ABSL_CHECK_EQ(uv_async_init(loop.uv(), &wake_, run), 0);
   uv_unref(reinterpret_cast<uv_handle_t*>(&wake_));
   open_ = true;

@@ -30,6 +30,9 @@ class TaskInbox {
   // Runs the tasks posted so far that are due. False if there were none.
   bool RunDue();
 
+  // For a world that does the poll phase itself: only its calls of RunDue() run tasks there.
+  void LeaveToWorld() { left_to_world_ = true; }
+
   // Whether RunDue() has nothing to do.
   bool IsQuiet();
 
@@ -44,6 +47,7 @@ class TaskInbox {
 
   Loop* loop_ = nullptr;
   uv_async_t wake_;
+  bool left_to_world_ = false;
   std::multimap<double, Task> delayed_;  // By deadline.
 
   std::mutex mutex_;

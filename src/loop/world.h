@@ -20,6 +20,9 @@ class World {
   virtual ~World() = default;
 
   virtual uint64_t MonotonicNs();
+  // The same clock, for the program's own readings. Programs spin on those, so in a world whose
+  // time passes only when told, this reading and the next take a moment.
+  virtual uint64_t ReadClockNs() { return MonotonicNs(); }
   // Since the epoch. Any thread.
   virtual double WallTimeMs();
   virtual void FillRandom(std::span<uint8_t> bytes);
@@ -28,15 +31,15 @@ class World {
   virtual void Submit(Loop& loop, std::unique_ptr<Job> job);
   virtual void RunNow(Loop& loop, Job& job);
 
+  // The pending phase, for callbacks that libuv does not know of.
+  virtual void RunPending() {}
   // Poll is about to sleep for up to `timeout_ms`, which may be 0 or infinite. Returns how long it
-  // should really sleep.
+  // should really sleep. A world may deliver events of its own here.
   virtual double BeforePoll(Loop& /*loop*/, double timeout_ms) { return timeout_ms; }
-  // The end of the poll phase.
-  virtual void AfterPoll(Loop& /*loop*/) {}
   // Whether work that libuv does not know of keeps the loop alive.
   virtual bool HasPendingWork() const { return false; }
 
-  // Makes streams, children and signal watchers.
+  // Makes the handles.
   virtual Devices& devices();
 };
 

@@ -48,7 +48,7 @@ UvError LookupError(int result) {
   }
 }
 
-UvResult<std::vector<std::string>> FindAddresses(const Path& host, int version, int flags) {
+UvResult<std::vector<std::string>> FindAddresses(const std::string& host, int version, int flags) {
   addrinfo hints = {};
   hints.ai_family = ToFamily(version);
   hints.ai_socktype = SOCK_STREAM;
@@ -60,14 +60,15 @@ UvResult<std::vector<std::string>> FindAddresses(const Path& host, int version, 
   std::vector<std::string> addresses;
   for (const addrinfo* each = found; each != nullptr; each = each->ai_next) {
     std::array<char, INET6_ADDRSTRLEN> text = {};
-    if (uv_ip_name(each->ai_addr, text.data(), text.size()) == 0) addresses.emplace_back(text.data());
+    if (uv_ip_name(each->ai_addr, text.data(), text.size()) == 0)
+      addresses.emplace_back(text.data());
   }
   freeaddrinfo(found);
   if (addresses.empty()) return UvError{UV_EAI_NODATA};
   return addresses;
 }
 
-UvResult<std::pair<std::string, std::string>> FindName(const Path& address, uint16_t port) {
+UvResult<std::pair<std::string, std::string>> FindName(const std::string& address, uint16_t port) {
   sockaddr_storage storage = {};
   if (uv_ip4_addr(address.c_str(), port, reinterpret_cast<sockaddr_in*>(&storage)) != 0 &&
       uv_ip6_addr(address.c_str(), port, reinterpret_cast<sockaddr_in6*>(&storage)) != 0) {
@@ -82,17 +83,16 @@ UvResult<std::pair<std::string, std::string>> FindName(const Path& address, uint
 }
 
 bind::MaybeValue Lookup(Runtime& runtime, Path host, int version, int flags, Callback done) {
-  return Perform(runtime, {.name = "dns.lookup"}, std::move(done),
-                 [host = std::move(host), version, flags](const loop::Operation& /*operation*/) {
-                   return FindAddresses(host, version, flags);
+  return Perform(runtime, {.name = "dns.lookup", .host = std::move(host.text)}, std::move(done),
+                 [version, flags](const loop::Operation& operation) {
+                   return FindAddresses(operation.host, version, flags);
                  });
 }
 
 bind::MaybeValue LookupService(Runtime& runtime, Path address, uint16_t port, Callback done) {
-  return Perform(runtime, {.name = "dns.lookupService"}, std::move(done),
-                 [address = std::move(address), port](const loop::Operation& /*operation*/) {
-                   return FindName(address, port);
-                 });
+  return Perform(
+      runtime, {.name = "dns.lookupService", .host = std::move(address.text)}, std::move(done),
+      [port](const loop::Operation& operation) { return FindName(operation.host, port); });
 }
 
 // The shortest spelling of an address, or nothing if it is not one of that IP version.

@@ -5,7 +5,7 @@
 
 #include "src/bind/bind.h"
 #include "src/bind/native.h"
-#include "src/loop/mailbox.h"
+#include "src/loop/devices.h"
 #include "src/runtime/callback.h"
 #include "src/runtime/runtime.h"
 
@@ -20,8 +20,8 @@ struct Port : Native<Port> {
 std::unique_ptr<Port> Open(Runtime& runtime, Callback deliver) {
   deliver.Announce(loop::Queue::kHandle, "MessagePort");
   auto port = std::make_unique<Port>();
-  port->mailbox = new loop::Mailbox(runtime.loop(),
-                                    [deliver = std::move(deliver)] { deliver.Call("message"); });
+  port->mailbox = &runtime.loop().world().devices().NewMailbox(
+      runtime.loop(), [deliver = std::move(deliver)] { deliver.Call("message"); });
   return port;
 }
 

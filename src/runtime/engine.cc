@@ -4,7 +4,9 @@
 #include <v8-initialization.h>
 #include <v8-platform.h>
 
+#include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "src/runtime/runtime.h"
@@ -49,11 +51,9 @@ class LoopTaskRunner : public v8::TaskRunner {
 
 }  // namespace
 
-// Background work goes to V8's default platform.
+// Background work goes to V8's default platform, whose threads start when first needed.
 class Engine::Platform : public v8::Platform {
  public:
-  explicit Platform(std::unique_ptr<v8::Platform> workers) : workers_(std::move(workers)) {}
-
   void Attach(Runtime* runtime) {
     runner_ = runtime != nullptr ? std::make_shared<LoopTaskRunner>(*runtime) : nullptr;
     world_ = runtime != nullptr ? &runtime->loop().world() : nullptr;
@@ -69,29 +69,39 @@ class Engine::Platform : public v8::Platform {
   }
   // The collector paces itself by these, so they stay real whatever the world.
   double CurrentClockTimeMillisecondsHighResolution() override { return SystemClockTimeMillis(); }
-  double MonotonicallyIncreasingTime() override { return workers_->MonotonicallyIncreasingTime(); }
+  double MonotonicallyIncreasingTime() override { return basics_->MonotonicallyIncreasingTime(); }
 
-  v8::PageAllocator* GetPageAllocator() override { return workers_->GetPageAllocator(); }
-  v8::TracingController* GetTracingController() override {
-    return workers_->GetTracingController();
-  }
-  int NumberOfWorkerThreads() override { return workers_->NumberOfWorkerThreads(); }
+  v8::PageAllocator* GetPageAllocator() override { return basics_->GetPageAllocator(); }
+  v8::TracingController* GetTracingController() override { return basics_->GetTracingController(); }
+  int NumberOfWorkerThreads() override { return worker_count_; }
 
  private:
   std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
                                                std::unique_ptr<v8::JobTask> task,
-                                               const SourceLocation& from) override {
-    return workers_->CreateJob(priority, std::move(task), from);
+                                               const SourceLocation& /*from*/) override {
+    return v8::platform::NewDefaultJobHandle(this, priority, std::move(task), worker_count_);
   }
   void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, TaskPtr task,
                                   const SourceLocation& from) override {
-    workers_->PostTaskOnWorkerThread(priority, std::move(task), from);
+    Workers().PostTaskOnWorkerThread(priority, std::move(task), from);
   }
   void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, TaskPtr task, double delay_s,
                                          const SourceLocation& from) override {
-    workers_->PostDelayedTaskOnWorkerThread(priority, std::move(task), delay_s, from);
+    Workers().PostDelayedTaskOnWorkerThread(priority, std::move(task), delay_s, from);
   }
 
+  v8::Platform& Workers() {
+    std::call_once(workers_started_,
+                   [this] { workers_ = v8::platform::NewDefaultPlatform(worker_count_); });
+    return *workers_;
+  }
+
+  static constexpr int kMostWorkers = 16;
+
+  const int worker_count_ =
+      std::clamp(static_cast<int>(uv_available_parallelism()) - 1, 1, kMostWorkers);
+  const std::unique_ptr<v8::Platform> basics_ = v8::platform::NewSingleThreadedDefaultPlatform();
+  std::once_flag workers_started_;
   std::unique_ptr<v8::Platform> workers_;
   std::shared_ptr<LoopTaskRunner> runner_;
   std::atomic<loop::World*> world_ = nullptr;
@@ -109,14 +119,10 @@ std::vector<std::string> Engine::ApplyFlags(const std::vector<std::string>& flag
   return unknown;
 }
 
-Engine::Engine(Threads threads) {
+Engine::Engine() : platform_(std::make_unique<Platform>()) {
   // v8.setFlagsFromString() would otherwise abort the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");
-  if (threads == Threads::kNone) v8::V8::SetFlagsFromString("--single-threaded");
-  platform_ = std::make_unique<Platform>(threads == Threads::kNone
-                                             ? v8::platform::NewSingleThreadedDefaultPlatform()
-                                             : v8::platform::NewDefaultPlatform());
   v8::V8::InitializePlatform(platform_.get());
   v8::V8::Initialize();
 }

@@ -17,10 +17,8 @@ class Engine {
   // Applies V8's own command-line flags, before the engine is made. Returns those it does not know.
   static std::vector<std::string> ApplyFlags(const std::vector<std::string>& flags);
 
-  // kNone starts no thread, so that the process may fork until its first runtime is made.
-  enum class Threads : bool { kNone, kPool };
-
-  explicit Engine(Threads threads = Threads::kPool);
+  // Starts no thread, so the process may fork until its first runtime is made.
+  Engine();
   ~Engine();
 
   // One runtime at a time. Null detaches.

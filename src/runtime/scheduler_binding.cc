@@ -41,11 +41,11 @@ v8::Local<v8::Object> Extras(v8::Isolate* isolate) {
 int64_t LoopTime(Runtime& runtime) { return static_cast<int64_t>(runtime.loop().NowMs()); }
 
 double ElapsedNs(Runtime& runtime) {
-  return static_cast<double>(runtime.loop().world().MonotonicNs() - runtime.loop().start_ns());
+  return static_cast<double>(runtime.loop().world().ReadClockNs() - runtime.loop().start_ns());
 }
 
 v8::Local<v8::BigInt> MonotonicNs(Runtime& runtime) {
-  return v8::BigInt::NewFromUnsigned(runtime.isolate(), runtime.loop().world().MonotonicNs());
+  return v8::BigInt::NewFromUnsigned(runtime.isolate(), runtime.loop().world().ReadClockNs());
 }
 
 double WallTime(Runtime& runtime) { return runtime.loop().world().WallTimeMs(); }

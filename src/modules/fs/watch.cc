@@ -6,7 +6,7 @@
 
 #include "src/bind/bind.h"
 #include "src/bind/native.h"
-#include "src/loop/watcher.h"
+#include "src/loop/devices.h"
 #include "src/modules/fs/values.h"
 #include "src/runtime/callback.h"
 #include "src/runtime/runtime.h"
@@ -34,7 +34,8 @@ Started Watch(Runtime& runtime, const Path& path, bool raw, Callback on_event) {
                                                       std::string_view name) {
     on_event.Call("change", status, renamed, Name{.bytes = std::string(name), .raw = raw});
   };
-  return Wrap(loop::WatchEvents(runtime.loop(), path.text, std::move(report)));
+  loop::Loop& loop = runtime.loop();
+  return Wrap(loop.world().devices().WatchEvents(loop, path.text, std::move(report)));
 }
 
 Started Poll(Runtime& runtime, const Path& path, uint32_t interval_ms, bool bigint,
@@ -44,7 +45,8 @@ Started Poll(Runtime& runtime, const Path& path, uint32_t interval_ms, bool bigi
                                                            const uv_stat_t& before) {
     on_change.Call("change", status, FieldsOf(now, bigint), FieldsOf(before, bigint));
   };
-  return Wrap(loop::PollStat(runtime.loop(), path.text, interval_ms, std::move(report)));
+  loop::Loop& loop = runtime.loop();
+  return Wrap(loop.world().devices().PollStat(loop, path.text, interval_ms, std::move(report)));
 }
 
 void SetRef(Watcher& watcher, bool ref) {

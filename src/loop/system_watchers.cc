@@ -1,6 +1,6 @@
-#include "src/loop/watcher.h"
-
 #include <utility>
+
+#include "src/loop/system_devices.h"
 
 namespace gyre::loop {
 namespace {
@@ -48,13 +48,14 @@ UvResult<Handle*> KeepIfStarted(Handle* handle, int status) {
 
 }  // namespace
 
-UvResult<Handle*> WatchEvents(Loop& loop, const std::string& path, FileEventListener listener) {
+UvResult<Handle*> SystemDevices::WatchEvents(Loop& loop, const std::string& path,
+                                             FileEventListener listener) {
   auto* watcher = new EventWatcher(loop, std::move(listener));
   return KeepIfStarted(watcher, watcher->Start(path));
 }
 
-UvResult<Handle*> PollStat(Loop& loop, const std::string& path, uint32_t interval_ms,
-                           StatListener listener) {
+UvResult<Handle*> SystemDevices::PollStat(Loop& loop, const std::string& path, uint32_t interval_ms,
+                                          StatListener listener) {
   auto* poller = new StatPoller(loop, std::move(listener));
   return KeepIfStarted(poller, poller->Start(path, interval_ms));
 }
