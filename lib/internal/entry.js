@@ -9,6 +9,11 @@ const { option, optionList } = require('./options.js');
 const { resolve } = require('./path/posix.js');
 const { isTerminal } = require('./stdio-write.js');
 
+const EXPLORING_FLAGS = [
+  '--virtual-time', '--seed', '--replay', '--explore', '--explore-report', '--schedule-out',
+  '--shard',
+];
+
 /**
  * Runs the program. An exception from a CommonJS entry passes through uncaught, because catching
  * it would lose the place where it was thrown.
@@ -21,6 +26,8 @@ function runEntry() {
   if (option('--enable-source-maps')) {
     require('./modules/source-maps.js').setSourceMapsEnabled(true);
   }
+
+  if (EXPLORING_FLAGS.some(option)) require('./explore/start.js').start();
 
   if (option('--test')) {
     require('./test/main.js').main();

@@ -31,6 +31,12 @@ constexpr FlagSpec kExploring[] = {
     {"--shard=I/N", "do part I of a search divided among N machines"},
     {"--schedule-out=FILE", "where to save the failing schedule"},
     {"--explore-report=FILE", "write the outcomes to FILE.json, or both runs to FILE.html"},
+    {"--explore-all", "go on after a failure, to list every outcome"},
+    {"--explore-max-delay=MS", "hold events back for up to MS, even past a timeout"},
+    {"--explore-timeout=MS", "the real time after which the first run counts as hung"},
+    {"--explore-remote-peers", "delay and cut small socket writes, as a real network may"},
+    {"--explore-allow-network", "let every run connect beyond loopback"},
+    {"--explore-allow-writes", "let every run write outside TMPDIR and the working directory"},
     {"--replay=FILE", "repeat the run that FILE describes"},
 };
 

@@ -10,6 +10,7 @@
 #include "src/base/version.h"
 #include "src/cli/command_line.h"
 #include "src/cli/process_setup.h"
+#include "src/explore/session.h"
 #include "src/loop/loop.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
@@ -27,17 +28,23 @@ int Refuse(const std::string& program, std::string_view reason) {
 }
 
 int RunProgram(Options options) {
-  loop::World world;
-  loop::Loop loop(world);
   Engine engine;
+  explore::Session exploring;
+  if (const absl::Status status = exploring.Start(options); !status.ok()) {
+    explore::Tell(status.message());
+    return exploring.Finish(explore::kCouldNotExploreStatus);
+  }
+  loop::World real_world;
+  loop::Loop loop(exploring.world() != nullptr ? *exploring.world() : real_world);
   Runtime runtime(engine, loop, EmbeddedImage(), std::move(options));
+  exploring.Attach(runtime);
   // The system frees everything faster than teardown would.
-  runtime.OnExit([](int status) {
+  runtime.OnExit([&exploring](int status) {
     std::fflush(nullptr);
-    _exit(status);
+    _exit(exploring.Finish(status));
   });
   if (const absl::Status status = trace::StartTracing(runtime); !status.ok()) {
-    return Refuse(runtime.options().argv0, status.message());
+    return exploring.Finish(Refuse(runtime.options().argv0, status.message()));
   }
   return runtime.Run();
 }

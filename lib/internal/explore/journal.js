@@ -1,0 +1,159 @@
+'use strict';
+
+// Reads what src/explore/journal.h writes: entries of a type, a time and that type's fields.
+
+/** @type {Record<string, string[]>} */
+const FIELDS = {
+  start: ['folder'],
+  task: ['key', 'label', 'site', 'durationMs'],
+  drop: ['task'],
+  run: ['key', 'label', 'task', 'sender'],
+  effect: ['task', 'writes', 'path', 'source'],
+  point: ['key', 'kind', 'subject', 'delay'],
+  arrival: ['party', 'channel', 'size', 'inputs', 'gap'],
+  note: ['what', 'site'],
+  shares: ['what'],
+  hang: ['reason'],
+  refusal: ['reason'],
+};
+
+class Reader {
+  /** @type {Explore.Journal} */
+  journal = {
+    folder: '', tasks: new Map(), events: [], points: [], arrivals: [], notes: [], endTime: 0,
+  };
+
+  time = 0;
+  position = 0;
+  #callback = 0;
+  /** @type {Set<Explore.Task>} */
+  #begun = new Set();
+
+  /** @param {string[]} fields */
+  start([folder]) {
+    this.journal.folder = folder;
+  }
+
+  /** @param {string[]} fields */
+  task([key, label, site, durationMs]) {
+    this.journal.tasks.set(+key, {
+      key: +key,
+      label,
+      site,
+      duration: +durationMs * 1000,
+      parent: this.#callback,
+      created: this.time,
+      position: this.position,
+      dropped: Infinity,
+      callbacks: [],
+    });
+  }
+
+  /** @param {string[]} fields */
+  drop([task]) {
+    this.journal.tasks.get(+task).dropped = this.position;
+  }
+
+  /** @param {string[]} fields */
+  run([key, label, taskKey, sender]) {
+    const { time, position } = this;
+    const task = this.journal.tasks.get(+taskKey);
+    const event = { id: key, task, label, time, position, key: +key, sender: +sender };
+    this.journal.events.push(event);
+    task.callbacks.push(event);
+    this.#callback = +key;
+  }
+
+  /** @param {string[]} fields */
+  effect([taskKey, writes, path, source]) {
+    const task = this.journal.tasks.get(+taskKey);
+    if (task === undefined) return;
+    const isFirstStep = !this.#begun.has(task);
+    this.#begun.add(task);
+    const step = isFirstStep ? 'takes effect' : 'moves its bytes';
+    this.journal.events.push({
+      id: `${taskKey} ${step}`,
+      task,
+      label: task.label.endsWith('Sync') ? task.label : `${task.label} ${step}`,
+      time: this.time,
+      position: this.position,
+      paths: source ? [path, source] : [path],
+      writes: writes === '1',
+    });
+  }
+
+  /** @param {string[]} fields */
+  point([key, kind, subject, delay]) {
+    const { time, position } = this;
+    const next = this.journal.events.length;
+    this.journal.points.push(
+      { key: +key, kind, subject: +subject, delay: +delay, time, position, next });
+  }
+
+  /** @param {string[]} fields */
+  arrival([party, channel, size, inputs, gap]) {
+    this.journal.arrivals.push([+party, +channel, +size, +inputs, +gap]);
+  }
+
+  /** @param {string[]} fields */
+  note([what, site]) {
+    this.journal.notes.push([what, site]);
+  }
+
+  /** @param {string[]} fields */
+  shares([what]) {
+    this.journal.shares ??= what;
+  }
+
+  /** @param {string[]} fields */
+  hang([reason]) {
+    this.journal.hang = reason;
+  }
+
+  /** @param {string[]} fields */
+  refusal([reason]) {
+    this.journal.refusal = reason;
+  }
+}
+
+/** @param {string} text It may stop anywhere, if the run was killed. */
+function readJournal(text) {
+  const words = text.split('\0');
+  const reader = new Reader();
+  for (let at = 0; Object.hasOwn(FIELDS, words[at]); reader.position++) {
+    const type = /** @type {'start'} */ (words[at]);
+    const end = at + 2 + FIELDS[type].length;
+    if (end >= words.length) break;
+    reader.time = +words[at + 1];
+    reader[type](words.slice(at + 2, end));
+    at = end;
+  }
+  reader.journal.endTime = reader.time;
+  return reader.journal;
+}
+
+/**
+ * Whether the order of two effects can matter: one writes, and they touch one file, or a folder and
+ * something in it.
+ * @param {Explore.Event} a
+ * @param {Explore.Event} b
+ */
+function conflicts(a, b) {
+  if (!a.paths || !b.paths || !(a.writes || b.writes) || a.task === b.task) return false;
+  return a.paths.some((x) => b.paths.some(
+    (y) => x === y || x.startsWith(`${y}/`) || y.startsWith(`${x}/`)));
+}
+
+/** @param {Explore.Journal} journal Equal for runs whose events came in the same order. */
+function orderOf({ events }) {
+  let low = 0;
+  let high = 0;
+  for (const { key, task } of events) {
+    const value = key ?? task.key;
+    low = Math.imul(low ^ value, 0x01000193) ^ (low >>> 15);
+    high = Math.imul(high ^ (value / 2 ** 16), 0x2c1b3c6d) ^ (high >>> 13);
+  }
+  return `${low} ${high}`;
+}
+
+module.exports = { conflicts, orderOf, readJournal };

@@ -1,0 +1,74 @@
+'use strict';
+
+// What a finished search says. It claims no more than was run.
+
+const { describeSymptom, explain, partingOf, withSite } = require('./explain.js');
+
+const MOST_NOTES = 8;
+
+/** @typedef {import('./search.js').Search} Search */
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** @param {Search} search */
+function describeUnsteadiness({ baseline, unsteady }) {
+  const index = partingOf(baseline, unsteady);
+  const [first, second] = [baseline, unsteady].map(({ events }) => (
+    events[index] ? withSite(events[index].label, events[index].task.site) : 'the end'));
+  const how = index === baseline.events.length && index === unsteady.events.length
+    ? 'in their output'
+    : `at ${first} against ${second}`;
+  return `Two runs of the default schedule differed, ${how}.`;
+}
+
+/** @param {Search} search @param {string | undefined} sharing */
+function caveats(search, sharing) {
+  const { notes, unsteady, excused, failure, outcomes } = search;
+  const lines = [];
+  if (notes.size > 0) {
+    const named = [...notes.values()].map(([what, site]) => `  ${withSite(what, site)}`);
+    lines.push("Outside gyre's control:", ...named.slice(0, MOST_NOTES));
+    if (named.length > MOST_NOTES) lines.push(`  and ${named.length - MOST_NOTES} more`);
+  }
+  if (unsteady) lines.push(describeUnsteadiness(search));
+  if (sharing) lines.push(`Runs took turns, as they all use ${sharing}.`);
+  if (excused > 0) {
+    lines.push(`Ignored ${counted(excused, 'schedule')} whose delays outlasted a generous timeout.`);
+  }
+  if (!failure && outcomes.size > 1) lines.push(`The runs had ${outcomes.size} different outputs.`);
+  return lines;
+}
+
+/** @param {Search} search Its failures that could not be repeated, other than slow runs. */
+function doubts({ unrepeatable }) {
+  return unrepeatable.filter(({ outOfTime }) => !outOfTime);
+}
+
+/**
+ * @param {Search} search
+ * @param {{ index: number, count: number }} shard
+ */
+function verdict(search, shard) {
+  const { failure, baseline, schedules, completeUpTo, exhausted } = search;
+  if (failure?.neighbour) return explain(failure, baseline);
+  if (failure) {
+    return ['The program fails on the default schedule, so there is no race to look for.',
+      ...explain(failure, baseline)];
+  }
+  const failed = doubts(search);
+  if (failed.length > 0) {
+    return [
+      `${failed.length} of ${counted(schedules, 'schedule')} failed, but not again when replayed:`,
+      ...describeSymptom(failed[0], baseline),
+    ];
+  }
+  const part = shard.count > 1 ? ` for shard ${shard.index + 1} of ${shard.count}` : '';
+  const depth = `complete up to ${counted(completeUpTo, 'deviation')}${part}`;
+  const rest = exhausted ? ', and more gave no new order' : '';
+  return [`No failure in ${counted(schedules, 'schedule')}, ${depth}${rest}.`];
+}
+
+module.exports = { caveats, doubts, verdict };

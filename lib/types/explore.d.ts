@@ -1,0 +1,141 @@
+// Replay and exploration. Times are in microseconds unless a name says otherwise.
+
+declare namespace Explore {
+  /** A choice point that does not take its default. `point` is its key. */
+  interface Deviation {
+    point: number;
+    delay: number;
+  }
+
+  /** Something that came from a child or an outside peer: src/explore/plan.h explains it. */
+  type Arrival = [party: number, channel: number, size: number, inputs: number, gap: number];
+
+  type Limits = [events: number, time: number, mostEvents: number];
+
+  /** What a simulated process is to do. */
+  interface Plan {
+    seed: number;
+    epochMs: number;
+    deviations: Deviation[];
+    arrivals: Arrival[];
+    remotePeers?: boolean;
+    wander?: { seed: number; rate: number };
+    limits?: Limits;
+    testFile?: string;
+    realTimeLimit?: number;
+  }
+
+  /** A timer, a request, a handle, or a synchronous file operation. */
+  interface Task {
+    key: number;
+    label: string;
+    site: string;
+    /** 0 unless it is a timer. */
+    duration: number;
+    /** The key of the callback that made it. */
+    parent: number;
+    created: number;
+    /** Where its entry is in the journal, as for every `position`. */
+    position: number;
+    dropped: number;
+    callbacks: Event[];
+  }
+
+  /** A callback of the loop, or a file operation taking effect. */
+  interface Event {
+    /** The same in every run that has the event. */
+    id: string;
+    task: Task;
+    label: string;
+    time: number;
+    position: number;
+    /** For a callback: its own key, and that of the callback that sent what it receives. */
+    key?: number;
+    sender?: number;
+    /** For an effect. */
+    paths?: string[];
+    writes?: boolean;
+  }
+
+  interface Point {
+    key: number;
+    kind: string;
+    /** The key of a task or of a callback. */
+    subject: number;
+    delay: number;
+    time: number;
+    position: number;
+    /** The index of the first event after it. */
+    next: number;
+  }
+
+  interface Journal {
+    folder: string;
+    tasks: Map<number, Task>;
+    events: Event[];
+    points: Point[];
+    arrivals: Arrival[];
+    notes: [what: string, site: string][];
+    /** Something that runs cannot use side by side. */
+    shares?: string;
+    hang?: string;
+    refusal?: string;
+    endTime: number;
+  }
+
+  interface Run extends Journal {
+    plan: Plan;
+    exitCode: number;
+    stdout: string;
+    stderr: string;
+    /** The points that did deviate. */
+    deviations: Point[];
+    realTimeMs: number;
+    outOfTime: boolean;
+  }
+
+  /** A schedule to try. Lower ranks are likelier to matter. */
+  interface Candidate {
+    deviations: Deviation[];
+    rank: number;
+  }
+
+  interface Failure {
+    /** Shrunk, and confirmed. */
+    run: Run;
+    /** The run most like it that does not fail this way. None if the default schedule fails. */
+    neighbour?: Run;
+    /** The least delay that each deviation was seen to need. */
+    needs: Map<number, number>;
+  }
+
+  type RawRun = [
+    lane: number, exitCode: number, signal: number, stdout: string, stderr: string, journal: string,
+  ];
+}
+
+interface Bindings {
+  explore: {
+    isSimulated(): boolean;
+    setEpoch(epochMs?: number): void;
+    setSeed(seed: number): void;
+    wander(seed: number, rate: number): void;
+    deviate(point: number, delay: number): void;
+    expectArrival(...arrival: Explore.Arrival): void;
+    expectEvents(labels: string[], sites: string[], count: number): void;
+    limit(...limits: Explore.Limits): void;
+    makePeersRemote(): void;
+    confineWrites(): void;
+    confineNetwork(): void;
+    printNotes(): void;
+    noteUse(what: string): void;
+    spend(time: number): void;
+    awaitPlan(): string;
+    killAfter(time: number): void;
+
+    laneCount(): number;
+    startRun(lane: number, plan: string): void;
+    awaitRun(): Explore.RawRun | undefined;
+    writeComparison(path: string, labels: string[], pages: string[], explanation: string): string;
+  };
+}

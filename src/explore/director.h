@@ -1,0 +1,147 @@
+// Gives every callback of the loop a causal name, and answers each choice point from the plan.
+// A point's default is "on time". Any other answer is a pause that the system could impose on a
+// pool thread, a peer or the main thread, so every schedule has a physical explanation.
+// Loop thread only.
+
+#ifndef GYRE_SRC_EXPLORE_DIRECTOR_H_
+#define GYRE_SRC_EXPLORE_DIRECTOR_H_
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "absl/functional/any_invocable.h"
+#include "src/explore/journal.h"
+#include "src/explore/plan.h"
+#include "src/explore/replay_check.h"
+#include "src/explore/stage.h"
+#include "src/loop/observer.h"
+
+namespace gyre::explore {
+
+// A kind of choice point. docs/exploring.md explains each; schedule files hold the names.
+struct Point {
+  std::string_view name;
+  bool takes_time = true;  // Otherwise any answer but 0 means "yes".
+};
+
+constexpr Point kEffectPoint = {.name = "effect"};
+constexpr Point kHalfDonePoint = {.name = "half-done"};
+constexpr Point kCompletionPoint = {.name = "completion"};
+constexpr Point kArrivalPoint = {.name = "arrival"};
+constexpr Point kTransitPoint = {.name = "transit"};
+constexpr Point kBusyPoint = {.name = "busy"};
+constexpr Point kCallPoint = {.name = "call"};
+constexpr Point kWakePoint = {.name = "wake"};
+constexpr Point kReapPoint = {.name = "reap"};
+constexpr Point kOrderPoint = {.name = "order", .takes_time = false};
+constexpr Point kCutPoint = {.name = "cut", .takes_time = false};
+
+// Something that waits for the loop: a timer, a request, a handle.
+struct Task {
+  Key key = 0;
+  std::string operation;
+  std::string site;
+  double delay_ms = 0;
+  uint64_t runs = 0;
+};
+
+class Director final : public loop::Observer {
+ public:
+  enum class Halt : bool { kHang, kRefusal };
+  // Ends the process.
+  using OnHalt = absl::AnyInvocable<void(Halt, const std::string& reason)>;
+
+  Director(Stage& stage, OnHalt on_halt) : stage_(stage), on_halt_(std::move(on_halt)) {}
+
+  Plan& plan() { return plan_; }
+  Stage& stage() { return stage_; }
+  Journal& journal() { return journal_; }
+  ReplayCheck& replay_check() { return replay_check_; }
+
+  // How long `subject`, which is a task or a callback's run, is held back at this point.
+  Micros Choose(const Point& point, Key subject);
+  // Lets the main thread pause here.
+  void Stall(const Point& point, Key subject);
+  // Lets any of the things that are ready together go behind the others.
+  template <typename Item, typename KeyOfItem>
+  void Reorder(std::vector<Item>& items, KeyOfItem key_of) {
+    std::vector<Item> behind;
+    std::vector<Item> ahead;
+    for (Item& item : items) {
+      const bool yields = &item != &items.back() && Choose(kOrderPoint, key_of(item)) > 0;
+      (yields ? behind : ahead).push_back(std::move(item));
+    }
+    std::ranges::move(behind.rbegin(), behind.rend(), std::back_inserter(ahead));
+    items = std::move(ahead);
+  }
+  // The running callback and its checkpoint are over. Harmless if that is known already.
+  void EndCallback();
+
+  // For work that no binding announces.
+  Task NewTask(std::string_view operation, double delay_ms = 0);
+  void BeginCallback(Task& task, std::string_view event);
+
+  // Says that the next callback receives what that earlier one sent.
+  void set_sender(Key callback) { sender_ = callback; }
+
+  Key KeyOf(loop::CallbackId id) const;
+  // What the next task of that operation will be called. A handle is made before it is announced.
+  Key NextKey(const std::string& operation) {
+    return Derive(current_, operation, siblings_[operation]);
+  }
+  // The task that the running callback announced last.
+  Key newest_task() const { return newest_task_; }
+  // The callback that is running, or that ran last.
+  Key current() const { return current_; }
+
+  // When the timers of that millisecond have all had their full delay.
+  Micros ExactDeadline(Micros whole_ms) const;
+
+  // Names a source of nondeterminism, with the place in the program that brought it in.
+  void Note(std::string_view what);
+  void Stop(Halt halt, std::string_view reason);
+
+ private:
+  void PhaseStarted(loop::Phase phase) override;
+  void Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) override;
+  void Entered(loop::CallbackId id, std::string_view event) override;
+  void Dropped(loop::CallbackId id) override;
+
+  Micros Wander(const Point& point);
+  std::string Site() const;
+  void CheckLimits(const std::string& label, const std::string& site);
+
+  // Under half of the shortest timeout that counts as generous.
+  static constexpr Micros kWanderBudget = 49 * kMillisecond;
+
+  Stage& stage_;
+  OnHalt on_halt_;
+  Plan plan_;
+  Journal journal_;
+  ReplayCheck replay_check_{plan_};
+
+  std::unordered_map<loop::CallbackId, Task> tasks_;
+  std::unordered_map<Key, uint64_t> point_counts_;
+  std::map<std::string, uint64_t> siblings_;  // By operation, in this callback.
+  std::map<Micros, Micros> exact_deadlines_;
+  std::set<std::string> notes_;
+
+  Key current_ = 0;
+  Key newest_task_ = 0;
+  Key sender_ = 0;
+  std::string current_site_;
+  bool in_callback_ = false;
+  int64_t events_ = 0;
+  uint64_t exit_rounds_ = 0;
+  Micros wander_budget_ = kWanderBudget;
+};
+
+}  // namespace gyre::explore
+
+#endif  // GYRE_SRC_EXPLORE_DIRECTOR_H_

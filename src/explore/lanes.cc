@@ -1,0 +1,189 @@
+#include "src/explore/lanes.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "src/loop/stdio.h"
+
+namespace gyre::explore {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What a lane tells the search. It is small enough to cross a shared pipe in one piece.
+struct Report {
+  int lane;
+  int wait_status;
+};
+
+constexpr int kNoRun = -1;
+constexpr off_t kLongestText = off_t{128} << 20;
+
+volatile std::sig_atomic_t stopping = 0;
+volatile std::sig_atomic_t running = 0;
+
+// Does not restart system calls, so that a wait notices.
+void OnStopSignals(void (*handler)(int)) {
+  struct sigaction action = {};
+  action.sa_handler = handler;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
+}
+
+void Stop(int /*signal*/) {
+  stopping = 1;
+  if (running != 0) kill(running, SIGKILL);
+}
+
+int NewMemoryFile() {
+  const int fd = memfd_create("gyre", MFD_CLOEXEC);
+  fcntl(fd, F_SETFL, O_APPEND);
+  return fd;
+}
+
+std::string TakeContents(int fd) {
+  std::string text(std::clamp<off_t>(lseek(fd, 0, SEEK_END), 0, kLongestText), '\0');
+  text.resize(std::max<ssize_t>(pread(fd, text.data(), text.size(), 0), 0));
+  std::ignore = ftruncate(fd, 0);
+  return text;
+}
+
+int WaitFor(pid_t pid) {
+  int status = 0;
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> EnterPrivateFolder() {
+  static const std::string parent = [] {
+    const char* given = std::getenv("TMPDIR");
+    std::error_code ignored;
+    return fs::absolute(given != nullptr && *given != '\0' ? given : "/tmp", ignored).string();
+  }();
+  std::string folder = fs::path(parent) / "gyre-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) {
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot make a folder in ", parent));
+  }
+  setenv("TMPDIR", folder.c_str(), /*replace=*/1);
+  return folder;
+}
+
+void RemoveFolder(const std::string& folder) {
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+}
+
+absl::Status Lanes::Fork() {
+  if (pipe2(results_.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "pipe");
+  const pid_t search = getpid();
+  OnStopSignals(Stop);
+  lanes_.reserve(uv_available_parallelism());
+  while (lanes_.size() < lanes_.capacity()) {
+    Lane& lane = lanes_.emplace_back();
+    for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.journal}) *fd = NewMemoryFile();
+    if (lane.journal < 0 || pipe2(lane.start.data(), O_CLOEXEC) != 0 || (lane.pid = fork()) < 0) {
+      return absl::ErrnoToStatus(errno, "cannot start a process for the runs");
+    }
+    if (lane.pid == 0) {
+      Serve(static_cast<int>(lanes_.size()) - 1, search);
+      return absl::OkStatus();
+    }
+  }
+  close(results_[1]);
+  return absl::OkStatus();
+}
+
+void Lanes::Serve(int index, pid_t search) {
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  own_ = &lanes_[index];
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(own_->out, STDOUT_FILENO);
+  dup2(own_->err, STDERR_FILENO);
+  while (stopping == 0 && getppid() == search) {
+    const absl::StatusOr<std::string> folder = EnterPrivateFolder();
+    const pid_t run = folder.ok() ? fork() : -1;
+    if (run == 0) {
+      OnStopSignals(SIG_DFL);
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      setsid();
+      return;
+    }
+    Report report = {.lane = index, .wait_status = kNoRun};
+    if (run > 0) {
+      running = run;
+      if (stopping != 0) kill(run, SIGKILL);
+      report.wait_status = WaitFor(run);
+      running = 0;
+      kill(-run, SIGKILL);  // Children that the run left behind.
+    } else {
+      const absl::Status why = folder.ok() ? absl::ErrnoToStatus(errno, "fork") : folder.status();
+      loop::WriteFully(STDERR_FILENO, why.message());
+    }
+    if (folder.ok()) RemoveFolder(*folder);
+    if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
+    if (run < 0) break;
+  }
+  _exit(0);
+}
+
+void Lanes::StartRun(size_t lane, std::string_view plan) {
+  loop::WriteFully(lanes_[lane].plan, plan);
+  loop::WriteFully(lanes_[lane].start[1], "!");
+}
+
+std::optional<Lanes::Result> Lanes::AwaitRun() {
+  Report report = {};
+  ssize_t size = -1;
+  while (stopping == 0 && size < 0) size = read(results_[0], &report, sizeof report);
+  if (stopping != 0 || size == 0) return std::nullopt;
+  const Lane& lane = lanes_[report.lane];
+  const int status = report.wait_status;
+  return Result{.lane = report.lane,
+                .exit_code = status == kNoRun ? kNoRun : WEXITSTATUS(status),
+                .signal = status != kNoRun && WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                .stdout_text = TakeContents(lane.out),
+                .stderr_text = TakeContents(lane.err),
+                .journal = TakeContents(lane.journal)};
+}
+
+void Lanes::Close() {
+  std::erase_if(lanes_, [](const Lane& lane) { return lane.pid <= 0; });
+  for (const Lane& lane : lanes_) kill(lane.pid, SIGTERM);
+  for (const Lane& lane : std::exchange(lanes_, {})) WaitFor(lane.pid);
+}
+
+std::string Lanes::AwaitPlan() {
+  char start = 0;
+  while (read(own_->start[0], &start, 1) < 0) {
+  }
+  return TakeContents(own_->plan);
+}
+
+// The kernel does it, so no state of the program can be in the way.
+void Lanes::KillAfter(Micros time) {
+  sigevent event = {};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGKILL;
+  const itimerspec when = {
+      .it_interval = {}, .it_value = {.tv_sec = time / kSecond, .tv_nsec = time % kSecond * 1000}};
+  timer_t timer = {};
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &when, nullptr);
+}
+
+}  // namespace gyre::explore

@@ -1,0 +1,72 @@
+// The process's listening sockets. A connection to one of them is made in memory, so the system
+// hears of them only when someone else may need to connect. Runs in parallel can therefore all
+// listen on the same port. Loop thread only.
+
+#ifndef GYRE_SRC_EXPLORE_NETWORK_H_
+#define GYRE_SRC_EXPLORE_NETWORK_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "src/explore/outside.h"
+#include "src/explore/system_wire.h"
+#include "src/loop/stream.h"
+
+namespace gyre::explore {
+
+class Network {
+ public:
+  struct Binding {
+    static Binding Of(const Wire& wire, const loop::Endpoint& asked,
+                      loop::Stream::BindOptions options, bool is_tcp);
+    bool Takes(const loop::Endpoint& target) const;
+
+    loop::Endpoint local;  // A local socket's path is absolute, and its port is 0.
+    loop::Stream::BindOptions options;
+    int error = 0;  // libuv keeps "address in use" for the call that follows.
+  };
+
+  explicit Network(Outside& outside) : outside_(outside), director_(outside.director()) {}
+
+  Outside& outside() { return outside_; }
+
+  // For a server that asks for any port: the same ones in every run, or 0 once they are used up.
+  uint16_t NextServerPort();
+
+  int Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire, int backlog);
+  void StopListening(const Wire::Owner& owner);
+  // Returns the client's end, or null if the target is not in this process.
+  std::unique_ptr<Wire> Connect(loop::Endpoint target, bool is_tcp,
+                                const std::optional<Binding>& from);
+
+  // Lets other processes connect to every server, from now on.
+  void Publish();
+
+ private:
+  struct Server {
+    Binding binding;
+    Wire::Owner* owner;
+    SystemWire* wire;
+    int backlog;
+  };
+
+  int Publish(const Server& server);
+
+  // Below the range from which Linux picks ports.
+  static constexpr uint16_t kFirstServerPort = 21000;
+  static constexpr uint16_t kFirstEphemeralPort = 32768;
+  static constexpr uint16_t kEphemeralPorts = 28000;
+
+  Outside& outside_;
+  Director& director_;
+  std::vector<Server> servers_;
+  bool published_ = false;
+  uint16_t next_server_port_ = kFirstServerPort;
+  uint64_t connections_ = 0;
+};
+
+}  // namespace gyre::explore
+
+#endif  // GYRE_SRC_EXPLORE_NETWORK_H_

@@ -1,0 +1,203 @@
+#include "src/explore/pool.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+
+namespace gyre::explore {
+namespace {
+
+// Longer than an iteration, as on a real machine: an immediate usually beats a file operation.
+constexpr Micros kJobTime = 100;
+
+int ThreadCount() {
+  constexpr int kDefault = 4;
+  const char* text = std::getenv("UV_THREADPOOL_SIZE");
+  int count = 0;
+  return text != nullptr && absl::SimpleAtoi(text, &count) ? std::max(count, 1) : kDefault;
+}
+
+bool IsStampedBySystem(const struct stat& info) {
+  return info.st_mtim.tv_sec == info.st_ctim.tv_sec && info.st_mtim.tv_nsec == info.st_ctim.tv_nsec;
+}
+
+}  // namespace
+
+// A job that may wait for another process, or for this one, needs a real thread.
+class Pool::BlockingJob final : public loop::Job {
+ public:
+  BlockingJob(Pool& pool, Work work) : Job({}), pool_(pool), work_(std::move(work)) {
+    pool_.outside_.AddLiveWork(1);
+  }
+
+  bool Step() override { return work_.job->Step(); }
+  void Complete() override {
+    pool_.outside_.AddLiveWork(-1);
+    pool_.outside_.NoteNews();
+    pool_.After(0, &Pool::Finish, std::move(work_));
+  }
+
+ private:
+  Pool& pool_;
+  Work work_;
+};
+
+Pool::Pool(Outside& outside, absl::AnyInvocable<void()> on_completion)
+    : outside_(outside),
+      director_(outside.director()),
+      stage_(director_.stage()),
+      on_completion_(std::move(on_completion)) {}
+
+Footprint Pool::Admit(const loop::Operation& operation) {
+  const std::string_view name = operation.name;
+  if (name.starts_with("dns.") && operation.host != "localhost" && !IsLoopback(operation.host)) {
+    director_.Note(absl::StrCat("the lookup of ", operation.host));
+  }
+  Footprint footprint = Footprint::Of(operation);
+  if (!operation.writes || !fence_) return footprint;
+  auto check = [&](const std::string& path) {
+    const Fence::Reach reach = fence_->ReachOf(path, name);
+    if (reach == Fence::Reach::kBeyond && director_.plan().confines_writes) {
+      director_.Stop(Director::Halt::kRefusal,
+                     absl::StrCat("every run would repeat ", name, " on ", path,
+                                  ", which is outside TMPDIR and the working directory. Allow it "
+                                  "with --explore-allow-writes"));
+    }
+    if (reach != Fence::Reach::kPrivate) director_.journal().Write("shares", stage_.now(), path);
+  };
+  check(footprint.path);
+  if (name == "fs.rename") check(footprint.source);
+  return footprint;
+}
+
+void Pool::Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job) {
+  stage_.CatchUp();
+  stage_.AddRequests(1);
+  if (!free_threads_) free_threads_ = ThreadCount();
+  Work work = {.loop = &loop,
+               .job = nullptr,
+               .task = director_.KeyOf(job->callback_id()),
+               .footprint = Admit(job->operation())};
+  work.job = std::move(job);
+  if (work.footprint.may_block) director_.Note("reads and writes of a pipe or a terminal");
+  if (!work.footprint.path.empty()) ++unfinished_file_jobs_;
+  waiting_.push_back(std::move(work));
+  StartWaitingJobs();
+}
+
+void Pool::RunNow(loop::Job& job) {
+  // Until the pool has been used, nothing can race with a read, and most reads load modules.
+  const loop::Operation& operation = job.operation();
+  Footprint footprint;
+  if (free_threads_ || operation.writes) {
+    footprint = Admit(operation);
+    stage_.CatchUp();
+    if (free_threads_ && !footprint.path.empty()) {
+      const Key task = director_.NewTask(absl::StrCat(operation.name, "Sync")).key;
+      if (unfinished_file_jobs_ > 0) director_.Stall(kCallPoint, task);
+      RecordEffect(operation, task, footprint);
+    }
+  }
+  while (job.Step()) {
+  }
+  StampFile(operation, footprint);
+}
+
+void Pool::StartWaitingJobs() {
+  for (; *free_threads_ > 0 && !waiting_.empty(); waiting_.pop_front()) {
+    --*free_threads_;
+    Work& work = waiting_.front();
+    work.loop->Notify(&loop::Observer::JobStarted, *work.job);
+    if (work.footprint.may_block) {
+      outside_.loop().Submit(std::make_unique<BlockingJob>(*this, std::move(work)));
+    } else {
+      After(kJobTime, &Pool::Continue, std::move(work));
+    }
+  }
+}
+
+// Only the first two steps can be seen by others: the third closes the file.
+void Pool::Continue(Work work) {
+  const bool visible = !work.footprint.path.empty() && work.steps_taken < 2;
+  const Point& point = work.steps_taken == 0 ? kEffectPoint : kHalfDonePoint;
+  const Micros delay = visible ? director_.Choose(point, work.task) : 0;
+  if (delay > 0) {
+    After(delay, &Pool::TakeStep, std::move(work));
+  } else {
+    TakeStep(std::move(work));
+  }
+}
+
+void Pool::TakeStep(Work work) {
+  if (!work.footprint.path.empty() && work.steps_taken < 2) {
+    RecordEffect(work.job->operation(), work.task, work.footprint);
+  }
+  ++work.steps_taken;
+  const bool has_more = work.job->Step();
+  StampFile(work.job->operation(), work.footprint);
+  if (has_more) {
+    Continue(std::move(work));
+  } else if (const Micros delay = director_.Choose(kCompletionPoint, work.task); delay > 0) {
+    After(delay, &Pool::Finish, std::move(work));
+  } else {
+    Finish(std::move(work));
+  }
+}
+
+void Pool::Finish(Work work) {
+  work.loop->Notify(&loop::Observer::JobFinished, *work.job);
+  if (!work.footprint.path.empty()) --unfinished_file_jobs_;
+  // What the job did to a watched file is ready to be reported before its completion is.
+  if (work.job->operation().writes) outside_.Pump();
+  completed_.push_back(std::move(work));
+  on_completion_();
+  ++*free_threads_;
+  StartWaitingJobs();
+}
+
+void Pool::DeliverCompletions() {
+  std::vector<Work> batch = std::exchange(completed_, {});
+  // With one thread, jobs can only finish in the order of their submission.
+  if (ThreadCount() > 1) director_.Reorder(batch, [](const Work& work) { return work.task; });
+  for (Work& work : batch) {
+    stage_.AddRequests(-1);
+    work.loop->Complete(std::move(work.job));
+    director_.EndCallback();
+  }
+}
+
+void Pool::After(Micros delay, void (Pool::*next)(Work), Work work) {
+  stage_.At(stage_.now() + delay, this,
+            [this, next, work = std::move(work)]() mutable { (this->*next)(std::move(work)); });
+}
+
+// Gives what the run writes in its own folder a modification time by the virtual clock.
+void Pool::StampFile(const loop::Operation& operation, const Footprint& footprint) {
+  constexpr std::array kChangeContents = {"fs.open",      "fs.write",      "fs.writev",
+                                          "fs.writeFile", "fs.appendFile", "fs.copyFile",
+                                          "fs.ftruncate"};
+  const std::string_view name = operation.name;
+  if (!operation.writes || !fence_ || !fence_->IsPrivate(footprint.path)) return;
+  if (std::ranges::find(kChangeContents, name) == kChangeContents.end()) return;
+  struct stat info = {};
+  // A call that failed has left the file as it was.
+  if (stat(footprint.path.c_str(), &info) != 0 || !IsStampedBySystem(info)) return;
+  const Micros time =
+      (static_cast<Micros>(director_.plan().epoch_ms) * kMillisecond) + stage_.now();
+  const timespec stamp = {.tv_sec = time / kSecond, .tv_nsec = time % kSecond * 1000};
+  utimensat(AT_FDCWD, footprint.path.c_str(), std::array{stamp, stamp}.data(), 0);
+}
+
+void Pool::RecordEffect(const loop::Operation& operation, Key task, const Footprint& footprint) {
+  director_.journal().Write("effect", stage_.now(), task, static_cast<int>(operation.writes),
+                            footprint.path, footprint.source);
+}
+
+}  // namespace gyre::explore

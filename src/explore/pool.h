@@ -1,0 +1,66 @@
+// The thread pool, with no threads. Jobs start first in, first out, as many at once as libuv would
+// run. Each step does its real system calls on the loop's thread, at its virtual time. When a job
+// takes effect and when its completion is delivered are separate choices (O3). Loop thread only.
+
+#ifndef GYRE_SRC_EXPLORE_POOL_H_
+#define GYRE_SRC_EXPLORE_POOL_H_
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/functional/any_invocable.h"
+#include "src/explore/director.h"
+#include "src/explore/fence.h"
+#include "src/explore/outside.h"
+#include "src/loop/loop.h"
+
+namespace gyre::explore {
+
+class Pool {
+ public:
+  Pool(Outside& outside, absl::AnyInvocable<void()> on_completion);
+
+  void Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job);
+  void RunNow(loop::Job& job);
+  // Judges writes by the working directory and TMPDIR as they are now.
+  void RaiseFence() { fence_.emplace(); }
+
+  bool HasCompletions() const { return !completed_.empty(); }
+  // One batch: a job that finishes meanwhile waits for another poll (S37).
+  void DeliverCompletions();
+
+ private:
+  struct Work {
+    loop::Loop* loop;
+    std::unique_ptr<loop::Job> job;
+    Key task;
+    Footprint footprint;
+    int steps_taken = 0;
+  };
+  class BlockingJob;
+
+  Footprint Admit(const loop::Operation& operation);
+  void StartWaitingJobs();
+  void Continue(Work work);
+  void TakeStep(Work work);
+  void Finish(Work work);
+  void After(Micros delay, void (Pool::*next)(Work), Work work);
+  void StampFile(const loop::Operation& operation, const Footprint& footprint);
+  void RecordEffect(const loop::Operation& operation, Key task, const Footprint& footprint);
+
+  Outside& outside_;
+  Director& director_;
+  Stage& stage_;
+  absl::AnyInvocable<void()> on_completion_;
+  std::optional<Fence> fence_;
+  std::optional<int> free_threads_;  // Like libuv, it reads the pool's size on first use.
+  std::deque<Work> waiting_;
+  std::vector<Work> completed_;
+  int unfinished_file_jobs_ = 0;
+};
+
+}  // namespace gyre::explore
+
+#endif  // GYRE_SRC_EXPLORE_POOL_H_

@@ -1,0 +1,56 @@
+#include "src/explore/replay_check.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "src/loop/stdio.h"
+
+namespace gyre::explore {
+namespace {
+
+constexpr char kTheEnd[] = "the end of the program";
+
+std::string Describe(const ExpectedEvent& event) { return WithSite(event.label, event.site); }
+
+}  // namespace
+
+void ReplayCheck::Saw(const ExpectedEvent& event) {
+  if (seen_ >= plan_.expected_count) {
+    Differ(kTheEnd, Describe(event));
+  } else if (seen_ < plan_.expected.size() && plan_.expected[seen_].label != event.label) {
+    Differ(Describe(plan_.expected[seen_]), Describe(event));
+  }
+  ++seen_;
+}
+
+bool ReplayCheck::Finish() {
+  if (seen_ < plan_.expected.size()) Differ(Describe(plan_.expected[seen_]), kTheEnd);
+  if (plan_.deviations.empty()) return true;
+  Tell(absl::StrCat("cannot replay: the program has diverged, and never reached ",
+                    plan_.deviations.size(), " of the events that the schedule holds back"));
+  return false;
+}
+
+void ReplayCheck::Differ(const std::string& expected, const std::string& found) {
+  if (std::exchange(differed_, true)) return;
+  Tell(absl::StrCat("the replay diverged at event ", seen_ + 1, ": expected ", expected, ", found ",
+                    found));
+}
+
+void Tell(std::string_view message) {
+  loop::WriteFully(STDERR_FILENO, absl::StrCat("gyre: ", message, "\n"));
+}
+
+std::string WithSite(std::string_view label, std::string_view site) {
+  if (site.empty()) return std::string(label);
+  std::error_code ignored;
+  absl::ConsumePrefix(&site, "file://");
+  absl::ConsumePrefix(&site, std::filesystem::current_path(ignored).string() + "/");
+  return absl::StrCat(label, " (", site, ")");
+}
+
+}  // namespace gyre::explore

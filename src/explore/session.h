@@ -1,0 +1,48 @@
+// What --virtual-time, --seed, --replay and --explore make of a process. The rest of each mode is
+// in lib/internal/explore. There is at most one session, and it lasts as long as the process.
+
+#ifndef GYRE_SRC_EXPLORE_SESSION_H_
+#define GYRE_SRC_EXPLORE_SESSION_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "src/explore/lanes.h"
+#include "src/explore/simulated_world.h"
+#include "src/runtime/runtime.h"
+
+namespace gyre::explore {
+
+constexpr int kCouldNotExploreStatus = 2;
+
+class Session {
+ public:
+  // Call it before any thread or isolate exists. Under --explore it returns in many processes: once
+  // in the search, and once in each run. Takes from `options` what that process must not act on.
+  absl::Status Start(Options& options);
+
+  // Null if this process lives in the real world.
+  SimulatedWorld* world() { return world_ ? &*world_ : nullptr; }
+  Lanes& lanes() { return lanes_; }
+
+  // Before the runtime runs anything.
+  void Attach(Runtime& runtime);
+  static Session& Of(Runtime& runtime) { return *runtime.State<Session*>(); }
+
+  // Cleans up, and returns the status that the process should really end with.
+  int Finish(int status);
+
+ private:
+  void Halt(Director::Halt halt, const std::string& reason);
+
+  Lanes lanes_;
+  std::optional<SimulatedWorld> world_;
+  Runtime* runtime_ = nullptr;
+  std::string private_folder_;  // Of a replay.
+};
+
+}  // namespace gyre::explore
+
+#endif  // GYRE_SRC_EXPLORE_SESSION_H_

@@ -1,0 +1,217 @@
+#include "src/explore/signals.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "src/explore/simulated_handle.h"
+#include "src/explore/simulated_stream.h"
+
+namespace gyre::explore {
+namespace {
+
+// The main thread waits for the child's exec, and pool threads go on meanwhile.
+constexpr Micros kSpawnTime = 300;
+
+}  // namespace
+
+class Signals::Child final : public SimulatedHandle<loop::Child>, public loop::Child::Listener {
+ public:
+  Child(loop::Loop& loop, Signals& signals, loop::Child::Listener& listener)
+      : SimulatedHandle(loop, "ProcessWrap"), signals_(signals), listener_(listener) {}
+
+  void Adopt(loop::Child& real, std::shared_ptr<Party> party) {
+    real_ = &real;
+    party_ = std::move(party);
+    exit_ = &party_->AddChannel(signals_.director_.NextKey(type()));
+    exit_->listening = true;
+    exit_->release = [this](std::string_view /*end*/) { has_exited_ = true; };
+    signals_.children_.push_back(this);
+    SetActive(true);
+  }
+
+  int pid() const override { return real_->pid(); }
+
+  // A child that is dead but not yet reported can be signalled, to no effect.
+  int Kill(int signal) override {
+    if (!IsActive()) return UV_ESRCH;
+    party_->NoteInput();
+    return exit_->ended ? 0 : real_->Kill(signal);
+  }
+
+  bool has_exited() const { return has_exited_; }
+  Key task() const { return exit_->task; }
+
+  void Report() {
+    if (closing()) return;
+    SetActive(false);
+    listener_.OnExit(status_);
+  }
+
+ private:
+  void OnExit(loop::ExitStatus status) override {
+    status_ = status;
+    party_->HoldEnd(*exit_);
+  }
+
+  void OnClosing() override {
+    if (real_ == nullptr) return;
+    real_->Close();
+    exit_->release = nullptr;
+    exit_->listening = false;
+    std::erase(signals_.children_, this);
+  }
+
+  Signals& signals_;
+  loop::Child::Listener& listener_;
+  loop::Child* real_ = nullptr;
+  std::shared_ptr<Party> party_;
+  Channel* exit_ = nullptr;
+  loop::ExitStatus status_;
+  bool has_exited_ = false;
+};
+
+class Signals::Watcher final : public SimulatedHandle<loop::Signal>, public loop::Signal::Listener {
+ public:
+  Watcher(loop::Loop& loop, Signals& signals, int signal, loop::Signal::Listener& listener)
+      : SimulatedHandle(loop, "SignalWrap"),
+        signals_(signals),
+        signal_(signal),
+        listener_(listener) {
+    SetRef(false);
+    SetActive(true);
+  }
+
+  void Adopt(loop::Signal& real) { real_ = &real; }
+
+  void Report() {
+    if (closing()) return;
+    loop().Notify(&loop::Observer::SignalCaught, signal_);
+    listener_.OnSignal();
+  }
+
+ private:
+  void OnSignal() override {
+    if (!signals_.signalled_itself_) signals_.director_.Note("a signal from another process");
+    signals_.caught_.push_back(this);
+    signals_.outside_.NoteNews();
+  }
+
+  void OnClosing() override {
+    if (real_ != nullptr) real_->Close();
+    std::erase(signals_.caught_, this);
+  }
+
+  Signals& signals_;
+  const int signal_;
+  loop::Signal::Listener& listener_;
+  loop::Signal* real_ = nullptr;
+};
+
+Signals::Signals(Network& network)
+    : network_(network), outside_(network.outside()), director_(outside_.director()) {}
+
+// Returns what tells this child from others, in words that do not differ from run to run.
+std::string Signals::PrepareForChild(const loop::Command& command) {
+  director_.Note(absl::StrCat("the child process ", command.file));
+  director_.stage().Spend(kSpawnTime);
+  director_.stage().CatchUp();
+  network_.Publish();
+  const char* folder = std::getenv("TMPDIR");
+  return absl::StrReplaceAll(absl::StrJoin(command.arguments, " "),
+                             {{folder != nullptr ? folder : "", ""}});
+}
+
+UvResult<loop::Child*> Signals::Spawn(loop::Loop& loop, const loop::Command& command,
+                                      std::span<const loop::Child::Descriptor> descriptors,
+                                      loop::Child::Listener& listener) {
+  const std::shared_ptr<Party> party = outside_.NewParty(PrepareForChild(command));
+  std::vector<loop::Child::Descriptor> real_descriptors(descriptors.begin(), descriptors.end());
+  for (loop::Child::Descriptor& descriptor : real_descriptors) {
+    loop::Stream** pipe = std::get_if<loop::Stream*>(&descriptor);
+    if (pipe == nullptr) continue;
+    SystemWire& wire = static_cast<SimulatedStream*>(*pipe)->AsSystem();
+    wire.Join(party);
+    *pipe = wire.system();
+  }
+  auto* child = new Child(loop, *this, listener);
+  const auto real = outside_.devices().Spawn(outside_.loop(), command, real_descriptors, *child);
+  if (const auto* error = std::get_if<UvError>(&real)) {
+    child->Close();
+    return *error;
+  }
+  party->set_child();
+  child->Adopt(*std::get<loop::Child*>(real), party);
+  return child;
+}
+
+// The clock moves on by as long as the child took in the recorded run, or else in this one.
+loop::ChildRun::Result Signals::RunChild(const loop::ChildRun& run) {
+  const Key party = outside_.NameParty(PrepareForChild(run.command));
+  const Micros start = outside_.RealNow();
+  loop::ChildRun::Result result = outside_.devices().RunChild(run);
+  const auto recorded = director_.plan().arrivals.extract(party);
+  const Micros time = recorded ? recorded.mapped().front().gap : outside_.RealNow() - start;
+  director_.stage().Spend(time);
+  director_.journal().Write("arrival", director_.stage().now(), party, 0, 0, 0, time);
+  return result;
+}
+
+UvResult<loop::Signal*> Signals::Watch(loop::Loop& loop, int signal,
+                                       loop::Signal::Listener& listener) {
+  auto* watcher = new Watcher(loop, *this, signal, listener);
+  const auto real = outside_.devices().WatchSignal(outside_.loop(), signal, *watcher);
+  if (const auto* error = std::get_if<UvError>(&real)) {
+    watcher->Close();
+    return *error;
+  }
+  watcher->Adopt(*std::get<loop::Signal*>(real));
+  return watcher;
+}
+
+int Signals::Send(int pid, int signal) {
+  if (pid == getpid()) {
+    signalled_itself_ = true;
+  } else if (signal != 0) {
+    outside_.NoteInputToChildren();
+  }
+  return outside_.devices().SendSignal(pid, signal);
+}
+
+bool Signals::IsReady() const {
+  return !caught_.empty() || std::ranges::any_of(children_, &Child::has_exited);
+}
+
+void Signals::Deliver() {
+  const bool child_exited = std::ranges::any_of(children_, &Child::has_exited);
+  for (Watcher* watcher : std::exchange(caught_, {})) {
+    watcher->Report();
+    director_.EndCallback();
+  }
+  if (child_exited) ReapChildren();
+}
+
+// One SIGCHLD reaps every child that has exited by then, even one whose output poll did not see.
+void Signals::ReapChildren() {
+  const auto first = std::ranges::find_if(children_, &Child::has_exited);
+  if (first != children_.end() && !std::ranges::all_of(children_, &Child::has_exited)) {
+    director_.Stall(kReapPoint, (*first)->task());
+  }
+  const auto exited = std::ranges::stable_partition(
+      children_, [](const Child* child) { return !child->has_exited(); });
+  const std::vector<Child*> reaped(exited.begin(), exited.end());
+  children_.erase(exited.begin(), exited.end());
+  for (Child* child : reaped) {
+    child->Report();
+    director_.EndCallback();
+  }
+}
+
+}  // namespace gyre::explore
