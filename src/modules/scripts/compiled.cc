@@ -33,7 +33,8 @@ v8::MaybeLocal<v8::Object> Host::Hold(v8::Local<v8::Module> module, v8::Local<v8
   v8::Local<v8::Object> object;
   if (!NewHolder().ToLocal(&object)) return {};
   const Compiled holder(object);
-  if (module->IsSourceTextModule()) holder.Set(Compiled::kUnbound, module->GetUnboundModuleScript());
+  if (module->IsSourceTextModule())
+    holder.Set(Compiled::kUnbound, module->GetUnboundModuleScript());
   holder.Set(Compiled::kModule, module);
   holder.Set(Compiled::kRealm, context->Global());
   holder.Set(Compiled::kCallback, callback);

@@ -39,7 +39,8 @@ std::unique_ptr<Compiler::CachedData> Unseal(v8::Isolate* isolate, Bytes sealed,
   const size_t size = sealed.size() - sizeof(Seal);
   Seal seal{};
   std::memcpy(&seal, sealed.data() + size, sizeof(seal));
-  const Seal expected{.code = ChecksumBytes(sealed.data(), size), .source = Checksum(isolate, source)};
+  const Seal expected{.code = ChecksumBytes(sealed.data(), size),
+                      .source = Checksum(isolate, source)};
   if (seal != expected) return nullptr;
   return std::make_unique<Compiler::CachedData>(sealed.data(), static_cast<int>(size));
 }
@@ -213,7 +214,8 @@ v8::MaybeLocal<v8::Promise> ImportWithPhase(v8::Local<v8::Context> context,
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
   const v8::Local<v8::FixedArray> options = host_options.As<v8::FixedArray>();
   std::array<v8::Local<v8::Value>, 5> arguments = {
-      options->Length() == 1 ? options->Get(0).As<v8::Value>() : v8::Undefined(isolate).As<v8::Value>(),
+      options->Length() == 1 ? options->Get(0).As<v8::Value>()
+                             : v8::Undefined(isolate).As<v8::Value>(),
       context->Global(), specifier, AttributesToObject(isolate, attributes, 2),
       v8::Boolean::New(isolate, phase == v8::ModuleImportPhase::kSource)};
   v8::Local<v8::Value> result;

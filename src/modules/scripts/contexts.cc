@@ -52,7 +52,8 @@ Intercepted Get(Name name, Info<v8::Value> info) {
     return mirror.PassOn();
   }
   // Inside, the sandbox is the global object: `window.window === window`.
-  info.GetReturnValue().Set(value == mirror.sandbox ? mirror.context->Global().As<v8::Value>() : value);
+  info.GetReturnValue().Set(value == mirror.sandbox ? mirror.context->Global().As<v8::Value>()
+                                                    : value);
   return Intercepted::kYes;
 }
 
@@ -190,8 +191,9 @@ bool AllowsWasm(v8::Local<v8::Context> context, v8::Local<v8::String> /*source*/
 }
 
 // Returns the context's global object, which is an ordinary one if there is no sandbox.
-v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate, std::optional<v8::Local<v8::Object>> sandbox,
-                                  bool allow_eval, bool allow_wasm, bool own_microtasks) {
+v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate,
+                                  std::optional<v8::Local<v8::Object>> sandbox, bool allow_eval,
+                                  bool allow_wasm, bool own_microtasks) {
   v8::MicrotaskQueue* queue = nullptr;
   v8::Local<v8::Value> queue_holder = v8::Undefined(isolate);
   if (own_microtasks) {
@@ -204,7 +206,8 @@ v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate, std::optional<v8::Local<
       isolate, nullptr, sandbox ? MirrorOf(isolate, *sandbox) : v8::Local<v8::ObjectTemplate>(), {},
       {}, queue);
   if (context.IsEmpty()) {
-    if (!isolate->HasPendingException()) bind::ThrowRangeError(isolate, "Could not create a context");
+    if (!isolate->HasPendingException())
+      bind::ThrowRangeError(isolate, "Could not create a context");
     return {};
   }
   context->SetSecurityToken(ContextOf(isolate, std::nullopt)->GetSecurityToken());

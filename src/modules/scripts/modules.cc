@@ -106,7 +106,8 @@ void Instantiate(v8::Isolate* isolate, CompiledModule holder) {
 
 v8::MaybeLocal<v8::Value> Evaluate(v8::Isolate* isolate, CompiledModule holder) {
   const Status status = holder.module()->GetStatus();
-  if (!Require(isolate, status >= Status::kInstantiated && status != Status::kEvaluating)) return {};
+  if (!Require(isolate, status >= Status::kInstantiated && status != Status::kEvaluating))
+    return {};
   const v8::Local<v8::Context> context = holder.context(isolate);
   const v8::Context::Scope scope(context);
   return holder.module()->Evaluate(context);

@@ -34,7 +34,7 @@ class Watchdog {
     outer_ = std::exchange(innermost, this);
     if (break_on_sigint_) {
       outer_sigint_target_ = sigint_target.exchange(this);
-      struct sigaction action {};
+      struct sigaction action{};
       action.sa_handler = &OnSigint;
       sigaction(SIGINT, &action, &outer_action_);
     }
@@ -93,7 +93,7 @@ class Watchdog {
   uv_thread_t thread_{};
   Watchdog* outer_ = nullptr;
   Watchdog* outer_sigint_target_ = nullptr;
-  struct sigaction outer_action_ {};
+  struct sigaction outer_action_{};
 };
 
 // Calls `task`, and says why it was stopped if it was. Its exceptions pass through.
