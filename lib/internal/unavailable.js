@@ -13,6 +13,7 @@ const { unsupported } = require('./errors.js');
  */
 function unavailable(owner, names) {
   return Object.fromEntries(names.map((name) => {
+    /** @returns {never} */
     function refuse() {
       throw unsupported(`${owner}.${name}`);
     }

@@ -5,8 +5,8 @@ const { unavailable } = require('../internal/unavailable.js');
 module.exports = {
   ...unavailable('inspector', ['open', 'waitForDebugger', 'Session']),
   // Programs ask these two whether a debugger is attached, and none ever is.
-  url: () => undefined,
-  close: () => undefined,
+  url() {},
+  close() {},
   console: unavailable('inspector.console', ['debug', 'error', 'info', 'log', 'warn']),
   Network: unavailable('inspector.Network', [
     'requestWillBeSent', 'responseReceived', 'dataSent', 'dataReceived', 'loadingFinished',

@@ -51,7 +51,9 @@ test('no file links to or names the toolchain', () => {
     if (entry.isDirectory()) continue;
     assert.ok(entry.isFile(), entry.name);
     const bytes = fs.readFileSync(path.join(entry.parentPath, entry.name));
-    assert.ok(!bytes.includes(toolchain) && !bytes.includes(fs.realpathSync(toolchain)), entry.name);
+    for (const name of [toolchain, fs.realpathSync(toolchain)]) {
+      assert.ok(!bytes.includes(name), entry.name);
+    }
   }
 });
 
@@ -59,7 +61,8 @@ test('the licences of the libraries and of the bundled packages are there', () =
   const licences = path.join(home, 'share/gyre/licences');
   const { dependencies } = JSON.parse(fs.readFileSync(path.join(root, 'deps/package.json')));
   const bundled = Object.entries(dependencies).map(([name, version]) => `npm/${name}-${version}`);
-  for (const name of ['gyre', 'nodejs-*', 'libuv-*', 'openssl-*', 'icu-*', 'libstdcxx-*', ...bundled]) {
+  const libraries = ['nodejs-*', 'libuv-*', 'openssl-*', 'icu-*', 'libstdcxx-*'];
+  for (const name of ['gyre', ...libraries, ...bundled]) {
     assert.notDeepEqual(fs.globSync(`${name}/*`, { cwd: licences }), [], name);
   }
 });
@@ -75,7 +78,8 @@ test('a script runs, with a built-in module and a child of its own', () => {
 test('#!/usr/bin/env gyre works through a link on PATH', () => {
   fs.mkdirSync(path.join(folder, 'links'));
   fs.symlinkSync(gyre, path.join(folder, 'links/gyre'));
-  const script = write('greet', '#!/usr/bin/env gyre\nconsole.log(process.execPath, process.argv[2])');
+  const script =
+    write('greet', '#!/usr/bin/env gyre\nconsole.log(process.execPath, process.argv[2])');
   const env = { PATH: path.join(folder, 'links') };
   assert.equal(outputOf(`./${script}`, ['--é'], { env }), `${gyre} --é\n`);
 });
@@ -96,7 +100,8 @@ test('an HTTPS request is verified and answered', () => {
   const { authority, localhost: { key, cert } } = certificates;
   const script = write('https.js', `
     const https = require('node:https');
-    const server = https.createServer(${JSON.stringify({ key, cert })}, (_, reply) => reply.end('hi'));
+    const server = https.createServer(${JSON.stringify({ key, cert })});
+    server.on('request', (_, response) => response.end('hi'));
     server.listen(0, '127.0.0.1', () => {
       const url = 'https://127.0.0.1:' + server.address().port;
       https.get(url).on('error', ({ code }) => {

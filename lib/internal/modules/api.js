@@ -10,6 +10,8 @@ const { isRelative, splitBareRequest } = require('./cjs-resolve.js');
 const { hasScheme, resolveHref, toHref } = require('./href.js');
 const { findScope, readPackage } = require('./package-json.js');
 
+/** @typedef {import('../url/whatwg.js').URL} URL */
+
 /** @param {unknown} filename */
 function requirerPath(filename) {
   if (typeof filename === 'string' && filename[0] === '/') return filename;
@@ -35,7 +37,7 @@ function createRequire(filename) {
 /**
  * @param {string | URL} specifier
  * @param {string | URL} [base]
- * @returns {string | undefined} the package's root package.json for a bare specifier, else the nearest
+ * @returns {string | undefined} a bare specifier's root package.json, or else the nearest
  */
 function findPackageJSON(specifier, base = 'data:') {
   if (arguments.length === 0) throw missingArgs('specifier');

@@ -244,8 +244,12 @@ const extensions = Object.assign(Object.create(null), {
 function parseJson(text, name) {
   try {
     return parse(stripBom(text));
-  } catch (cause) {
-    throw new SyntaxError(`${name}: ${/** @type {Error} */ (cause).message}`);
+  } catch (error) {
+    const invalid = /** @type {Error} */ (error);
+    const { message, stack } = invalid;
+    invalid.message = `${name}: ${message}`;
+    if (typeof stack === 'string') invalid.stack = stack.replace(message, () => invalid.message);
+    throw invalid;
   }
 }
 
@@ -284,6 +288,7 @@ function preloadModules(requests) {
 
 Object.defineProperty(Module.prototype, 'isPreloading', { get: () => isPreloading });
 
+/** @param {string} filename */
 Module.prototype.load = function (filename) {
   this.filename = filename;
   this.paths = Module._nodeModulePaths(dirname(filename));
@@ -291,6 +296,7 @@ Module.prototype.load = function (filename) {
   this.loaded = true;
 };
 
+/** @param {string} id */
 Module.prototype.require = function (id) {
   validateString(id, 'id');
   if (id === '') throw invalidArgValue('id', id, 'must be a non-empty string');

@@ -59,7 +59,9 @@ class CompileCache {
     }
     const compiled = compile(unit);
     // Saving waits, so that the entry includes the functions that are compiled on first call.
-    if (unit.cachedDataRejected !== false) this.#unsaved.set(file, { compiled, source: unit.source });
+    if (unit.cachedDataRejected !== false) {
+      this.#unsaved.set(file, { compiled, source: unit.source });
+    }
     unit.cachedData = undefined;
     return compiled;
   }
@@ -82,7 +84,8 @@ class CompileCache {
 function enableCompileCache(options = {}) {
   const { env } = process;
   const {
-    directory = env.NODE_COMPILE_CACHE || join(require('../../node/os.js').tmpdir(), 'gyre-compile-cache'),
+    directory = env.NODE_COMPILE_CACHE ||
+      join(require('../../node/os.js').tmpdir(), 'gyre-compile-cache'),
     portable = env.NODE_COMPILE_CACHE_PORTABLE === '1',
   } = typeof options === 'object' && options !== null ? options : { directory: options };
   if (typeof directory !== 'string') throw invalidArgType('options.directory', 'string', directory);
@@ -94,7 +97,8 @@ function enableCompileCache(options = {}) {
     return { status: Status.ALREADY_ENABLED, directory: settings.compileCache.directory };
   }
   const tag = compiler.codeCacheVersion().toString(16);
-  const own = resolve(directory, `gyre${FORMAT_VERSION}-${process.arch}-${tag}-${process.getuid()}`);
+  const name = `gyre${FORMAT_VERSION}-${process.arch}-${tag}-${process.getuid()}`;
+  const own = resolve(directory, name);
   try {
     // The entries are code that will run, so no other user may write them.
     mkdirSync(resolve(directory), { recursive: true });

@@ -13,7 +13,7 @@ function warnOfMissing(key) {
   );
 }
 
-/** Stands in for Object.prototype, so that it sees only the reads that the exports cannot answer. */
+/** Stands in for Object.prototype, so that it sees only reads that the exports cannot answer. */
 const sentinel = new Proxy({}, {
   get(target, key, receiver) {
     if (!(key in target)) warnOfMissing(key);

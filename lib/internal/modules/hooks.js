@@ -40,7 +40,7 @@ const { settings } = require('./settings.js');
 /** @typedef {(input: string, context: Context) => Result} Step */
 /** @typedef {(input: string, context: Context, next: Step) => Result} Hook */
 
-/** @type {ModuleHooks[]} The newest runs first. Replaced, never changed, so a run is undisturbed. */
+/** @type {ModuleHooks[]} Newest first. Replaced, never changed, so a run is undisturbed. */
 let registered = [];
 
 /** @param {ModuleHooks[]} list */
@@ -125,7 +125,8 @@ function checkResult(kind, { url, format, source }) {
  * @param {Step} last the loader's own step
  */
 function runChain(kind, input, context, last) {
-  const hooks = registered.flatMap((entry) => entry[kind] ?? []);
+  /** @type {Hook[]} */
+  const hooks = registered.map((entry) => entry[kind]).filter(Boolean);
 
   /**
    * @param {number} index
@@ -158,8 +159,8 @@ function resolveByDefault(specifier, { parentURL, conditions }) {
 }
 
 /** The last step of loading an import. @type {Step} */
-function loadByDefault(responseURL, context) {
-  const { format, source } = readModule(responseURL, context.importAttributes ?? {}, context.format);
+function loadByDefault(responseURL, { importAttributes = {}, format: knownFormat }) {
+  const { format, source } = readModule(responseURL, importAttributes, knownFormat);
   return { format, responseURL, source: typeof source === 'string' ? Buffer.from(source) : source };
 }
 
@@ -207,7 +208,8 @@ function resolveRequired(request, parent, isMain, options) {
     return { url: hasScheme(found) ? found : pathToFileHref(found) };
   });
   const url = String(result.url);
-  return { id: url === `node:${request}` ? request : toPathOrHref(url), url, format: result.format };
+  const id = url === `node:${request}` ? request : toPathOrHref(url);
+  return { id, url, format: result.format };
 }
 
 /**

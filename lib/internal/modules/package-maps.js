@@ -50,7 +50,8 @@ function findEntry(map, request) {
     const at = key.indexOf('*');
     if (at === -1 || at !== key.lastIndexOf('*') || request.length < key.length) continue;
     if (!request.startsWith(key.slice(0, at)) || !request.endsWith(key.slice(at + 1))) continue;
-    if (best === undefined || at > bestPrefix || (at === bestPrefix && key.length > best.key.length)) {
+    if (best === undefined || at > bestPrefix ||
+        (at === bestPrefix && key.length > best.key.length)) {
       best = { key, star: request.slice(at, request.length - (key.length - at - 1)) };
       bestPrefix = at;
     }
@@ -154,7 +155,7 @@ class Lookup {
       }
     }
     if (refusal) throw refusal;
-    return refusal;
+    return /** @type {null | undefined} */ (refusal);
   }
 
   /** @param {string} target */

@@ -12,6 +12,8 @@ const { validateObject } = require('../validate.js');
  * @property {string | undefined} name
  */
 
+/** @typedef {{ lines: number[][][], sources: string[], names: string[] }} Decoded */
+
 /** @param {object} payload */
 function copyPayload(payload) {
   return Object.fromEntries(Object.entries(payload).map(([key, value]) => {
@@ -23,7 +25,7 @@ function copyPayload(payload) {
 class SourceMap {
   #payload;
   #lineLengths;
-  /** @type {{ lines: number[][][], sources: string[], names: string[] } | undefined} */
+  /** @type {Decoded | undefined} */
   #decoded;
 
   /**
@@ -44,6 +46,7 @@ class SourceMap {
     return this.#lineLengths && [...this.#lineLengths];
   }
 
+  /** @returns {Decoded} */
   #decode() {
     const { FlattenMap, decodedMappings } = require('vendor:trace-mapping');
     const map = new FlattenMap({ sources: [], names: [], mappings: '', ...this.#payload });
@@ -59,7 +62,8 @@ class SourceMap {
   findEntry(lineOffset, columnOffset) {
     const { lines, sources, names } = this.#decoded ??= this.#decode();
     for (let line = Math.min(Math.floor(lineOffset), lines.length - 1); line >= 0; line--) {
-      const segment = lines[line].findLast(([column]) => line < lineOffset || column <= columnOffset);
+      const segment =
+        lines[line].findLast(([column]) => line < lineOffset || column <= columnOffset);
       if (segment === undefined) continue;
       const [generatedColumn, source, originalLine, originalColumn, name] = segment;
       return {

@@ -9,6 +9,7 @@ const { stripBom } = require('./package-json.js');
 const { settings } = require('./settings.js');
 const { SourceMap } = require('./source-map.js');
 
+/** @type {Readonly<{ enabled: boolean, nodeModules: boolean, generatedCode: boolean }>} */
 let support = Object.freeze({
   __proto__: null,
   enabled: false,
@@ -16,7 +17,7 @@ let support = Object.freeze({
   generatedCode: false,
 });
 
-/** @type {Map<string, SourceUnit | SourceMap | undefined>} By URL. A unit becomes its map when asked for. */
+/** @type {Map<string, SourceUnit | SourceMap>} By URL. A unit becomes its map when asked for. */
 const maps = new Map();
 
 /** @param {SourceUnit} unit */
@@ -36,7 +37,8 @@ function readMap(url, { source, sourceMapURL = '' }) {
   let text;
   if (inline) {
     const data = decodeURIComponent(sourceMapURL.slice(inline[0].length));
-    text = require('../../node/buffer.js').Buffer.from(data, inline[1] ? 'base64' : 'utf8').toString();
+    const { Buffer } = require('../../node/buffer.js');
+    text = Buffer.from(data, inline[1] ? 'base64' : 'utf8').toString();
   } else {
     text = readText(toPathOrHref(base));
   }
@@ -58,7 +60,8 @@ function findSourceMap(name) {
   if (typeof name !== 'string' || !(name[0] === '/' || hasScheme(name))) return undefined;
   const url = toHref(name);
   const known = maps.get(url);
-  if (known === undefined || known instanceof SourceMap) return known;
+  if (known === undefined) return undefined;
+  if (known instanceof SourceMap) return known;
   maps.delete(url);
   try {
     const map = readMap(url, known);

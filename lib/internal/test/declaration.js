@@ -17,9 +17,9 @@ const { fileHrefToPath } = require('../file-url.js');
  * @returns {Location | undefined}
  */
 function callerOf(api) {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Error.stackTraceLimit = 1;
-  Error.prepareStackTrace = (_error, sites) => sites;
+  const { prepareStackTrace, stackTraceLimit } = /** @type {any} */ (Error);
+  const keepSites = (/** @type {Error} */ _error, /** @type {unknown[]} */ sites) => sites;
+  Object.assign(Error, { prepareStackTrace: keepSites, stackTraceLimit: 1 });
   const holder = { stack: /** @type {any} */ (undefined) };
   Error.captureStackTrace(holder, api);
   const [site] = holder.stack;

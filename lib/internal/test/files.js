@@ -2,7 +2,7 @@
 
 // Finds test files and loads modules for the runner.
 
-const { globSync, statSync } = require('../../node/fs.js');
+const fs = require('../../node/fs.js');
 const { basename, isAbsolute, join, resolve } = require('../../node/path.js');
 const { pathToFileHref } = require('../file-url.js');
 const { importDynamically } = require('../modules/esm/loader.js');
@@ -21,9 +21,9 @@ const DEFAULT_PATTERNS = ['**/*{.,-,_}test', '**/test-*', '**/test', '**/test/**
 function findTestFiles(cwd, patterns) {
   const exclude = (/** @type {string} */ path) => basename(path) === 'node_modules';
   const stat = (/** @type {string} */ path) =>
-    statSync(resolve(cwd, path), { throwIfNoEntry: false });
+    fs.statSync(resolve(cwd, path), { throwIfNoEntry: false });
   /** @type {(pattern: string | string[], folder: string) => string[]} */
-  const search = (pattern, folder) => globSync(pattern, { cwd: resolve(cwd, folder), exclude })
+  const search = (pattern, folder) => fs.globSync(pattern, { cwd: resolve(cwd, folder), exclude })
     .map((/** @type {string} */ path) => (isAbsolute(path) ? path : join(folder, path)))
     .filter((/** @type {string} */ path) => stat(path)?.isFile());
   // A path is tried as it stands first: it may have brackets or stars in its name.

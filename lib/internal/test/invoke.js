@@ -7,6 +7,7 @@ const { AbortError } = require('../errors.js');
 const { validateAbortSignal, validateNumber } = require('../validate.js');
 const { testFailure } = require('./failure.js');
 
+/** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
 /** @typedef {import('./failure.js').Failure} Failure */
 /** @typedef {{ timeout?: number | null, signal?: AbortSignal }} Limits */
 

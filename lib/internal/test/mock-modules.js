@@ -14,6 +14,8 @@ const { toHref } = require('../modules/href.js');
 const { settings } = require('../modules/settings.js');
 const { validateBoolean, validateObject, validateString } = require('../validate.js');
 
+/** @typedef {import('../url/whatwg.js').URL} URL */
+
 /**
  * @typedef {{ cache?: boolean, exports?: object, namedExports?: object, defaultExport?: unknown }}
  *   Options
@@ -76,7 +78,7 @@ class MockModuleContext {
         throw invalidState('Cannot create mock because named exports cannot be applied to the ' +
           'provided default export.');
       }
-      Object.defineProperty(value, name, Object.getOwnPropertyDescriptor(mock.#exports, name) ?? {});
+      Object.defineProperty(value, name, Object.getOwnPropertyDescriptor(mock.#exports, name));
     }
     return mock.#required = { value };
   }
@@ -124,7 +126,9 @@ function mockModule(specifier, options, caller) {
   if (!isURL(specifier)) validateString(specifier, 'specifier');
   validateObject(options, 'options');
   const { url } = graph.resolve(`${specifier}`, toHref(caller), graph.NO_ATTRIBUTES);
-  if (mocks.has(url)) throw invalidState(`Cannot mock '${specifier}'. The module is already mocked.`);
+  if (mocks.has(url)) {
+    throw invalidState(`Cannot mock '${specifier}'. The module is already mocked.`);
+  }
   const mock = new MockModuleContext(url, options);
   mocks.set(url, mock);
   settings.mocks = module.exports;

@@ -9,6 +9,8 @@ const { validateAbortSignal, validateArray, validateNumber } = require('../valid
 const { MAX_TIMEOUT } = require('./invoke.js');
 const { replaceProperty } = require('./mock.js');
 
+/** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
+
 const APIS = [
   'setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait', 'AbortSignal.timeout',
 ];
@@ -81,7 +83,8 @@ class Clock {
    */
   schedule(callback, delay, args = [], repeats = false) {
     const wait = delay <= MAX_TIMEOUT ? Number(delay) : Number(delay > MAX_TIMEOUT);
-    return new MockTimer(this, () => callback(...args), repeats ? Math.max(wait, 1) : wait, repeats);
+    const period = repeats ? Math.max(wait, 1) : wait;
+    return new MockTimer(this, () => callback(...args), period, repeats);
   }
 
   /** @param {number} until */
@@ -192,7 +195,7 @@ function replacementsFor(clock, api) {
   const set = api === 'setImmediate' ?
     (callback, ...args) => clock.schedule(callback, IMMEDIATE, args) :
     (callback, delay, ...args) => clock.schedule(callback, Math.max(delay, 0), args, repeats);
-  const clear = (/** @type {unknown} */ timer) => void clock.pending.delete(Number(timer));
+  const clear = (/** @type {unknown} */ timer) => { clock.pending.delete(Number(timer)); };
   const promised = api === 'setImmediate' ?
     clock.sleep.bind(clock, IMMEDIATE) : (repeats ? clock.repeat : clock.sleep).bind(clock);
   const clearName = api.replace('set', 'clear');

@@ -120,8 +120,9 @@ class MockFunctionContext {
     } catch (thrown) {
       throw error = thrown;
     } finally {
-      this.#calls.push(
-        { arguments: args, error, result, stack: new Error(), target, this: target ? result : self });
+      const receiver = target ? result : self;
+      const stack = new Error();
+      this.#calls.push({ arguments: args, error, result, stack, target, this: receiver });
     }
   }
 
@@ -280,7 +281,8 @@ class MockTracker {
    * @param {any[]} rest `[implementation][, options]`
    */
   #accessor(kind, object, name, rest) {
-    const [implementation, options = {}] = typeof rest[0] === 'object' ? [undefined, ...rest] : rest;
+    const [implementation, options = {}] =
+      typeof rest[0] === 'object' ? [undefined, ...rest] : rest;
     validateObject(options, 'options');
     if (options[kind] === false) throw invalidArgValue(`options.${kind}`, false, 'cannot be false');
     return this.method(object, name, implementation, { ...options, [kind]: true });
@@ -293,16 +295,17 @@ class MockTracker {
    */
   property(object, name, ...value) {
     validateMember(object, name, ['object', 'propertyName']);
-    const context =
-      new MockPropertyContext(object, name, value.length > 0 ? value[0] : Reflect.get(object, name));
+    const initial = value.length > 0 ? value[0] : Reflect.get(object, name);
+    const context = new MockPropertyContext(object, name, initial);
     this.#mocks.push(context);
     return new Proxy(object, {
-      get: (target, key, receiver) => (key === 'mock' ? context : Reflect.get(target, key, receiver)),
+      get: (target, key, receiver) =>
+        (key === 'mock' ? context : Reflect.get(target, key, receiver)),
     });
   }
 
   /**
-   * @param {string | URL} specifier
+   * @param {string | import('../url/whatwg.js').URL} specifier
    * @param {import('./mock-modules.js').Options} [options]
    */
   module(specifier, options = {}) {

@@ -20,9 +20,9 @@ function openDestination(destination) {
     // Bound now, as a test may replace it.
     return { write: stream.write.bind(stream), colors: wantsColors(stream) };
   }
-  const { openSync, writeFileSync } = require('../../node/fs.js');
-  const fd = openSync(destination, 'w');
-  return { write: (text) => writeFileSync(fd, text), colors: false };
+  const fs = require('../../node/fs.js');
+  const fd = fs.openSync(destination, 'w');
+  return { write: (text) => fs.writeFileSync(fd, text), colors: false };
 }
 
 /**
@@ -31,14 +31,15 @@ function openDestination(destination) {
  * @returns {Sink}
  */
 function customSink(specifier, write) {
-  const { PassThrough, compose } = require('../../node/stream.js');
+  const streams = require('../../node/stream.js');
   const { importFrom } = require('./files.js');
-  const events = new PassThrough({ objectMode: true });
+  const events = new streams.PassThrough({ objectMode: true });
   const done = (async () => {
     const namespace = await importFrom(process.cwd(), specifier);
     const exported = namespace.default ?? namespace;
     const isClass = exported.prototype && Object.hasOwn(exported.prototype, 'constructor');
-    for await (const text of compose(events, isClass ? new exported() : exported)) write(text);
+    const reporter = isClass ? new exported() : exported;
+    for await (const text of streams.compose(events, reporter)) write(text);
   })();
   return {
     write: (event) => void events.write(event),
@@ -58,7 +59,9 @@ function openSink(reporter, destination) {
   const { write, colors } = openDestination(destination);
   if (!BUILT_IN.includes(reporter)) return customSink(reporter, write);
   const formatter = require(`./reporters/${reporter}.js`).createFormatter(colors);
-  const put = (/** @type {string | undefined} */ text) => void (text && write(text));
+  const put = (/** @type {string | undefined} */ text) => {
+    if (text) write(text);
+  };
   return { write: (event) => put(formatter.format(event)), end: () => put(formatter.end()) };
 }
 

@@ -123,8 +123,8 @@ function run(options = {}) {
   const { setup = () => {} } = options;
   validateFunction(setup, 'options.setup');
   const settings = resolveSettings(options);
-  const { Readable } = require('../../node/stream.js');
-  const stream = new Readable({ objectMode: true, read() {} });
+  const streams = require('../../node/stream.js');
+  const stream = new streams.Readable({ objectMode: true, read() {} });
   /** @type {import('./report.js').Sink} */
   const sink = {
     write(event) {

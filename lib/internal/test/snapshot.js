@@ -68,9 +68,9 @@ function read(path) {
  * @param {string} text
  */
 function write(path, text) {
-  const { mkdirSync, writeFileSync } = require('../../node/fs.js');
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
+  const fs = require('../../node/fs.js');
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(path, text);
 }
 
 /** @param {string} path */

@@ -62,7 +62,7 @@ class Test {
   #finished = Promise.withResolvers();
   /** Settles when the test is cut short. @type {PromiseWithResolvers<void>} */
   #stopped = Promise.withResolvers();
-  /** @type {AbortController | undefined} */
+  /** @type {import('../web/abort.js').AbortController | undefined} */
   #controller;
   /** @type {TestContext | SuiteContext | undefined} */
   #context;

@@ -38,7 +38,9 @@ const located = new WeakSet();
 
 /** @param {unknown} object */
 function isContext(object) {
-  if (typeof object !== 'object' || object === null) throw invalidArgType('object', 'Object', object);
+  if (typeof object !== 'object' || object === null) {
+    throw invalidArgType('object', 'Object', object);
+  }
   return realms.has(object);
 }
 
@@ -62,10 +64,12 @@ function readCodeGeneration(codeGeneration = {}, name) {
  * @returns {object}
  */
 function createContext(contextObject = {}, options = {}) {
-  const sandbox = contextObject === DONT_CONTEXTIFY ? undefined : /** @type {object} */ (contextObject);
+  const sandbox =
+    contextObject === DONT_CONTEXTIFY ? undefined : /** @type {object} */ (contextObject);
   if (sandbox !== undefined && isContext(sandbox)) return sandbox;
   validateObject(options, 'options');
-  const { name = '', origin = '', codeGeneration, microtaskMode, importModuleDynamically } = options;
+  const { name = '', origin = '', codeGeneration, microtaskMode, importModuleDynamically } =
+    options;
   validateString(name, 'options.name');
   validateString(origin, 'options.origin');
   const { strings, wasm } = readCodeGeneration(codeGeneration, 'options.codeGeneration');
@@ -86,7 +90,8 @@ function createContext(contextObject = {}, options = {}) {
  * @returns {ContextOptions}
  */
 function newContextOptions(options) {
-  const { contextName = '', contextOrigin = '', contextCodeGeneration, microtaskMode } = options ?? {};
+  const { contextName = '', contextOrigin = '', contextCodeGeneration, microtaskMode } =
+    options ?? {};
   validateString(contextName, 'options.contextName');
   validateString(contextOrigin, 'options.contextOrigin');
   if (microtaskMode !== undefined) validateString(microtaskMode, 'options.microtaskMode');

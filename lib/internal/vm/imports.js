@@ -45,7 +45,8 @@ function importerFor(callback, filename, getOwner) {
       throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG', message);
     }
     const phase = isSource ? 'source' : 'evaluation';
-    const result = await /** @type {Function} */ (callback)(specifier, getOwner(), attributes, phase);
+    const result =
+      await /** @type {Function} */ (callback)(specifier, getOwner(), attributes, phase);
     if (isSource) throw require('../modules/esm/record.js').noSourcePhase(specifier, filename);
     return isModuleNamespaceObject(result) ? result : require('./modules.js').namespaceOf(result);
   };

@@ -6,7 +6,8 @@ const { codedError, invalidArgType, invalidArgValue, invalidThis } = require('..
 const { warnExperimental } = require('../experimental.js');
 const { ModuleRecord } = require('../modules/esm/record.js');
 const { importers } = require('../modules/referrers.js');
-const { validateArray, validateFunction, validateObject, validateString } = require('../validate.js');
+const { validateArray, validateFunction, validateObject, validateString } =
+  require('../validate.js');
 const { realms, runLimited } = require('./contexts.js');
 const { importerFor } = require('./imports.js');
 const { createCachedData, unitFromOptions } = require('./script.js');
@@ -53,7 +54,8 @@ function stateOf(self, type = 'Module') {
 function givenState(given) {
   const state = states.get(/** @type {object} */ (given));
   if (state) return state;
-  throw codedError(Error, 'ERR_VM_MODULE_NOT_MODULE', 'Provided module is not an instance of Module');
+  const message = 'Provided module is not an instance of Module';
+  throw codedError(Error, 'ERR_VM_MODULE_NOT_MODULE', message);
 }
 
 /** @param {State} state */
@@ -264,11 +266,14 @@ class SourceTextModule extends Module {
     this.#source = source;
     const unit = unitFromOptions(source, identifier, options, () => this);
     unit.referrer = Symbol(identifier);
-    importers.set(unit.referrer, importerFor(options.importModuleDynamically, identifier, () => this));
+    const importer = importerFor(options.importModuleDynamically, identifier, () => this);
+    importers.set(unit.referrer, importer);
     retained.set(unit.referrer, this);
-    const record = ModuleRecord.fromSource(unit, (meta) => initializeImportMeta?.(meta, this), realm);
+    const record =
+      ModuleRecord.fromSource(unit, (meta) => initializeImportMeta?.(meta, this), realm);
     if (unit.cachedDataRejected) {
-      throw codedError(Error, 'ERR_VM_MODULE_CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
+      const message = 'cachedData buffer was rejected';
+      throw codedError(Error, 'ERR_VM_MODULE_CACHED_DATA_REJECTED', message);
     }
     attach(this, record, context);
     this.#specifiers = Object.freeze(record.requests.map(({ specifier }) => specifier));
@@ -349,7 +354,8 @@ class SyntheticModule extends Module {
     }
     validateFunction(evaluateCallback, 'evaluateCallback');
     const { context, identifier, realm } = readOptions(options);
-    const record = ModuleRecord.synthetic(identifier, names, () => evaluateCallback.call(this), realm);
+    const record =
+      ModuleRecord.synthetic(identifier, names, () => evaluateCallback.call(this), realm);
     record.instantiate();
     attach(this, record, context);
   }

@@ -6,7 +6,7 @@ const junit = require('../../internal/test/reporters/junit.js');
 const specFormat = require('../../internal/test/reporters/spec.js');
 const tap = require('../../internal/test/reporters/tap.js');
 const { wantsColors } = require('../../internal/test/reporters/text.js');
-const { Transform } = require('../stream.js');
+const streams = require('../stream.js');
 
 /** @typedef {import('../../internal/test/report.js').TestEvent} TestEvent */
 
@@ -28,7 +28,7 @@ function spec() {
   if (!new.target && arguments[0]?.[Symbol.asyncIterator]) {
     return asGenerator(specFormat)(arguments[0]);
   }
-  return new Transform({
+  return new streams.Transform({
     writableObjectMode: true,
     /** @type {(event: TestEvent, encoding: string, done: Function) => void} */
     transform: (event, _encoding, done) => done(null, formatter.format(event)),

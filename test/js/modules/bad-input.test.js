@@ -85,7 +85,7 @@ for (const entry of ['a.cjs', 'a.mjs', 'imports.mjs']) {
     const source = `
       const types = [Array, Map, Set, WeakMap, WeakSet, String, Function, Promise];
       const places = types.flatMap(({ prototype }) => Reflect.ownKeys(prototype)
-        .filter((key) => typeof Object.getOwnPropertyDescriptor(prototype, key).value === 'function')
+        .filter((key) => Object.getOwnPropertyDescriptor(prototype, key).value instanceof Function)
         .filter((key) => key !== 'constructor').map((key) => ({ prototype, key })));
       setTimeout(() => { process.exitCode = 42 });
       for (let i = 0; i < places.length; i++) {

@@ -125,7 +125,8 @@ test('replacements of _resolveFilename, wrap and fs.readFileSync take effect', (
     Object.assign(Module, { _resolveFilename, wrap });
     fs.readFileSync = readFileSync;
   });
-  Module._resolveFilename = (id, ...rest) => _resolveFilename(id.replace('@alias', './real'), ...rest);
+  Module._resolveFilename = (id, ...rest) =>
+    _resolveFilename(id.replace('@alias', './real'), ...rest);
   Module.wrap = (source) => wrap(`const injected = 1; ${source}`);
   fs.readFileSync = (...args) => readFileSync(...args).replace('disk', 'patched');
   assert.deepEqual(p.require('@alias'), [1, 'patched']);

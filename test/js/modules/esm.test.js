@@ -10,7 +10,8 @@ const JSON_TYPE = { with: { type: 'json' } };
 
 test('bindings are live, across a cycle too', async () => {
   const p = project({
-    'a.mjs': 'import { bump } from "./b.mjs"; export let n = 0; export const add = () => n++; bump()',
+    'a.mjs':
+      'import { bump } from "./b.mjs"; export let n = 0; export const add = () => n++; bump()',
     'b.mjs': 'import { add } from "./a.mjs"; export function bump() { add(); }',
   });
   assert.equal((await p.import('a.mjs')).n, 1);

@@ -50,6 +50,8 @@ for (const [entry, expected] of [['top.mjs', 'ran 10\n'], ['throws.mjs', 'caught
 }
 
 test('require() of an ES module drains neither queue', () => {
-  const files = { 'a.mjs': 'queueMicrotask(() => console.log(3)); process.nextTick(console.log, 2)' };
-  assert.equal(project(files).run(['-e', 'require("./a.mjs"); console.log(1)']).stdout, '1\n2\n3\n');
+  const p = project({
+    'a.mjs': 'queueMicrotask(() => console.log(3)); process.nextTick(console.log, 2)',
+  });
+  assert.equal(p.run(['-e', 'require("./a.mjs"); console.log(1)']).stdout, '1\n2\n3\n');
 });

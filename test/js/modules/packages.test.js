@@ -25,7 +25,8 @@ test('conditions are tried in the order that the package lists them', async () =
 });
 
 test('the most specific pattern wins, and null hides a path', () => {
-  const exports = { './*': './all/*.js', './x/*': './x/*.js', './x/*.js': './*.js', './x/no*': null };
+  const exports =
+    { './*': './all/*.js', './x/*': './x/*.js', './x/*.js': './*.js', './x/no*': null };
   const p = withPackage({ exports }, ['all/a/b.js', 'x/a.js', 'a.js', 'x/not.js']);
   assert.deepEqual(['pkg/a/b', 'pkg/x/a', 'pkg/x/a.js'].map(p.require), [
     'all/a/b.js', 'x/a.js', 'a.js',
@@ -38,7 +39,8 @@ test('a list of targets skips the invalid ones', () => {
 });
 
 test('neither a target nor a request can leave the package', async () => {
-  const p = withPackage({ exports: { './up': '../x.js', './in': './%2E./x.js', './*': './*' } }, []);
+  const exports = { './up': '../x.js', './in': './%2E./x.js', './*': './*' };
+  const p = withPackage({ exports }, []);
   const load = p.require('./load.mjs').default;
   for (const [id, code] of [
     ['pkg/up', 'ERR_INVALID_PACKAGE_TARGET'],
@@ -53,7 +55,8 @@ test('neither a target nor a request can leave the package', async () => {
 
 test('a package reaches its #imports and its own name', async () => {
   const p = project({
-    'package.json': { name: 'me', exports: './a.js', imports: { '#a': './a.js', '#d/*': 'dep/*.js' } },
+    'package.json':
+      { name: 'me', exports: './a.js', imports: { '#a': './a.js', '#d/*': 'dep/*.js' } },
     'a.js': 'module.exports = "a"',
     'node_modules/dep/x.js': 'module.exports = "x"',
     'm.mjs': 'import a from "#a"; import x from "#d/x"; import me from "me"; export { a, x, me }',

@@ -48,7 +48,8 @@ test('--loader registers hooks for a file and for inline code', () => {
   const p = project(FILES);
   const flags = ['--loader', './virtual.mjs'];
   assert.equal(p.run([...flags, 'main.mjs']).stdout, 'unset true object\n');
-  assert.equal(p.run([...flags, '-e', 'import a from "virtual"; console.log(a)']).stdout, 'unset\n');
+  const code = 'import a from "virtual"; console.log(a)';
+  assert.equal(p.run([...flags, '-e', code]).stdout, 'unset\n');
 });
 
 test('a hook that silently ends the chain is an error', () => {

@@ -27,7 +27,9 @@ test('every built-in module can be imported, with each export by name', async ()
   for (const id of builtinModules) {
     const namespace = await import(id);
     assert.equal(namespace.default, require(id));
-    for (const name of Object.keys(namespace.default)) assert.ok(name in namespace, `${id} ${name}`);
+    for (const name of Object.keys(namespace.default)) {
+      assert.ok(name in namespace, `${id} ${name}`);
+    }
   }
 });
 

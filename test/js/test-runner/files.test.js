@@ -31,7 +31,8 @@ test('a file that crashes fails, with its output, and the others still run', () 
 });
 
 test('--test-isolation=none shares one process', () => {
-  const files = { 'a.test.js': 'test("a", () => { globalThis.a = 1 })', 'b.test.js': 'test("b", () => a)' };
+  const files =
+    { 'a.test.js': 'test("a", () => { globalThis.a = 1 })', 'b.test.js': 'test("b", () => a)' };
   assert.deepEqual(runTap(files, ['--test', '--test-isolation=none']).results, ['ok a', 'ok b']);
 });
 
@@ -41,7 +42,8 @@ for (const [flag, expected] of [
   ['--test-only', ['    ok plum', 'ok fruit']],
 ]) {
   test(`${flag} chooses tests`, () => {
-    const files = { 'a.js': 'test("apple"); describe("fruit", () => { it("pear"); it.only("plum") })' };
+    const files =
+      { 'a.js': 'test("apple"); describe("fruit", () => { it("pear"); it.only("plum") })' };
     assert.deepEqual(runTap(files, ['--test', flag, 'a.js']).results, expected);
   });
 }
@@ -57,7 +59,8 @@ test('run() streams results, with the values of a failed assertion', () => {
 });
 
 test('a snapshot is written on request and compared afterwards', () => {
-  const p = testProject({ 'a.js': 'test("a", (t) => t.assert.snapshot([process.argv[2], "`${"]))' });
+  const p =
+    testProject({ 'a.js': 'test("a", (t) => t.assert.snapshot([process.argv[2], "`${"]))' });
   assert.match(p.run(['a.js', 'x']).stdout, /--test-update-snapshots/);
   assert.equal(p.run(['--test-update-snapshots', 'a.js', 'x']).status, 0);
   assert.equal(p.run(['a.js', 'x']).status, 0);

@@ -24,7 +24,7 @@ test('accessors and read-only properties of the sandbox keep their meaning', () 
   const seen = [];
   const sandbox = vm.createContext(Object.defineProperties({}, {
     fixed: { value: 1 },
-    watched: { get: () => 'got', set: (value) => seen.push(value) },
+    watched: { get: () => 'got', set: (value) => { seen.push(value); } },
   }));
   assert.equal(vm.runInContext('watched = 5; fixed = 2; watched + fixed', sandbox), 'got1');
   assert.deepEqual(seen, [5]);
@@ -120,7 +120,8 @@ test('modules link, cycles included, and evaluate in their context', () => {
         importModuleDynamically: (id) => modules[id],
       };
       const modules = {
-        a: new vm.SourceTextModule('import "b"; log((await import("s")).n, import.meta.n)', options),
+        a: new vm.SourceTextModule(
+          'import "b"; log((await import("s")).n, import.meta.n)', options),
         b: new vm.SourceTextModule('import "a"; import { n } from "s"; log(n)', options),
         s: new vm.SyntheticModule(['n'], function () { this.setExport('n', 1); }, { context }),
       };
@@ -129,13 +130,15 @@ test('modules link, cycles included, and evaluate in their context', () => {
       await modules.a.evaluate();
       console.log(modules.b.status);`,
   });
-  assert.equal(p.run(['--experimental-vm-modules', 'main.mjs']).stdout, 'linked\n1\n1 2\nevaluated\n');
+  assert.equal(p.run(['--experimental-vm-modules', 'main.mjs']).stdout,
+    'linked\n1\n1 2\nevaluated\n');
 });
 
 test('an unreachable context is collected', () => {
   const code = `
     const importModuleDynamically = () => {};
-    const make = () => vm.createContext({}, { microtaskMode: 'afterEvaluate', importModuleDynamically });
+    const make = () =>
+      vm.createContext({}, { microtaskMode: 'afterEvaluate', importModuleDynamically });
     const refs = Array.from({ length: 5 }, () => new WeakRef(make()));
     setImmediate(() => { gc(); console.log(refs.some((ref) => !ref.deref())); });`;
   assert.equal(project().run(['--expose-gc', '-e', code]).stdout, 'true\n');

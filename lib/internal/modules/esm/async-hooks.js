@@ -12,21 +12,22 @@ const { builtinFacades } = require('./facades.js');
 const graph = require('./graph.js');
 const { importDynamically } = require('./loader.js');
 
+/** @typedef {import('../../url/whatwg.js').URL} URL */
 /** @typedef {import('../hooks.js').Context} Context */
 /** @typedef {import('../hooks.js').Result} Result */
 /** @typedef {import('./record.js').ModuleRecord} ModuleRecord */
 /** @typedef {{ resolve?: Function, load?: Function }} Hooks */
 
-/** Settles once every module registered so far has started. Newest first. @type {Promise<Hooks[]>} */
+/** Newest first. Settles once all registered so far have started. @type {Promise<Hooks[]>} */
 let registered = Promise.resolve([]);
 
 /**
- * What a hooks module itself imports goes through the earlier ones only, or it would wait for itself.
- * @type {{ run: Function, getStore(): Hooks[] | undefined }}
+ * What a hooks module imports goes through the earlier ones only, or it would wait for itself.
+ * @type {{ run: Function, getStore(): any }}
  */
 const earlierHooks = new AsyncLocalStorage();
 
-/** So that two importers do not load one module twice. @type {Map<string, Promise<ModuleRecord>>} */
+/** So that two importers load a module once. @type {Map<string, Promise<ModuleRecord>>} */
 const loading = new Map();
 
 /**
@@ -64,7 +65,7 @@ async function runChain(chain, kind, input, context, last) {
   if (!passedOn && result.shortCircuit !== true) {
     throw codedError(Error, 'ERR_LOADER_CHAIN_INCOMPLETE',
       `The '${kind}' hook did not call the next hook in its chain for ${input} and did not ` +
-      'signal a short circuit. If this is intentional, include `shortCircuit: true` in its result.');
+      'signal a short circuit. If that is meant, add `shortCircuit: true` to its result.');
   }
   checkResult(kind, result);
   return result;
@@ -76,6 +77,7 @@ async function runChain(chain, kind, input, context, last) {
  * @param {Attributes} requested
  */
 async function fetchOne(specifier, parentURL, requested) {
+  /** @type {Hooks[]} */
   const chain = earlierHooks.getStore() ?? await registered;
   const conditions = [...settings.importConditions];
   const resolved = await runChain(chain, 'resolve', specifier,
@@ -87,7 +89,7 @@ async function fetchOne(specifier, parentURL, requested) {
   const known = settings.mocks?.mockedImport(url) ?? graph.knownRecord(key);
   if (known) return known;
 
-  // A hook may import the very module that it is loading, so each length of chain has its own entry.
+  // A hook may import the very module that it is loading, so each chain has its own entry.
   const attempt = `${chain.length} ${key}`;
   const record = loading.get(attempt) ??
     runChain(chain, 'load', url, { format, conditions, importAttributes }, loadByDefault)

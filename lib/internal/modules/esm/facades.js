@@ -2,6 +2,8 @@
 
 // ES modules that stand for something else: a built-in, a CommonJS file, JSON or WebAssembly.
 
+/* global WebAssembly */
+
 const { readText } = require('../../fs/loader-files.js');
 const { dirname, extname } = require('../../path/posix.js');
 const { loadBuiltin } = require('../builtins.js');
@@ -110,6 +112,7 @@ function collectExportNames(filename, source, names, visited) {
  * @param {boolean} isMain
  */
 function runCommonJs(filename, known, isMain) {
+  /** @type {null | undefined} */
   const parent = isMain ? null : undefined;
   // Hooks have had their say on this file already.
   if (settings.hooks || filename[0] !== '/') return loadFile(filename, parent, isMain, known);
@@ -179,7 +182,7 @@ function jsonFacade(url, text) {
 /**
  * WebAssembly imports other modules, so its facade is source text that imports them for it.
  * @param {string} url
- * @param {BufferSource} bytes
+ * @param {ArrayBuffer | ArrayBufferView} bytes
  */
 function wasmFacade(url, bytes) {
   const compiled = new WebAssembly.Module(bytes);
@@ -195,7 +198,7 @@ function wasmFacade(url, bytes) {
   ].join('\n');
 
   const record = ModuleRecord.fromSource(sourceUnit(source, url), (meta) => {
-    meta.instantiate = (/** @type {WebAssembly.ModuleImports[]} */ namespaces) => {
+    meta.instantiate = (/** @type {object[]} */ namespaces) => {
       const imports = Object.fromEntries(specifiers.map((name, i) => [name, namespaces[i]]));
       return new WebAssembly.Instance(compiled, imports).exports;
     };

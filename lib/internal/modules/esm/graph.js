@@ -73,7 +73,8 @@ function resolveWithoutLoading(specifier, parentURL) {
     return resolve(specifier, parentURL, NO_ATTRIBUTES).url;
   } catch (error) {
     const { code, url } = Object(error);
-    if (url && (code === 'ERR_MODULE_NOT_FOUND' || code === 'ERR_UNSUPPORTED_DIR_IMPORT')) return url;
+    const isAbsent = code === 'ERR_MODULE_NOT_FOUND' || code === 'ERR_UNSUPPORTED_DIR_IMPORT';
+    if (url && isAbsent) return url;
     throw error;
   }
 }
@@ -146,7 +147,7 @@ function createRecord(url, { format, source, body }, defaultOnly) {
     case 'text':
       return facades.valueFacade(url, sourceText(source));
     case 'wasm':
-      return facades.wasmFacade(url, /** @type {BufferSource} */ (source));
+      return facades.wasmFacade(url, /** @type {ArrayBufferView} */ (source));
     case 'commonjs': {
       const text = sourceText(source ?? readText(fileHrefToPath(url)));
       const use = { isMain: url === mainUrl, defaultOnly };

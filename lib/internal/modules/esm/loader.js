@@ -2,7 +2,8 @@
 
 // Runs ES modules from the microtask queue (S9, S10). Files are read at once; only the number of
 // microtask turns before and after evaluation makes an import asynchronous. Programs can see those
-// counts as the order of their callbacks, so they are Node's. test/js/modules/order.test.js pins them.
+// counts as the order of their callbacks, so they are Node's.
+// test/js/modules/order.test.js pins them.
 
 const { toHref } = require('../href.js');
 const { settings } = require('../settings.js');

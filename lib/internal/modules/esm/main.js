@@ -59,7 +59,8 @@ function runEntryModule(fetchEntry) {
 function runMainModule(main) {
   runEntryModule(() => {
     if (option('--input-type') !== undefined) {
-      const message = '--input-type can only be used with string input via --eval, --print, or STDIN';
+      const message =
+        '--input-type can only be used with string input via --eval, --print, or STDIN';
       throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
     }
     const base = toHref('');

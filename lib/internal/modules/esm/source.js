@@ -70,7 +70,9 @@ function readFile(url, knownFormat) {
   const path = fileHrefToPath(url);
   const format = knownFormat ?? formatOfPath(path);
   if (format === 'addon') return { format, source: null };
-  if (format === 'wasm') return { format, source: require('../../../node/fs.js').readFileSync(path) };
+  if (format === 'wasm') {
+    return { format, source: require('../../../node/fs.js').readFileSync(path) };
+  }
   const extension = extname(path);
   if (format === null && extension !== '.js' && extension !== '') {
     const message = `Unknown file extension "${extension}" for ${path}`;

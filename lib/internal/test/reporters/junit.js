@@ -3,7 +3,10 @@
 const { inspect } = require('../../inspect/inspect.js');
 
 /** @typedef {import('../report.js').TestEvent} TestEvent */
-/** @typedef {{ name: string, lines: string[], tests: number, failures: number, skipped: number }} Group */
+/**
+ * @typedef {{ name: string, lines: string[], tests: number, failures: number, skipped: number }}
+ *   Group
+ */
 
 /** @param {unknown} text */
 function escape(text) {

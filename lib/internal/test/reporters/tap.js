@@ -64,8 +64,9 @@ function resultLines({ type, data }) {
     ...details, location: file && `${file}:${data.line}:${data.column}`, ...errorFields(error),
   };
   const block = ['---', ...Object.entries(fields).flatMap(([key, v]) => yaml(key, v)), '...'];
+  const verdict = type === 'test:pass' ? 'ok' : 'not ok';
   return [
-    `${type === 'test:pass' ? 'ok' : 'not ok'} ${data.testNumber} - ${escape(data.name)}${directive}`,
+    `${verdict} ${data.testNumber} - ${escape(data.name)}${directive}`,
     ...block.map((line) => `  ${line}`),
   ];
 }
