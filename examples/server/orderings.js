@@ -24,7 +24,7 @@ module.exports = [
   },
   {
     title: 'setTimeout, then setImmediate',
-    why: 'Requests are handled in the poll phase. The check phase follows it, and timers come later.',
+    why: 'Requests are handled in the poll phase. The check phase is next, and timers come later.',
     lines: 2,
     run(log) {
       setTimeout(() => log('timeout'), 0);

@@ -19,7 +19,7 @@ type HttpValidation = 'strict' | 'relaxed' | 'insecure';
 type HttpWriteCallback = (error?: Error | null) => void;
 type HttpRawWrite =
   (data: string | Uint8Array, encoding?: any, callback?: HttpWriteCallback) => boolean;
-type HttpListener = (...args: any[]) => unknown;
+type HttpListener = (...args: any[]) => any;
 
 /** Options as documented for the call that takes them; they are passed on to net and tls. */
 type HttpOptions = Record<string, any>;

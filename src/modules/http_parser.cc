@@ -258,10 +258,9 @@ bind::MaybeValue Report(v8::Isolate* isolate, const Parser& parser, const Step& 
   std::memcpy(out.data(), &step, std::min(out.size(), sizeof step));
   const std::string& text = parser.text();
   if ((step.flags & (kHead | kEnd)) == 0) return v8::String::Empty(isolate);
-  return bind::ToValue(
-      isolate, v8::String::NewFromOneByte(isolate, reinterpret_cast<const uint8_t*>(text.data()),
-                                          v8::NewStringType::kNormal,
-                                          static_cast<int>(text.size())));
+  return bind::ToValue(isolate, v8::String::NewFromOneByte(
+                                    isolate, reinterpret_cast<const uint8_t*>(text.data()),
+                                    v8::NewStringType::kNormal, static_cast<int>(text.size())));
 }
 
 std::unique_ptr<Parser> Create() { return std::make_unique<Parser>(); }

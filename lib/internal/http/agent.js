@@ -260,7 +260,7 @@ const AgentConstructor = Object.assign(inherit(Agent, EventEmitter, {
       return;
     }
     if (busy.length < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
-      this.createSocket(request, options, (/** @type {any} */ error, /** @type {any} */ socket) => {
+      this.createSocket(request, options, /** @type {HttpListener} */ (error, socket) => {
         if (error) request.onSocket(socket, error);
         else assign(this, request, socket);
       });
@@ -299,7 +299,7 @@ const AgentConstructor = Object.assign(inherit(Agent, EventEmitter, {
     const request = nextToServe(this, name);
     if (!request || this.totalSocketCount >= this.maxTotalSockets) return;
     const destination = request[kOptions] ?? options;
-    this.createSocket(request, destination, (/** @type {any} */ error, /** @type {any} */ fresh) => {
+    this.createSocket(request, destination, /** @type {HttpListener} */ (error, fresh) => {
       if (!error) {
         fresh.emit('free');
         return;

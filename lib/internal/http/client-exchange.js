@@ -126,7 +126,8 @@ class ClientExchange {
     response.statusMessage = head.text;
     response.joinDuplicateHeaders = request.joinDuplicateHeaders;
     response[kFieldLimit] = 2 * (request.maxHeadersCount ?? 1000) || Infinity;
-    response.upgrade = request.method === 'CONNECT' || (status === 101 && (flags & Flag.UPGRADE) > 0);
+    response.upgrade =
+      request.method === 'CONNECT' || (status === 101 && (flags & Flag.UPGRADE) > 0);
     if (response.upgrade) {
       this.#upgrade(response);
     } else if (status >= 100 && status < 200 && status !== 101) {
@@ -218,7 +219,8 @@ class ClientExchange {
     const hint = /^timeout=(\d+)/.exec(response.headers['keep-alive']);
     socket[kServerIdleLimit] = hint ? Number(hint[1]) * 1000 : undefined;
     this.#received = true;
-    if ((this.#sent || (request.finished && request.writableLength === 0)) && !response.aborted) this.#free();
+    const isAllOut = this.#sent || (request.finished && request.writableLength === 0);
+    if (isAllOut && !response.aborted) this.#free();
   }
 
   #free() {
@@ -252,7 +254,8 @@ class ClientExchange {
   }
 
   #reportHangUp() {
-    if (!this.#request.res && !this.#socket._hadError) this.#fail(connectionReset('socket hang up'));
+    if (this.#request.res || this.#socket._hadError) return;
+    this.#fail(connectionReset('socket hang up'));
   }
 
   #onInputEnd() {

@@ -17,6 +17,7 @@ const RECOGNIZED = [
   'REDIRECT', 'SETUP', 'SET_PARAMETER', 'TEARDOWN',
 ];
 const NOT_HTTP = 'Expected HTTP/, RTSP/ or ICE/';
+const BARE_LF = /(?<!\r)\n/;
 const KNOWN_VERSION = /^(0\.9|1\.[01]|2\.0)/;
 const TARGET = /^(?:[/*]|[a-z]+:\/\/)[!-~]*$/i;
 
@@ -100,7 +101,9 @@ function explainField(line, before) {
     /^([\w!#$%&'*+.^`|~-]*)(:?)[ \t]*([\t -~\x80-\xff]*)/.exec(line) ?? ['', '', '', ''];
   const end = start.length;
   if (!name || !colon) return fault('INVALID_HEADER_TOKEN', 'Invalid header token', name.length);
-  if (line[end] === '\n') return fault('CR_EXPECTED', 'Missing expected CR after header value', end);
+  if (line[end] === '\n') {
+    return fault('CR_EXPECTED', 'Missing expected CR after header value', end);
+  }
   if (line[end] !== '\r') return fault('INVALID_HEADER_TOKEN', 'Invalid header value char', end);
   if (line[end + 1] !== '\n') {
     return fault('LF_EXPECTED', 'Missing expected LF after header value', end + 1);
@@ -185,12 +188,14 @@ function explainChunkLine(line) {
  * @returns {Fault | undefined} Nothing if the wait may yet end well.
  */
 function explainChunk(text, afterData, inTrailers, refused) {
-  const hasBareLf = /(?<!\r)\n/.test(text);
-  if (inTrailers) return refused || hasBareLf ? explainField(text, 'transfer-encoding:') : undefined;
+  const isBroken = refused || BARE_LF.test(text);
+  if (inTrailers) return isBroken ? explainField(text, 'transfer-encoding:') : undefined;
   const skip = afterData ? 2 : 0;
-  if (!'\r\n'.startsWith(text.slice(0, skip))) return fault('STRICT', 'Expected LF after chunk data');
+  if (!'\r\n'.startsWith(text.slice(0, skip))) {
+    return fault('STRICT', 'Expected LF after chunk data');
+  }
   const line = text.slice(skip);
-  if (!refused && !hasBareLf && /^([\da-f]+(;[^]*|\r\n?)?)?$/i.test(line)) return undefined;
+  if (!isBroken && /^([\da-f]+(;[^]*|\r\n?)?)?$/i.test(line)) return undefined;
   const found = explainChunkLine(line);
   return { ...found, at: found.at + skip };
 }
@@ -252,5 +257,5 @@ function repair(text, validation) {
 }
 
 module.exports = {
-  explainChunk, explainHead, explainUnfinishedHead, fault, isValidTarget, repair, reveal,
+  BARE_LF, explainChunk, explainHead, explainUnfinishedHead, fault, isValidTarget, repair, reveal,
 };

@@ -1,8 +1,8 @@
 'use strict';
 
-const { Readable, finished } = require('../../node/stream.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { inherit } = require('../net/members.js');
+const { Readable, finished } = require('../stream/classes.js');
 
 /** Where these are repeated, the first one counts. */
 const SINGLE_VALUED = new Set([

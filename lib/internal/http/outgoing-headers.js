@@ -67,7 +67,7 @@ const headerMembers = {
     return this;
   },
 
-  /** @param {Map<string, HttpHeaderValue> | Headers} headers */
+  /** @param {Map<string, HttpHeaderValue>} headers Or a Headers object. */
   setHeaders(headers) {
     if (this._header) throw headersSent('set');
     if (Array.isArray(headers) || typeof headers?.keys !== 'function' ||

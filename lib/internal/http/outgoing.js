@@ -3,11 +3,12 @@
 // OutgoingMessage: what requests and responses share as writable streams.
 
 const { Buffer } = require('../../node/buffer.js');
-const { Stream, getDefaultHighWaterMark } = require('../../node/stream.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType, unknownEncoding } = require('../errors.js');
 const { inherit } = require('../net/members.js');
+const { Stream } = require('../stream/classes.js');
 const { streamError } = require('../stream/errors.js');
+const { streamPart } = require('../stream/parts.js');
 const { lengthMismatch } = require('./errors.js');
 const { toFields } = require('./fields.js');
 const { composeHead, kUniqueHeaders } = require('./head.js');
@@ -16,6 +17,8 @@ const {
   Batch, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead, transmit,
   transmitHeld, unsentSize,
 } = require('./transmit.js');
+
+const { getDefaultHighWaterMark } = streamPart('state');
 
 const kCorks = Symbol('corks');
 const kNeedDrain = Symbol('needDrain');

@@ -43,7 +43,6 @@ const [SYNTAX, HEAD_TOO_LARGE] = [1, 2];
 const step = new Int32Array(new ArrayBuffer(24));
 
 const [CR, LF] = [13, 10];
-const BARE_LF = /(?<!\r)\n/;
 const NO_BYTES = Buffer.alloc(0);
 const KNOWN_METHODS = new Map(METHODS.map((method) => [method, method]));
 
@@ -122,7 +121,7 @@ class Reader {
   /** The flags of the latest head. */
   #flags = 0;
   #trailers = '';
-  /** What has failed the connection. @type {any} */
+  /** What has failed the connection. @type {Fault | null} */
   #fault = null;
   #afterData = false;
   #busy = false;
@@ -143,6 +142,7 @@ class Reader {
     reader.#limit = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 31);
     reader.#validation = validationOf(settings);
     reader.#state = 'head';
+    reader.#fault = null;
     reader.bodiless = false;
     return reader;
   }
@@ -214,7 +214,7 @@ class Reader {
     if (this.#offset >= this.#input.length) return false;
     if (this.#state === 'body') return this.#readBody();
     const byte = this.#input[this.#offset];
-    if (this.#state === 'failed') return this.fail({ ...this.#fault, at: 0 });
+    if (this.#fault !== null) return this.fail({ ...this.#fault, at: 0 });
     if (byte === CR || byte === LF) {
       this.#offset++;
       return true;
@@ -230,7 +230,7 @@ class Reader {
     if (step[PROBLEM] === SYNTAX) return this.#readOddHead();
     if (step[PROBLEM] !== 0) return this.#overflow();
     const start = this.#text(this.#limit);
-    if (BARE_LF.test(start)) return this.#readOddHead();
+    if (dialect.BARE_LF.test(start)) return this.#readOddHead();
     const early = dialect.explainUnfinishedHead(start, this.#isRequest);
     return early ? this.fail(early) : false;
   }
@@ -253,7 +253,7 @@ class Reader {
     }
     if (step[PROBLEM] !== 0 || (!repaired && text.length >= this.#limit)) return this.#overflow();
     if (repaired) return this.#deliverHead(dialect.reveal(items), source.size, source.version);
-    const mayMend = this.#validation === 'insecure' || !BARE_LF.test(text);
+    const mayMend = this.#validation === 'insecure' || !dialect.BARE_LF.test(text);
     return mayMend ? false : this.fail(fault);
   }
 
@@ -281,7 +281,7 @@ class Reader {
     this.#afterData = false;
     const fields = splitItems(items, end + 1);
     this.#consumer?.onHead({ flags, version, method, text, status: step[STATUS], fields });
-    if (this.#consumer === null || this.#state === 'failed') return false;
+    if (this.#consumer === null || this.#fault !== null) return false;
     if (this.#isRequest && (flags & (Flag.HAS_CODING | Flag.CHUNKED)) === Flag.HAS_CODING) {
       return this.fail(
         dialect.fault('INVALID_TRANSFER_ENCODING', 'Request has invalid `Transfer-Encoding`'));

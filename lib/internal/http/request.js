@@ -5,7 +5,6 @@
 const { Buffer } = require('../../node/buffer.js');
 const { channel } = require('../../node/diagnostics_channel.js');
 const net = require('../../node/net.js');
-const { addAbortSignal, finished } = require('../../node/stream.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType } = require('../errors.js');
@@ -13,6 +12,8 @@ const { isURL } = require('../file-url.js');
 const { inherit } = require('../net/members.js');
 const { validateTimeout } = require('../net/socket.js');
 const { startTiming } = require('../net/timing.js');
+const { finished } = require('../stream/classes.js');
+const { streamPart } = require('../stream/parts.js');
 const { validateBoolean } = require('../validate.js');
 const { awaitSocket, proxyOf } = require('./agent.js');
 const { ClientExchange, emitError, kContext, kFinishTiming } = require('./client-exchange.js');
@@ -186,7 +187,7 @@ function ClientRequest(...args) {
   setInitialHeaders(this, options, defaultPort);
 
   const { signal, ...connection } = options;
-  if (signal) addAbortSignal(signal, this);
+  if (signal) streamPart('add-abort-signal').addAbortSignal(signal, this);
   if (agent) agent.addRequest(this, connection);
   else connectWithoutAgent(this, connection);
   if (requestsCreated.hasSubscribers) requestsCreated.publish({ request: this });

@@ -128,7 +128,8 @@ const ResponseConstructor = inherit(ServerResponse, OutgoingMessage, {
     validateObject(hints, 'hints');
     const { link, ...others } = hints;
     const links = [link ?? []].flat().map(checkLink);
-    if (links.length > 0) this.writeInformation(103, { Link: links.join(', '), ...others }, callback);
+    if (links.length === 0) return;
+    this.writeInformation(103, { Link: links.join(', '), ...others }, callback);
   },
 
   _implicitHeader() {

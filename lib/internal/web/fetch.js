@@ -21,7 +21,7 @@ function createDispatcher(proxies) {
   return new Agent({ ...proxies, allowH2: false });
 }
 
-/** undici's store of the dispatcher, which holds gyre's unless the program has put its own there. */
+/** undici's store of the dispatcher. It holds gyre's, unless the program has put its own there. */
 function dispatchers() {
   if (prepared) return undici('global');
   prepared = true;

@@ -32,7 +32,7 @@ for (const [name, bytes, code, status = 400] of [
   ['a chunk longer than its size', post(CHUNKED, '1\r\nab'), 'STRICT'],
   ['a bad chunk size', post(CHUNKED, 'xyz\r\n'), 'INVALID_CHUNK_SIZE'],
   ['headers past 16 KiB', post(`A: ${'a'.repeat(16 * 1024)}`), 'HEADER_OVERFLOW', 431],
-  ['endless extensions', post(CHUNKED, `1;${'a'.repeat(17_000)}`), 'CHUNK_EXTENSIONS_OVERFLOW', 413],
+  ['long extensions', post(CHUNKED, `1;${'a'.repeat(17_000)}`), 'CHUNK_EXTENSIONS_OVERFLOW', 413],
 ]) {
   test(`${name} gets ${status} and a closed connection`, async (t) => {
     const server = http.createServer(() => {});

@@ -25,7 +25,8 @@ test('a large body makes the round trip', async (t) => {
 });
 
 test('a body without framing ends with the connection', async (t) => {
-  const { body, complete, httpVersion } = await ask(await serveRaw(t, 'HTTP/1.0 200 OK\r\n\r\nall'));
+  const target = await serveRaw(t, 'HTTP/1.0 200 OK\r\n\r\nall');
+  const { body, complete, httpVersion } = await ask(target);
   assert.deepEqual([body, complete, httpVersion], ['all', true, '1.0']);
 });
 
@@ -34,7 +35,7 @@ test('interim responses come as information', async (t) => {
     response.writeEarlyHints({ link: '</a.css>; rel=preload' });
     response.end();
   });
-  const [{ statusCode, headers }] = await once(http.get({ ...target, agent: false }), 'information');
+  const [{ statusCode, headers }] = await once(http.get(target), 'information');
   assert.deepEqual([statusCode, headers.link], [103, '</a.css>; rel=preload']);
 });
 

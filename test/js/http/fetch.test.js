@@ -34,7 +34,8 @@ test('bodies stream in both directions', async (t) => {
   const { readable: body, writable } = new TextEncoderStream();
   const writer = writable.getWriter();
   writer.write('one');
-  const response = await fetch(urlOf(await serve(t, echo)), { method: 'PUT', body, duplex: 'half' });
+  const url = urlOf(await serve(t, echo));
+  const response = await fetch(url, { method: 'PUT', body, duplex: 'half' });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   assert.equal((await reader.read()).value, 'one');
   writer.close();
@@ -72,8 +73,8 @@ test('setGlobalProxyFromEnv routes fetch and http until it is undone', async (t)
 
 test('a WebSocket sends and receives messages, and closes', async (t) => {
   const server = http.createServer().on('upgrade', ({ headers }, socket) => {
-    const accept = createHash('sha1')
-      .update(`${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`).digest('base64');
+    const key = `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+    const accept = createHash('sha1').update(key).digest('base64');
     socket.write('HTTP/1.1 101 Go\r\nConnection: upgrade\r\nUpgrade: websocket\r\n' +
       `Sec-WebSocket-Accept: ${accept}\r\n\r\n`);
     // Returns each short frame without its mask.

@@ -35,7 +35,8 @@ async function orderFor(t, bytes, isSecure) {
 }
 
 test('requests that arrive together are handled before any tick', async (t) => {
-  assert.equal(await orderFor(t, `GET /a HTTP/1.1\r\nHost: a\r\n\r\nGET /b HTTP/1.1\r\n${LAST}\r\n`),
+  const bytes = `GET /a HTTP/1.1\r\nHost: a\r\n\r\nGET /b HTTP/1.1\r\n${LAST}\r\n`;
+  assert.equal(await orderFor(t, bytes),
     '/a, /b, tick /a, tick /b, end, end, microtask /a, microtask /b');
 });
 

@@ -50,7 +50,8 @@ test('the client and fetch talk to a server in Node', async (t) => {
 
 test('fetch verifies a secure server, and keeps to HTTP/1.1 if it prefers HTTP/2', async (t) => {
   const port = await serveFromNode(t, `http2.createSecureServer(
-    { ...${JSON.stringify(localhost)}, allowHTTP1: true }, (from, to) => to.end(from.httpVersion))`);
+    { ...${JSON.stringify(localhost)}, allowHTTP1: true },
+    (from, to) => to.end(from.httpVersion))`);
   const url = `https://127.0.0.1:${port}/`;
   const error = await fetch(url).catch((reason) => reason);
   assert.equal(error.cause.code, 'UNABLE_TO_VERIFY_LEAF_SIGNATURE');
@@ -68,7 +69,8 @@ test('a secure request goes through a tunnel, and verifies the far end', async (
     near.pipe(net.connect(origin).on('error', () => {})).pipe(near);
   }));
   const agent = new https.Agent({ proxyEnv: { HTTPS_PROXY: urlOf(proxy) } });
-  const put = (ca) => once(https.request({ ...origin, method: 'PUT', agent, ca }).end('a'), 'response');
+  const put = (ca) =>
+    once(https.request({ ...origin, method: 'PUT', agent, ca }).end('a'), 'response');
   assert.equal(await text((await put(authority.cert))[0]), 'a');
   await assert.rejects(put(), { code: 'UNABLE_TO_VERIFY_LEAF_SIGNATURE' });
   assert.deepEqual(asked, Array(2).fill(`127.0.0.1:${origin.port}`));
@@ -76,7 +78,8 @@ test('a secure request goes through a tunnel, and verifies the far end', async (
 
 test('the proxy variables count only with --use-env-proxy', async (t) => {
   const url = urlOf(await serve(t, (request, response) => response.writeHead(200).end()));
-  const env = { HTTP_PROXY: urlOf(await serve(t, (request, response) => response.writeHead(202).end())) };
+  const proxy = await serve(t, (request, response) => response.writeHead(202).end());
+  const env = { HTTP_PROXY: urlOf(proxy) };
   const program = `const { status } = await fetch('${url}');
     http.get('${url}', (response) => console.log(status, response.resume().statusCode));`;
   assert.equal(await run(process.execPath, ['-e', program], env), '200 200\n');

@@ -39,7 +39,8 @@ test('text in each encoding is sent as its bytes', async (t) => {
 
 test('HTTP/1.0 gets a body that ends with the connection', async (t) => {
   const target = await serve(t, (request, response) => response.write('a', () => response.end()));
-  assert.equal(await exchange(target, 'GET / HTTP/1.0\r\n\r\n'), `HTTP/1.1 200 OK\r\n${CLOSE}\r\na`);
+  assert.equal(await exchange(target, 'GET / HTTP/1.0\r\n\r\n'),
+    `HTTP/1.1 200 OK\r\n${CLOSE}\r\na`);
 });
 
 test('HEAD, 204 and 304 send no body', async (t) => {
@@ -51,7 +52,7 @@ test('HEAD, 204 and 304 send no body', async (t) => {
 
 test('repeated request headers are joined, listed or dropped by name', async (t) => {
   const server = http.createServer((request, response) => response.end());
-  const fields = ['A', 'Cookie', 'Set-Cookie', 'ETag'].map((name) => `${name}: 1\r\n${name}: 2\r\n`);
+  const fields = ['A', 'Cookie', 'Set-Cookie', 'ETag'].map((key) => `${key}: 1\r\n${key}: 2\r\n`);
   exchange(await listen(t, server), head('GET /', fields.join('')));
   const [{ headers, headersDistinct }] = await once(server, 'request');
   assert.deepEqual({ ...headers },
@@ -65,7 +66,8 @@ test('a request that comes a byte at a time is read whole', async (t) => {
   const arrived = once(server, 'request');
   server.emit('connection', socket);
   t.after(() => socket.destroy());
-  const bytes = `${head('PUT /x', 'Transfer-Encoding: chunked\r\n')}2;e=1\r\nab\r\n0\r\nT: v\r\n\r\n`;
+  const bytes =
+    `${head('PUT /x', 'Transfer-Encoding: chunked\r\n')}2;e=1\r\nab\r\n0\r\nT: v\r\n\r\n`;
   for (const byte of bytes) client.write(byte);
   const [request] = await arrived;
   assert.deepEqual([request.url, await text(request), request.trailers.t], ['/x', 'ab', 'v']);
@@ -134,7 +136,8 @@ test('a client that leaves aborts its request and closes the response', async (t
   const [request, response] = await once(server, 'request');
   socket.destroy();
   const [[error]] = await Promise.all([once(request, 'error'), once(response, 'close')]);
-  assert.deepEqual([error.code, request.aborted, response.writableEnded], ['ECONNRESET', true, false]);
+  assert.deepEqual([error.code, request.aborted, response.writableEnded],
+    ['ECONNRESET', true, false]);
 });
 
 test('an idle connection is closed after keepAliveTimeout', async (t) => {
