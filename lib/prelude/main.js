@@ -17,6 +17,7 @@ const { trackRejection } = require('./rejections.js');
 const { resumeTimers, runTimers } = require('./timers.js');
 const { runEntry } = require('../internal/entry.js');
 require('./read-file.js');
+require('./stack-text.js');
 
 const { apply } = Reflect;
 

@@ -89,4 +89,17 @@ function runTicks() {
   }
 }
 
-module.exports = { nextTick, pendingTicks, runTicks };
+/**
+ * Makes some of the queued ticks do nothing.
+ * @param {(callback: Function) => boolean} isUnwanted
+ */
+function cancelTicks(isUnwanted) {
+  for (let chunk = queue.reading; chunk !== null; chunk = /** @type {Chunk} */ (chunk.next)) {
+    for (let at = 0; at < CHUNK_SLOTS; at += SLOTS_PER_TICK) {
+      const callback = chunk.slots[at];
+      if (typeof callback === 'function' && isUnwanted(callback)) chunk.slots[at] = () => {};
+    }
+  }
+}
+
+module.exports = { cancelTicks, nextTick, pendingTicks, runTicks };

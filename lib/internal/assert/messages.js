@@ -175,7 +175,7 @@ function describeDifference(failure, customHeading) {
   } else if (a === b) {
     heading = 'Values have same structure but are not reference-equal:';
     const isCut = aLines.length > MOST_LINES && !isFull;
-    body = isCut ? `\n... Skipped lines\n\n${aLines.slice(0, MOST_LINES).join('\n')}\n...}` : `\n\n${a}`;
+    body = isCut ? `\n\n... Skipped lines\n${aLines.slice(0, MOST_LINES).join('\n')}\n...}` : `\n\n${a}`;
   } else {
     const { green, red, gray, plain } = inks;
     const allowsExtra = operator === 'partialDeepStrictEqual';

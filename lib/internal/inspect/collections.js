@@ -11,7 +11,7 @@ const { previewEntries, promiseState } = binding('values');
 /** @typedef {import('./printer.js').Printer} Printer */
 
 const ARRAY_INDEX = /^(?:0|[1-9]\d*)$/;
-const VIEW_PROPERTIES = ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'];
+const VIEW_PROPERTIES = ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset'];
 
 /**
  * @param {Printer} printer
@@ -82,11 +82,13 @@ function typedArrayItems(printer, view, length, level) {
   const items = printSome(printer, length, (i) => primitiveText(view[i], printer.settings, 0));
   withRemainder(items, length - items.length);
   if (printer.settings.showHidden) {
-    printer.withoutBytes = view.buffer;
+    const { stylize } = printer.settings;
     for (const key of VIEW_PROPERTIES) {
-      items.push(`[${key}]: ${printer.printIndented(view[key], level)}`);
+      items.push(`${stylize(`[${key}]`, 'string')}: ${printer.printIndented(view[key], level)}`);
     }
-    printer.withoutBytes = undefined;
+    const size = printer.print(view.buffer.byteLength, level);
+    const buffer = `${view.buffer[Symbol.toStringTag]} { [byteLength]: ${size} }`;
+    items.push(`${stylize('[buffer]', 'string')}: ${buffer}`);
   }
   return items;
 }

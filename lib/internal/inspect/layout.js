@@ -1,7 +1,7 @@
 'use strict';
 
 // Decides where the lines break between an object's printed entries. The constants are those that
-// reproduce Node's output; test/js/util/inspect.test.js pins them.
+// reproduce Node's output; test/js/util/printed/inspect.out pins them.
 
 const { textWidth } = require('./width.js');
 
@@ -102,7 +102,10 @@ function arrangeInRows(entries, list, indent, settings) {
  */
 function layOutDense({ lead, open, close }, entries, indent, settings) {
   const head = lead ? `${open} ${lead}` : open;
-  if (fitsIn(entries, settings.breakLength, settings) && !lead.includes('\n')) {
+  const fits = settings.breakLength === Infinity
+    ? !entries.some((entry) => entry.includes('\n'))
+    : fitsIn(entries, settings.breakLength, settings);
+  if (fits && !lead.includes('\n')) {
     return `${head} ${entries.join(SEPARATOR)} ${close}`;
   }
   const newline = `\n${' '.repeat(indent + 2)}`;

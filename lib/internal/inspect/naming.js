@@ -11,8 +11,9 @@ const STANDARD_CLASSES = new Set(
   `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView
   Date Error EvalError FinalizationRegistry Float16Array Float32Array Float64Array Function
   Int16Array Int32Array Int8Array Intl Iterator JSON Map Math Number Object Promise Proxy
-  RangeError ReferenceError Reflect RegExp Set String Symbol SyntaxError TypeError URIError
-  Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet`.split(/\s+/),
+  RangeError ReferenceError Reflect RegExp Set SharedArrayBuffer String SuppressedError Symbol
+  SyntaxError TypeError URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray
+  WeakMap WeakRef WeakSet`.split(/\s+/),
 );
 
 /**

@@ -36,8 +36,6 @@ class Printer {
   indent = 0;
   /** The level of the object whose entries were started last. */
   lastOpened = 0;
-  /** @type {unknown} A buffer whose bytes are shown already by the view being printed. */
-  withoutBytes = undefined;
   /** @type {Map<object, number> | undefined} The number given to each target of a cycle. */
   #references;
   /** @type {number[]} */
@@ -199,8 +197,8 @@ class Printer {
     const identity = this.#identify(value, found?.name, level);
     const isTooDeep = this.#isTooDeep(level);
     const isStandard = found?.holder === prototypeOf(value) && STANDARD_CLASSES.has(found.name);
-    const inherited =
-      showHidden && !isTooDeep && !isStandard ? this.#printPrototypes(value, level) : [];
+    const showsInherited = showHidden && !isTooDeep && found !== undefined && !isStandard;
+    const inherited = showsInherited ? this.#printPrototypes(value, level) : [];
     const shape = shapeOf(this, value, identity, isTooDeep);
     if (shape.bare !== undefined && shape.keys.length + inherited.length === 0) return shape.bare;
     if (isTooDeep) {

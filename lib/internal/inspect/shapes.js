@@ -237,7 +237,7 @@ function atomShape(printer, value, identity, keys, isTooDeep) {
 function holderShape(printer, value, identity, keys) {
   if (values.isAnyArrayBuffer(value)) {
     const label = identity.label(values.isArrayBuffer(value) ? 'ArrayBuffer' : 'SharedArrayBuffer');
-    const items = () => (value === printer.withoutBytes ? [] : collections.bufferItems(printer, value));
+    const items = () => collections.bufferItems(printer, value);
     return { ...container(label, keys, items), inherited: ['byteLength'] };
   }
   if (ArrayBuffer.isView(value) && intrinsics.typedArrayKind(value) === undefined) {

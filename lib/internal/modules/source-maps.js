@@ -2,6 +2,7 @@
 
 // Finds the source maps of the modules compiled while support is on, and maps stack traces by them.
 
+const { formatStack } = require('../../prelude/stack-text.js');
 const { fileKind, readText } = require('../fs/loader-files.js');
 const { validateBoolean, validateObject } = require('../validate.js');
 const { hasScheme, resolveHref, toHref, toPathOrHref } = require('./href.js');
@@ -107,8 +108,8 @@ function prepareStackTrace(error, frames) {
  */
 function mapStackTraces(enabled) {
   const current = Reflect.get(Error, 'prepareStackTrace');
-  if (current !== undefined && current !== prepareStackTrace) return;
-  const value = enabled ? prepareStackTrace : undefined;
+  if (![undefined, formatStack, prepareStackTrace].includes(current)) return;
+  const value = enabled ? prepareStackTrace : formatStack;
   Reflect.defineProperty(Error, 'prepareStackTrace', { value, writable: true, configurable: true });
 }
 

@@ -3,6 +3,7 @@
 // The global object that entries see.
 
 const { Console } = require('../../node/console.js');
+const { formatStack } = require('../../prelude/stack-text.js');
 const { Module, makeRequire } = require('../modules/cjs.js');
 const { workingDirectory } = require('../modules/href.js');
 const { exposeBuiltins } = require('../modules/inline.js');
@@ -21,7 +22,7 @@ function defineHidden(target, name, value) {
 }
 
 /**
- * Has the program's `Error.prepareStackTrace`, if it has one, format the errors of another realm.
+ * Has the program's `Error.prepareStackTrace` format the errors of another realm.
  * @param {ErrorConstructor} RealmError
  */
 function shareStackFormatter(RealmError) {
@@ -30,7 +31,7 @@ function shareStackFormatter(RealmError) {
   const format = (error, sites) => Reflect.get(Error, name)(error, sitesWithinEntry(sites));
   Object.defineProperty(RealmError, name, {
     configurable: true,
-    get: () => (typeof Reflect.get(Error, name) === 'function' ? format : undefined),
+    get: () => ([undefined, formatStack].includes(Reflect.get(Error, name)) ? formatStack : format),
     set: (value) => defineHidden(RealmError, name, value),
   });
 }

@@ -9,6 +9,7 @@ const { setContext } = require('../../prelude/context.js');
 const { capture, reportUncaught } = require('../../prelude/exceptions.js');
 const { setImmediate } = require('../../prelude/immediates.js');
 const { closeBatch } = require('../../prelude/microtask-queue.js');
+const { cancelTicks } = require('../../prelude/ticks.js');
 const { reasonBehind } = require('../process/rejection-report.js');
 const { interruption } = require('./errors.js');
 const { Session } = require('./session.js');
@@ -113,7 +114,9 @@ class StandaloneSession extends Session {
 
   /** Puts things in order after Ctrl-C has stopped a script, which runs no `finally` block. */
   #recoverFromStop() {
+    // The engine has dropped the microtasks. Ticks could go on for ever too, but streams need theirs.
     closeBatch();
+    cancelTicks((callback) => !binding('values').scriptOf(callback)?.startsWith('node:'));
     finishStoppedWrite(process.stdout);
     finishStoppedWrite(process.stderr);
     this.buffer = '';
