@@ -16,7 +16,7 @@ test('promisify passes on results, errors and `this`', async () => {
 });
 
 test('callbackify wraps a falsy rejection in an error', async () => {
-  const error = await new Promise(util.callbackify(() => Promise.reject(0)).bind(null));
+  const error = await new Promise((resolve) => util.callbackify(() => Promise.reject(0))(resolve));
   assert.deepEqual([error.code, error.reason], ['ERR_FALSY_VALUE_REJECTION', 0]);
 });
 

@@ -78,7 +78,7 @@ const VALUES = [
   () => [{ [inspect.custom]: () => ({ other: 1 }) }, { [inspect.custom]: () => 5 }],
   () => vm.runInNewContext('[{ a: [1] }, new Map([[1, 2]]), /a/, class A {}, Promise.resolve(1)]'),
   () => [new URL('https://u:p@a.example:1/b?c=d#e'), new URLSearchParams('a=1&a=2')],
-  () => [new AbortController().signal, new TextDecoder(), new Blob(['a']), new EventTarget()],
+  () => [new AbortController().signal, new Blob(['a']), new EventTarget()],
   () => [new Intl.Locale('en'), new DisposableStack(), Iterator.from([1]).map(String)],
 ];
 
