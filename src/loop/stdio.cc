@@ -15,8 +15,8 @@ namespace gyre::loop {
 namespace {
 
 constexpr int kStandardDescriptors = 3;
-constexpr std::array kFatalSignals = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
-                                      SIGBUS,  SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM, SIGTERM};
+constexpr std::array kFatalSignals = {SIGHUP, SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
+                                      SIGBUS, SIGUSR1, SIGSEGV, SIGUSR2, SIGALRM, SIGTERM};
 
 bool modes_saved = false;
 std::array<bool, kStandardDescriptors> was_blocking;

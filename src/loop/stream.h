@@ -31,7 +31,8 @@ class Stream : public Handle {
    public:
     // Where the next bytes go. Asked for before each read.
     virtual std::span<uint8_t> ReadSpace() = 0;
-    // That many bytes were read. 0 is the end of input, a negative code a failure; both stop reading.
+    // That many bytes were read. 0 is the end of input, a negative code a failure; both stop
+    // reading.
     virtual void OnRead(int count) = 0;
     // With 0, a connection waits for Accept().
     virtual void OnConnection(int status) = 0;

@@ -57,10 +57,10 @@ class UvChild final : public UvHandle<UvChild, uv_process_t, Child> {
   UvChild(Loop& loop, Listener& listener) : UvHandle(loop, "ProcessWrap"), listener_(listener) {}
 
   int Start(const Command& command, std::span<uv_stdio_container_t> stdio) {
-    return Launch(uv_loop(), uv(), command, stdio,
-                  [](uv_process_t* process, int64_t code, int signal) {
-                    From(process).listener_.OnExit({.code = static_cast<int>(code), .signal = signal});
-                  });
+    return Launch(
+        uv_loop(), uv(), command, stdio, [](uv_process_t* process, int64_t code, int signal) {
+          From(process).listener_.OnExit({.code = static_cast<int>(code), .signal = signal});
+        });
   }
 
   int pid() const override { return uv()->pid; }
@@ -132,8 +132,9 @@ class Waiter {
 
   void Feed(uv_stream_t* pipe, std::span<const uint8_t> input) {
     if (!input.empty()) {
-      const uv_buf_t bytes = {.base = const_cast<char*>(reinterpret_cast<const char*>(input.data())),
-                              .len = input.size()};
+      const uv_buf_t bytes = {
+          .base = const_cast<char*>(reinterpret_cast<const char*>(input.data())),
+          .len = input.size()};
       uv_write(&write_, pipe, &bytes, 1,
                [](uv_write_t* request, int status) { From(request->handle).Fail(status); });
     }

@@ -86,9 +86,10 @@ class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
   int Write(Pieces pieces, Stream* passed, Done done) override {
     uv_stream_t* other = passed == nullptr ? nullptr : passed->SystemStream();
     if (passed != nullptr && other == nullptr) return UV_ENOTSUP;
-    return Request<uv_write_t>::Start(std::move(done), [&](uv_write_t* request, uv_write_cb finish) {
-      return uv_write2(request, SystemStream(), pieces.data(), pieces.size(), other, finish);
-    });
+    return Request<uv_write_t>::Start(
+        std::move(done), [&](uv_write_t* request, uv_write_cb finish) {
+          return uv_write2(request, SystemStream(), pieces.data(), pieces.size(), other, finish);
+        });
   }
 
   size_t QueuedBytes() const override { return uv_stream_get_write_queue_size(SystemStream()); }
@@ -144,8 +145,9 @@ union IpAddress {
 
 int Parse(const Endpoint& endpoint, IpAddress& out) {
   const char* text = endpoint.address.c_str();
-  return endpoint.address.find(':') == std::string::npos ? uv_ip4_addr(text, endpoint.port, &out.v4)
-                                                         : uv_ip6_addr(text, endpoint.port, &out.v6);
+  return endpoint.address.find(':') == std::string::npos
+             ? uv_ip4_addr(text, endpoint.port, &out.v4)
+             : uv_ip6_addr(text, endpoint.port, &out.v6);
 }
 
 Endpoint Describe(const IpAddress& address) {
@@ -250,7 +252,8 @@ class UvPipe final : public UvStream {
   int Connect(const Endpoint& remote, Done done) override {
     const std::string& path = remote.address;
     return Request<uv_connect_t>::Start(std::move(done), [&](auto* request, auto finish) {
-      return uv_pipe_connect2(request, pipe(), path.data(), path.size(), UV_PIPE_NO_TRUNCATE, finish);
+      return uv_pipe_connect2(request, pipe(), path.data(), path.size(), UV_PIPE_NO_TRUNCATE,
+                              finish);
     });
   }
 

@@ -136,11 +136,12 @@ void CloseChild(JsChild& child) { child.Close(); }
 std::tuple<int, int, int, int, std::vector<std::optional<OwnedBytes>>> Run(
     Runtime& runtime, loop::Command command, std::vector<loop::ChildRun::Descriptor> descriptors,
     uint64_t timeout_ms, double max_output, int kill_signal) {
-  loop::ChildRun::Result result = DevicesOf(runtime).RunChild({.command = std::move(command),
-                                                               .descriptors = std::move(descriptors),
-                                                               .timeout_ms = timeout_ms,
-                                                               .max_output = max_output,
-                                                               .kill_signal = kill_signal});
+  loop::ChildRun::Result result =
+      DevicesOf(runtime).RunChild({.command = std::move(command),
+                                   .descriptors = std::move(descriptors),
+                                   .timeout_ms = timeout_ms,
+                                   .max_output = max_output,
+                                   .kill_signal = kill_signal});
   std::vector<std::optional<OwnedBytes>> output(result.output.size());
   for (size_t fd = 0; fd < output.size(); ++fd) {
     const std::optional<std::string>& text = result.output[fd];

@@ -47,9 +47,12 @@ bool WriteTextIfRoom(Runtime& runtime, int fd, const std::string& text) {
 }
 
 constexpr Binding kFunctions[] = {
-    Bind<&DescriptorKind>("descriptorKind"),  Bind<&WriteText>("writeText"),
-    Bind<&WriteBytes>("writeBytes"),          Bind<&WriteTextIfRoom>("writeTextIfRoom"),
-    Bind<&loop::SaveStdioModes>("saveModes"), Bind<&loop::RestoreStdioModes>("restoreModes"),
+    Bind<&DescriptorKind>("descriptorKind"),
+    Bind<&WriteText>("writeText"),
+    Bind<&WriteBytes>("writeBytes"),
+    Bind<&WriteTextIfRoom>("writeTextIfRoom"),
+    Bind<&loop::SaveStdioModes>("saveModes"),
+    Bind<&loop::RestoreStdioModes>("restoreModes"),
     Bind<&loop::SetRestoringText>("setRestoringText"),
 };
 const Facility kStdio("stdio", kFunctions);

@@ -34,7 +34,8 @@ class Outgoing {
   std::span<const uv_buf_t> pieces() const { return pieces_; }
   size_t size() const { return size_; }
 
-  // Forgets the first `count` bytes, and moves what is left off the stack. False if memory is short.
+  // Forgets the first `count` bytes, and moves what is left off the stack. False if memory is
+  // short.
   bool KeepRest(size_t count, Storage& storage);
 
  private:

@@ -61,7 +61,8 @@ Labelled DescribeName(GENERAL_NAME* name) {
 
 template <typename T, auto Free>
 Owned<T, Free> Extension(const X509* certificate, int identifier) {
-  return Owned<T, Free>(static_cast<T*>(X509_get_ext_d2i(certificate, identifier, nullptr, nullptr)));
+  return Owned<T, Free>(
+      static_cast<T*>(X509_get_ext_d2i(certificate, identifier, nullptr, nullptr)));
 }
 
 std::vector<Labelled> AlternativeNames(const X509* certificate) {

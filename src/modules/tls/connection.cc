@@ -192,8 +192,8 @@ std::vector<MaybeBytes> ClientHello(Connection& connection) {
 
 // Only sessions made under the same `scope` are resumed.
 void AnswerHello(Connection& connection, const std::string& scope,
- std::optional<std::string> protocol,
-                 std::optional<Bytes> session, std::optional<Bytes> ocsp_response) {
+                 std::optional<std::string> protocol, std::optional<Bytes> session,
+                 std::optional<Bytes> ocsp_response) {
   std::array<unsigned char, SSL_MAX_SID_CTX_LENGTH> digest = {};
   EVP_Digest(scope.data(), scope.size(), digest.data(), nullptr, EVP_sha256(), nullptr);
   SSL_set_session_id_context(connection.ssl.get(), digest.data(), digest.size());

@@ -31,7 +31,9 @@ std::tuple<std::string, std::optional<const char*>, std::optional<const char*>> 
   const auto code = ERR_get_error();
   ERR_error_string_n(code, message.data(), message.size());
   ERR_clear_error();
-  auto known = [](const char* text) { return text == nullptr ? std::nullopt : std::optional(text); };
+  auto known = [](const char* text) {
+    return text == nullptr ? std::nullopt : std::optional(text);
+  };
   return {message.data(), known(ERR_lib_error_string(code)), known(ERR_reason_error_string(code))};
 }
 
@@ -98,7 +100,8 @@ std::optional<std::string> UseArchive(Context& context, Bytes der, const std::st
   }
   if (!SSL_CTX_use_cert_and_key(context.ssl.get(), certificate, key, chain, 1)) return std::nullopt;
   const Bio pem(BIO_new(BIO_s_mem()));
-  for (int i = 0; i < sk_X509_num(chain); ++i) PEM_write_bio_X509(pem.get(), sk_X509_value(chain, i));
+  for (int i = 0; i < sk_X509_num(chain); ++i)
+    PEM_write_bio_X509(pem.get(), sk_X509_value(chain, i));
   return TextOf(pem);
 }
 
