@@ -1,7 +1,7 @@
 'use strict';
 
-const { signals } = require('../node/os.js').constants;
 const { codedError, invalidArgType } = require('./errors.js');
+const { signals } = require('./os/constants.js');
 const { errnoError } = require('./system-errors.js');
 
 const native = binding('signals');

@@ -34,7 +34,7 @@ class SyncWriteStream extends Writable {
     onShutdown(() => this.#confirmWritten());
   }
 
-  /** The console ignores errors, and process.exit() forestalls them: a full disk must still show. */
+  /** The console ignores errors, and process.exit() forestalls them, but a full disk must show. */
   #confirmWritten() {
     if (this.#failure === null || this.listenerCount('error') > 0) return true;
     const name = this.fd === 1 ? 'stdout' : 'stderr';

@@ -25,7 +25,8 @@ function Server(given, listener) {
   });
 }
 
-const ServerConstructor = inherit(Server, tls.Server, serverMembers(tls.Server));
+const Base = /** @type {CallableConstructor<HttpServer>} */ (tls.Server);
+const ServerConstructor = inherit(Server, Base, serverMembers(Base));
 
 /** @param {any[]} args */
 function request(...args) {

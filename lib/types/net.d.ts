@@ -51,6 +51,8 @@ interface StreamBinding {
 interface Bindings {
   stream: StreamBinding;
   dns: {
+    /** Empty if it is not an address of that version. */
+    canonicalAddress(address: string, version: number): string;
     hintFlags(): [addrconfig: number, all: number, v4mapped: number];
     lookup(
       name: string, family: number, hints: number, done: (found: string[] | number) => void,
@@ -64,6 +66,7 @@ interface Bindings {
     writeText(fd: number, text: string): number;
     writeBytes(fd: number, bytes: Uint8Array): number;
     writeTextIfRoom(fd: number, text: string): boolean;
+    setRestoringText(text: string): void;
     saveModes(): void;
     restoreModes(): void;
   };

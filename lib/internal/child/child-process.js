@@ -21,6 +21,8 @@ const native = binding('children');
 /** Failures that come of the machine's state, not of the call, and so are events. */
 const REPORTED_FAILURES = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
 
+const SERIALIZATIONS = [undefined, 'json', 'advanced'];
+
 const createdChildren = diagnostics.channel('child_process');
 const spawnTrace = diagnostics.tracingChannel('child_process.spawn');
 
@@ -99,7 +101,7 @@ function onExit(child, code, signal) {
   child.stdin?.destroy();
   child._handle?.close();
   child._handle = null;
-  if (code < 0) child.emit('error', spawnError(code, 'spawn', `${child.spawnfile}`, child.spawnargs));
+  if (code < 0) child.emit('error', spawnError(code, 'spawn', child.spawnfile, child.spawnargs));
   else child.emit('exit', child.exitCode, child.signalCode);
   // Output that nobody has asked for by now is dropped, or 'close' would never come.
   nextTick(() => {
@@ -138,7 +140,7 @@ function lend(socket) {
 function validateLaunch(options) {
   if (options.args !== undefined) validate.validateArray(options.args, 'options.args');
   if (options.envPairs !== undefined) validate.validateArray(options.envPairs, 'options.envPairs');
-  validate.validateOneOf(options.serialization, 'options.serialization', [undefined, 'json', 'advanced']);
+  validate.validateOneOf(options.serialization, 'options.serialization', SERIALIZATIONS);
   validate.validateString(options.file, 'options.file');
 }
 
@@ -204,7 +206,8 @@ const ChildProcessConstructor = inherit(ChildProcess, EventEmitter, {
     const channelPipe = pipes[channelFd];
     if (channelPipe) {
       this._closesNeeded++;
-      require('./channel.js').connectToChild(this, channelPipe, serialization, () => noteClosed(this));
+      const { connectToChild } = require('./channel.js');
+      connectToChild(this, channelPipe, serialization, () => noteClosed(this));
     }
     return status;
   },

@@ -17,7 +17,7 @@ const SPAWN_OPTIONS = [
 
 /** Keeps what one stream gives, up to a limit. */
 class Collector {
-  /** @type {(string | Buffer)[]} */
+  /** Strings or Buffers, as the stream gives. @type {any[]} */
   #chunks = [];
   #size = 0;
   #stream;
@@ -128,7 +128,9 @@ function execFile(file, ...rest) {
  * @returns {ChildProcessObject}
  */
 function exec(command, options, callback) {
-  if (typeof options === 'function') return exec(command, undefined, options);
+  if (typeof options === 'function') {
+    return exec(command, undefined, /** @type {ExecCallback} */ (options));
+  }
   const withShell = checks.shellOptions(command, options);
   // Through the module, since tools that watch child processes replace execFile there.
   return require('../../node/child_process.js').execFile(command, withShell, callback);

@@ -2,6 +2,7 @@
 
 // Checks the arguments that every way of starting a child shares, and settles what will be run.
 
+const { Buffer } = require('../../node/buffer.js');
 const { invalidArgType, invalidArgValue } = require('../errors.js');
 const { fileURLToPath, isURL } = require('../file-url.js');
 const { toSignalNumber } = require('../signals.js');
@@ -51,7 +52,7 @@ function validateTexts(values, name) {
  */
 function toPath(value, name) {
   let path = isURL(value) ? fileURLToPath(value) : value;
-  if (path instanceof Uint8Array) path = require('../../node/buffer.js').Buffer.from(path).toString();
+  if (path instanceof Uint8Array) path = Buffer.from(path).toString();
   if (typeof path !== 'string') throw invalidArgType(name, ['string', 'Buffer', 'URL'], value);
   if (path.includes('\0')) {
     throw invalidArgValue(name, value, 'must be a string, Uint8Array, or URL without null bytes');
@@ -77,10 +78,10 @@ function killSignalOf({ killSignal }) {
 /** @param {ChildOptions} options */
 function validateOptions(options) {
   const { shell, argv0 } = options;
-  for (const name of /** @type {const} */ (['detached', 'windowsHide', 'windowsVerbatimArguments'])) {
+  for (const name of ['detached', 'windowsHide', 'windowsVerbatimArguments']) {
     if (!isAbsent(options[name])) validate.validateBoolean(options[name], `options.${name}`);
   }
-  for (const name of /** @type {const} */ (['uid', 'gid'])) {
+  for (const name of ['uid', 'gid']) {
     if (!isAbsent(options[name])) validate.validateInt32(options[name], `options.${name}`);
   }
   if (!isAbsent(shell) && typeof shell !== 'boolean' && typeof shell !== 'string') {
@@ -124,7 +125,9 @@ function toLaunchOptions(file, givenArgs, givenOptions) {
   validateText(file, 'file');
   if (file === '') throw invalidArgValue('file', file, 'cannot be empty');
   const argsOmitted = !isAbsent(givenArgs) && !Array.isArray(givenArgs);
-  if (argsOmitted && typeof givenArgs !== 'object') throw invalidArgType('args', 'object', givenArgs);
+  if (argsOmitted && typeof givenArgs !== 'object') {
+    throw invalidArgType('args', 'object', givenArgs);
+  }
   const args = Array.isArray(givenArgs) ? givenArgs : [];
   validateTexts(args, 'args');
   const rawOptions = argsOmitted ? givenArgs : givenOptions;

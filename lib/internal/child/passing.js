@@ -128,7 +128,8 @@ class HandlePassing {
   #changeCount(key, change) {
     const count = (this.#openCounts.get(key) ?? 0) + change;
     this.#openCounts.set(key, count);
-    if (count === 0 && this.#awaited.delete(key)) this.#post({ cmd: 'NODE_SOCKET_ALL_CLOSED', key });
+    if (count > 0 || !this.#awaited.delete(key)) return;
+    this.#post({ cmd: 'NODE_SOCKET_ALL_CLOSED', key });
   }
 
   /** @param {Note} note */

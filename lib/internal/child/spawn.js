@@ -65,13 +65,14 @@ function inheritedFlags() {
 }
 
 /**
- * @param {string | URL} modulePath
+ * @param {string | object} modulePath A path or a URL.
  * @param {string[] | ChildOptions | null} [givenArgs]
  * @param {ChildOptions} [givenOptions]
  */
 function fork(modulePath, givenArgs, givenOptions) {
   const script = checks.toPath(modulePath, 'modulePath');
-  const argsOmitted = typeof givenArgs === 'object' && givenArgs !== null && !Array.isArray(givenArgs);
+  const argsOmitted =
+    typeof givenArgs === 'object' && givenArgs !== null && !Array.isArray(givenArgs);
   const args = /** @type {string[]} */ (argsOmitted ? [] : (givenArgs ?? []));
   validateArray(args, 'args');
   const rawOptions = argsOmitted ? givenArgs : givenOptions;
@@ -85,7 +86,8 @@ function fork(modulePath, givenArgs, givenOptions) {
   checks.validateTexts(flags, 'options.execArgv');
   if (!Array.isArray(options.stdio)) {
     const usual = options.silent ? 'pipe' : 'inherit';
-    options.stdio = [...toStdioList(typeof options.stdio === 'string' ? options.stdio : usual), 'ipc'];
+    const standard = toStdioList(typeof options.stdio === 'string' ? options.stdio : usual);
+    options.stdio = [...standard, 'ipc'];
   } else if (!options.stdio.includes('ipc')) {
     throw channelRequired();
   }

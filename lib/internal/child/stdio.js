@@ -18,7 +18,7 @@ const { isAbsent } = require('./options.js');
 function toStdioList(stdio) {
   if (Array.isArray(stdio)) return stdio;
   if (stdio === 'inherit') return [0, 1, 2];
-  if (stdio === 'ignore' || stdio === 'pipe' || stdio === 'overlapped') return [stdio, stdio, stdio];
+  if (stdio === 'ignore' || stdio === 'pipe' || stdio === 'overlapped') return Array(3).fill(stdio);
   throw invalidArgValue('stdio', stdio);
 }
 

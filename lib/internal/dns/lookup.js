@@ -24,7 +24,9 @@ const systemErrors = binding('systemErrors');
  * @property {string | null} [order]
  */
 
-/** @typedef {{ hostname: string, family: number, hints: number, all: boolean, order: string }} Query */
+/**
+ * @typedef {{ hostname: string, family: number, hints: number, all: boolean, order: string }} Query
+ */
 
 const [ADDRCONFIG, ALL, V4MAPPED] = native.hintFlags();
 const FAMILIES = [0, 4, 6];

@@ -37,7 +37,9 @@ function numericValue({ address, family }) {
   /** @param {string} group */
   const digitsOf = (group) =>
     group.includes('.') ? ipv4Value(group).toString(16).padStart(8, '0') : group.padStart(4, '0');
-  const [head, tail = ''] = address.split('::').map((half) => half.split(':').map(digitsOf).join(''));
+  /** @type {string[]} */
+  const halves = address.split('::');
+  const [head, tail = ''] = halves.map((half) => half.split(':').map(digitsOf).join(''));
   return BigInt(`0x${head.padEnd(32 - tail.length, '0')}${tail}`);
 }
 
@@ -88,7 +90,9 @@ function subnetRule(value, prefix, family) {
 function cidrRule(cidr) {
   validateString(cidr, 'cidr');
   const match = /^(.*)\/(\d+)$/.exec(cidr);
-  if (!match) throw invalidArgValue('cidr', cidr, 'must contain a prefix length (e.g. "10.0.0.0/8")');
+  if (!match) {
+    throw invalidArgValue('cidr', cidr, 'must contain a prefix length (e.g. "10.0.0.0/8")');
+  }
   return subnetRule(match[1], Number(match[2]), cidr.includes(':') ? 'ipv6' : 'ipv4');
 }
 
@@ -206,13 +210,14 @@ class BlockList {
     const value = numericValue(toAddress(address, 'address', family));
     /** @param {Rule} rule */
     const covers = ({ first, last }) => first <= value && value <= last;
-    return this.#rules.addresses.has(value) || this.#rules.subnets.some(covers) || this.#rules.ranges.some(covers);
+    const { addresses, subnets, ranges } = this.#rules;
+    return addresses.has(value) || subnets.some(covers) || ranges.some(covers);
   }
 
   /** Addresses, then subnets, then ranges, each newest first. */
   get rules() {
-    const rules = [...this.#rules.ranges, ...this.#rules.subnets, ...this.#rules.addresses.values()];
-    return rules.reverse().map(({ text }) => text);
+    const { addresses, subnets, ranges } = this.#rules;
+    return [...ranges, ...subnets, ...addresses.values()].reverse().map(({ text }) => text);
   }
 
   get size() {

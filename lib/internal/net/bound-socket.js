@@ -10,7 +10,10 @@ const { bindPath, bindTcp } = require('./listen.js');
 
 /** @typedef {import('./listen.js').Handle} Handle */
 
-/** Takes the handle out of a BoundSocket, for a server or a socket. @type {(bound: any) => Handle} */
+/**
+ * Takes the handle out of a BoundSocket, for a server or a socket.
+ * @type {(bound: any) => Handle}
+ */
 let adopt;
 
 /** @param {ListenOptions} options */

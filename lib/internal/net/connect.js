@@ -82,8 +82,12 @@ class Dialer {
     }
 
     const finishTiming = family === 0 ? null : startTiming('net', 'connect');
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    let timer;
+    const giveUp = () => {
+      socket.emit('connectionAttemptTimeout', address, port, family);
+      this.#fail(addressError(errors.errnoNamed('ETIMEDOUT'), 'connect', address, port));
+    };
+    const isLast = candidate === this.#candidates.at(-1);
+    const timer = isLast ? undefined : setTimeout(giveUp, this.#attemptTimeout).unref();
     /**
      * @param {number} status
      * @param {string} [detail]
@@ -102,12 +106,7 @@ class Dialer {
       this.#fail(error);
     };
     const status = handle.connect(address, port, settle);
-    if (status < 0) return settle(status, ` - Local (${socket.localAddress}:${socket.localPort})`);
-    if (candidate === this.#candidates.at(-1)) return;
-    timer = setTimeout(() => {
-      socket.emit('connectionAttemptTimeout', address, port, family);
-      this.#fail(addressError(errors.errnoNamed('ETIMEDOUT'), 'connect', address, port));
-    }, this.#attemptTimeout).unref();
+    if (status < 0) settle(status, ` - Local (${socket.localAddress}:${socket.localPort})`);
   }
 
   /**
@@ -174,7 +173,7 @@ function alternateFamilies(addresses) {
 
 /**
  * Why an address from a `lookup` function cannot be used, if it cannot.
- * @param {Candidate} candidate
+ * @param {Partial<Candidate>} candidate
  * @param {string} host
  * @param {ConnectOptions} options
  */

@@ -57,7 +57,8 @@ const alreadyListening = () =>
     'Listen method has been called more than once without closing.',
   );
 
-const serverNotRunning = () => codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
+const serverNotRunning = () =>
+  codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
 
 /**
  * "listen EADDRINUSE: address already in use 127.0.0.1:80"

@@ -110,6 +110,7 @@ class StreamHandle {
    */
   writev(entries, done) {
     // Latin-1 strings are marked by a `true` before them.
+    /** @type {(string | Uint8Array | true)[]} */
     const parts = [];
     for (const { chunk, encoding } of entries) {
       const isLatin1 = typeof chunk === 'string' && IS_LATIN1[encoding];
@@ -248,7 +249,8 @@ class TcpHandle extends StreamHandle {
    * @param {number} delay
    */
   setKeepAlive(enable, delay, interval = 1, probes = 10) {
-    return native.setKeepAlive(this.native, Boolean(enable), delay >>> 0, interval >>> 0, probes >>> 0);
+    const [idle, gap, count] = [delay, interval, probes].map((value) => value >>> 0);
+    return native.setKeepAlive(this.native, Boolean(enable), idle, gap, count);
   }
 
   /** @param {number} value */

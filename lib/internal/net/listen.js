@@ -148,7 +148,8 @@ function listenOnPath(server, path, options, start) {
   const readable = options.readableAll === true;
   const writable = options.writableAll === true;
   if (path.startsWith('\0') && (readable || writable)) {
-    const reason = 'can not set readableAll or writableAll to true when path is abstract unix socket';
+    const reason =
+      'can not set readableAll or writableAll to true when path is abstract unix socket';
     throw invalidArgValue('options', options, reason);
   }
   server._pipeName = path;

@@ -1,10 +1,10 @@
 'use strict';
 
 const { channel } = require('../../node/diagnostics_channel.js');
-const { getDefaultHighWaterMark } = require('../../node/stream.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType } = require('../errors.js');
 const { EventEmitter } = require('../events/emitter.js');
+const { streamPart } = require('../stream/parts.js');
 const { errnoError } = require('../system-errors.js');
 const { validateNumber } = require('../validate.js');
 const { validateBlockList } = require('./arguments.js');
@@ -14,6 +14,8 @@ const { inherit } = require('./members.js');
 const { Socket, stateOf } = require('./socket.js');
 
 /** @typedef {import('./transport.js').AddressInfo} AddressInfo */
+
+const { getDefaultHighWaterMark } = streamPart('state');
 
 const serverSockets = channel('net.server.socket');
 
@@ -25,28 +27,37 @@ const serverSockets = channel('net.server.socket');
 function Server(given, onConnection) {
   if (!(this instanceof Server)) return Reflect.construct(Server, [given, onConnection]);
   EventEmitter.call(this);
+  initialize(this, given, onConnection);
+}
+
+/**
+ * @param {NetServer} server
+ * @param {ServerOptions | ((socket: NetSocket) => void) | null} [given]
+ * @param {(socket: NetSocket) => void} [onConnection]
+ */
+function initialize(server, given, onConnection) {
   const listener = typeof given === 'function' ? given : onConnection;
   const options = typeof given === 'function' ? {} : (given ?? {});
   if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
   const { keepAliveInitialDelay = 0, highWaterMark = -1, blockList } = options;
   validateNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   validateNumber(highWaterMark, 'options.highWaterMark');
-  if (typeof listener === 'function') this.on('connection', listener);
+  if (typeof listener === 'function') server.on('connection', listener);
 
-  this._connections = 0;
-  this._handle = null;
-  this._workers = [];
-  this._unref = false;
-  this._listeningId = 1;
-  this.allowHalfOpen = options.allowHalfOpen || false;
-  this.pauseOnConnect = Boolean(options.pauseOnConnect);
-  this.noDelay = Boolean(options.noDelay);
-  this.keepAlive = Boolean(options.keepAlive);
-  this.keepAliveInitialDelay = Math.max(0, (keepAliveInitialDelay / 1000) | 0);
-  this.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark() : highWaterMark;
+  server._connections = 0;
+  server._handle = null;
+  server._workers = [];
+  server._unref = false;
+  server._listeningId = 1;
+  server.allowHalfOpen = options.allowHalfOpen || false;
+  server.pauseOnConnect = Boolean(options.pauseOnConnect);
+  server.noDelay = Boolean(options.noDelay);
+  server.keepAlive = Boolean(options.keepAlive);
+  server.keepAliveInitialDelay = Math.max(0, (keepAliveInitialDelay / 1000) | 0);
+  server.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark() : highWaterMark;
   if (blockList) {
     validateBlockList(blockList, 'options.blockList');
-    this.blockList = blockList;
+    server.blockList = blockList;
   }
 }
 
@@ -60,15 +71,14 @@ function describeDropped(handle) {
   if (!handle.getsockname || !handle.getpeername) return undefined;
   handle.getsockname(local);
   handle.getpeername(remote);
-  return {
-    __proto__: null,
+  return Object.assign(Object.create(null), {
     localAddress: local.address,
     localPort: local.port,
     localFamily: local.family,
     remoteAddress: remote.address,
     remotePort: remote.port,
     remoteFamily: remote.family,
-  };
+  });
 }
 
 /**
@@ -203,7 +213,7 @@ const ServerConstructor = inherit(Server, EventEmitter, {
   async [Symbol.asyncDispose]() {
     if (!this._handle) return;
     await new Promise((resolve, reject) => {
-      this.close((error) => (error ? reject(error) : resolve(undefined)));
+      this.close((/** @type {Error} */ error) => (error ? reject(error) : resolve(undefined)));
     });
   },
 

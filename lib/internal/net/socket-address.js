@@ -20,7 +20,9 @@ class SocketAddress {
     validateObject(options, 'options');
     const { family: givenFamily = 'ipv4', port = 0, flowlabel = 0 } = options;
     const family = typeof givenFamily === 'string' ? givenFamily.toLowerCase() : givenFamily;
-    if (family !== 'ipv4' && family !== 'ipv6') throw invalidArgValue('options.family', givenFamily);
+    if (family !== 'ipv4' && family !== 'ipv6') {
+      throw invalidArgValue('options.family', givenFamily);
+    }
     const { address = family === 'ipv4' ? '127.0.0.1' : '::' } = options;
     validateString(address, 'options.address');
     this.#port = validatePort(port, 'options.port');
@@ -71,7 +73,8 @@ class SocketAddress {
   }
 
   toJSON() {
-    return { address: this.address, port: this.port, family: this.family, flowlabel: this.flowlabel };
+    const { address, port, family, flowlabel } = this;
+    return { address, port, family, flowlabel };
   }
 
   /**

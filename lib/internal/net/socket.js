@@ -67,6 +67,7 @@ const stateOf = (socket) => socket[kState];
  */
 function Socket(given) {
   if (!(this instanceof Socket)) return Reflect.construct(Socket, [given]);
+  /** @type {SocketOptions} */
   const options = typeof given === 'number' ? { fd: given } : { ...given };
   for (const mode of STREAM_MODES) {
     const value = Reflect.get(options, mode);
@@ -91,18 +92,25 @@ function Socket(given) {
   // 'close' comes from the close phase, not from the stream (S40).
   options.emitClose = false;
   Duplex.call(this, options);
-  this.on('end', notePeerEnded);
+  open(this, options);
+}
 
+/**
+ * @param {NetSocket} socket
+ * @param {SocketOptions} options
+ */
+function open(socket, options) {
+  socket.on('end', notePeerEnded);
   const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
   if (handle === null) return;
   if (handle.isBoundSocket) {
-    attachHandle(this, require('./bound-socket.js').adopt(handle));
+    attachHandle(socket, require('./bound-socket.js').adopt(handle));
     return;
   }
-  attachHandle(this, handle);
+  attachHandle(socket, handle);
   if (options.readable === false) return;
-  if (options.pauseOnCreate) this._readableState.flowing = false;
-  else if (!options.manualStart) this.read(0);
+  if (options.pauseOnCreate) socket._readableState.flowing = false;
+  else if (!options.manualStart) socket.read(0);
 }
 
 /** @this {NetSocket} */
@@ -383,8 +391,9 @@ const SocketConstructor = inherit(Socket, Duplex, {
    * @param {number} [count]
    */
   setKeepAlive(enable, initialDelay, interval, count) {
-    const isOptions = typeof enable === 'object' && enable !== null;
-    const options = isOptions ? enable : { enable, initialDelay, interval, count };
+    const options = typeof enable === 'object' && enable !== null
+      ? enable
+      : { enable: Boolean(enable), initialDelay, interval, count };
     stateOf(this).tcp.setKeepAlive(connectedHandle(this), options);
     return this;
   },

@@ -5,7 +5,7 @@ const { isObserved, publishTiming } = require('../perf/observed.js');
 
 /**
  * Starts a performance entry, if anyone observes its type.
- * @param {'net' | 'dns'} type
+ * @param {'net' | 'dns' | 'http'} type
  * @param {string} name
  * @returns {((detail: object) => void) | null} What publishes it.
  */

@@ -12,7 +12,7 @@
  * Where a transport sends what it reads. The socket assigns one to `transport.receiver`.
  * @typedef {object} Receiver
  * @property {(chunk: Buffer) => void} onData The chunk is the receiver's to keep.
- * @property {boolean} [needsOwnMemory] Otherwise small chunks share an ArrayBuffer, which is faster.
+ * @property {boolean} [needsOwnMemory] Otherwise small chunks share an ArrayBuffer, for speed.
  * @property {(status: Status) => void} onEnd 0 at the end of input, else the read's failure.
  */
 

@@ -76,7 +76,9 @@ const AgentConstructor = inherit(Agent, HttpAgent, {
     const socket = tls.connect({ session: this[kSessions].get(name), ...options });
     if (name) {
       socket.on('session', (/** @type {Buffer} */ session) => remember(this, name, session));
-      socket.once('close', (/** @type {boolean} */ failed) => failed && this[kSessions].delete(name));
+      socket.once('close', (/** @type {boolean} */ failed) => {
+        if (failed) this[kSessions].delete(name);
+      });
     }
     if (this.listenerCount('keylog') > 0) {
       socket.on('keylog', (/** @type {Buffer} */ line) => this.emit('keylog', line, socket));

@@ -14,7 +14,9 @@ const native = binding('certificates');
  */
 function toName(attributes) {
   const name = toLists(attributes);
-  for (const [key, values] of Object.entries(name)) name[key] = values.length > 1 ? values : values[0];
+  for (const [key, values] of Object.entries(name)) {
+    if (values.length === 1) name[key] = values[0];
+  }
   return name;
 }
 
@@ -61,7 +63,7 @@ function describeKey([bits, bytes, modulus, exponent, asn1Curve, nistCurve]) {
  * @param {string} algorithm
  */
 function fingerprintOf(raw, algorithm) {
-  const digest = hash(algorithm, raw, 'hex');
+  const digest = String(hash(algorithm, raw, 'hex'));
   return digest.toUpperCase().replace(/..(?!$)/g, '$&:');
 }
 

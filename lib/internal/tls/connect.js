@@ -60,7 +60,8 @@ function acceptServer(socket, options, chainFailure) {
   }
   // A resumed session is checked too, since it may have been made with another host.
   const host = options.servername || options.host || options.socket?._host || 'localhost';
-  const failure = chainFailure ?? options.checkServerIdentity(host, socket.getPeerCertificate(true));
+  const failure =
+    chainFailure ?? options.checkServerIdentity(host, socket.getPeerCertificate(true));
   socket.authorized = !failure;
   if (!failure) return true;
   socket.authorizationError = failure.code || failure.message;

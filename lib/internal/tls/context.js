@@ -180,7 +180,9 @@ class ContextHandle {
 
   getTicketKeys() {
     // Not crypto.randomBytes, which a seeded run makes predictable.
-    if (!this.#ticketKeys) this.setTicketKeys(Buffer.from(checked(native.secret(TICKET_KEYS_SIZE))));
+    if (!this.#ticketKeys) {
+      this.setTicketKeys(Buffer.from(checked(native.secret(TICKET_KEYS_SIZE))));
+    }
     return Buffer.from(this.#ticketKeys);
   }
 

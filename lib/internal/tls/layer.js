@@ -112,7 +112,8 @@ class TlsLayer {
   /** @returns {Status} */
   #regulateInput() {
     if (this.#stage === 'closed') return 0;
-    const isWanted = this.#stage === 'handshaking' || (this.#stage === 'secure' && this.#wantsInput);
+    const isWanted =
+      this.#stage === 'handshaking' || (this.#stage === 'secure' && this.#wantsInput);
     return isWanted && !this.#inputEnded ? this.#below.readStart() : this.#below.readStop();
   }
 

@@ -108,7 +108,7 @@ const ServerConstructor = inherit(Server, NetServer, {
       const message = '"servername" is required parameter for Server.addContext';
       throw codedError(Error, 'ERR_TLS_REQUIRED_SERVER_NAME', message);
     }
-    const source = hostname.split('*').map(RegExp.escape).join('[^.]*');
+    const source = hostname.replace(/[^\w*]/g, '\\$&').replaceAll('*', '[^.]*');
     const secureContext = handleOf(context) ?? createSecureContext(context);
     this[kSettings].named.push([new RegExp(`^${source}$`, 'i'), secureContext]);
   },

@@ -30,6 +30,9 @@ let defaultStore = null;
  */
 const splitCertificates = (pem) => toBytes(pem).toString().match(CERTIFICATE) ?? [];
 
+/** @returns {Record<string, any>} */
+const loadFs = () => require('../../node/fs.js');
+
 /**
  * A file that cannot be used costs its authorities, and a warning.
  * @param {string} path
@@ -37,7 +40,7 @@ const splitCertificates = (pem) => toBytes(pem).toString().match(CERTIFICATE) ??
  */
 function readBundle(path, role) {
   try {
-    const certificates = splitCertificates(require('../../node/fs.js').readFileSync(path));
+    const certificates = splitCertificates(loadFs().readFileSync(path));
     if (certificates.length === 0) throw new Error('it holds no PEM certificate');
     return certificates;
   } catch (error) {
@@ -50,8 +53,7 @@ function readBundle(path, role) {
 /** @type {Record<string, () => readonly string[]>} */
 const SOURCES = {
   system() {
-    const { existsSync } = require('../../node/fs.js');
-    const path = process.env.SSL_CERT_FILE || SYSTEM_BUNDLES.find((each) => existsSync(each));
+    const path = process.env.SSL_CERT_FILE || SYSTEM_BUNDLES.find(loadFs().existsSync);
     return readBundle(path ?? SYSTEM_BUNDLES[0], 'system');
   },
   extra() {

@@ -40,7 +40,8 @@ for (const [name, execPath] of Object.entries(RUNTIMES)) {
   });
 
   test(`a socket can be handed to ${name}`, async (t) => {
-    const child = start(t, 'process.on("message", (text, socket) => socket.end(text))', { execPath });
+    const source = 'process.on("message", (text, socket) => socket.end(text))';
+    const child = start(t, source, { execPath });
     const server = net.createServer((socket) => child.send('from the child', socket));
     assert.equal(await readAll(net.connect(await listen(t, server))), 'from the child');
   });

@@ -23,13 +23,14 @@ test('spawn is a tick, and close comes last', async () => {
   child.stdout.resume().on('close', () => order.push('output'));
   process.nextTick(() => order.push('tick'));
   await once(child, 'close');
-  assert.deepEqual([order.slice(0, 2), order.slice(2).sort()], [['spawn', 'tick'], ['exit', 'output']]);
+  assert.deepEqual(order.slice(0, 2), ['spawn', 'tick']);
+  assert.deepEqual(order.slice(2).sort(), ['exit', 'output']);
 });
 
 test('arguments, directory and environment reach the child as they are', async (t) => {
   const cwd = folder(t, { 'odd $dir/': '' })('odd $dir');
-  const { stdout } = await promisify(execFile)('/bin/sh', ['-c', 'echo "$PWD|$A|$HOME|$0"', '$(x) *'],
-    { cwd, env: { A: 'ä b' } });
+  const { stdout } = await promisify(execFile)('/bin/sh',
+    ['-c', 'echo "$PWD|$A|$HOME|$0"', '$(x) *'], { cwd, env: { A: 'ä b' } });
   assert.equal(stdout, `${cwd}|ä b||$(x) *\n`);
 });
 
@@ -46,7 +47,7 @@ test('one child feeds another', async () => {
 });
 
 test('descriptors past the third can be pipes', async () => {
-  const child = spawn('sh', ['-c', 'echo extra >&3'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+  const child = spawn('sh', ['-c', 'echo extra >&3'], { stdio: [null, null, null, 'pipe'] });
   assert.equal(await readAll(child.stdio[3]), 'extra\n');
 });
 

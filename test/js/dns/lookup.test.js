@@ -45,5 +45,5 @@ test('wrong arguments get coded errors', () => {
 });
 
 test('the resolver says that it is not supported', () => {
-  assert.throws(() => dns.getServers(), { code: 'ERR_GYRE_UNSUPPORTED', message: /dns.getServers/ });
+  assert.throws(() => dns.getServers(), { code: 'ERR_GYRE_UNSUPPORTED', message: /getServers/ });
 });

@@ -83,10 +83,12 @@ test('an unreferenced server lets the process end', async () => {
 });
 
 /** Runs a program that may open only a few descriptors. */
-const starved = (program) => ['sh', ['-c', 'ulimit -n 64 && exec "$0" -e "$1"', process.execPath, program]];
+const starved = (program) =>
+  ['sh', ['-c', 'ulimit -n 64 && exec "$0" -e "$1"', process.execPath, program]];
 
-for (const [listener, report] of [['error', /^accept EMFILE/], ['none', /Warning: .*accept EMFILE/]]) {
-  test(`a server with no descriptors left says so (listener: ${listener}), and recovers`, async (t) => {
+const REPORTS = { error: /^accept EMFILE/, other: /Warning: .*accept EMFILE/ };
+for (const [listener, report] of Object.entries(REPORTS)) {
+  test(`a starved server with an ${listener} listener says so, and recovers`, async (t) => {
     const child = spawn(...starved(`
       const fs = require('fs'), files = [];
       const server = require('net').createServer((socket) => socket.end('served'));

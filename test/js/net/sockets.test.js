@@ -46,7 +46,8 @@ test('a chunk is not changed by later reads', async (t) => {
 test('a client emits its events in order', async (t) => {
   const { port } = await listen(t, net.createServer((socket) => socket.end('x')));
   const socket = net.connect({ port, host: 'localhost', family: 4 });
-  const names = ['lookup', 'connectionAttempt', 'connect', 'ready', 'data', 'end', 'finish', 'close'];
+  const names =
+    ['lookup', 'connectionAttempt', 'connect', 'ready', 'data', 'end', 'finish', 'close'];
   const events = [];
   for (const name of names) socket.on(name, () => events.push(name));
   await closing(socket);
@@ -145,7 +146,7 @@ test('an abort destroys the socket', async (t) => {
   assert.equal((await failure(client)).name, 'AbortError');
 });
 
-test('a write that is taken whole reports as a tick, and close comes after immediates', async (t) => {
+test('a write taken whole reports as a tick, and close comes after immediates', async (t) => {
   const [client] = await connection(t);
   const order = [];
   setImmediate(() => order.push('immediate'));

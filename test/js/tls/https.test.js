@@ -64,7 +64,9 @@ test('a connection is used again, but not by a request that trusts less', async 
 });
 
 test('an agent resumes the session of its last connection', async (t) => {
-  const place = await serve(t, ({ socket }, response) => response.end(`${socket.isSessionReused()}`));
+  const place = await serve(t, ({ socket }, response) => {
+    response.end(`${socket.isSessionReused()}`);
+  });
   const agent = new https.Agent({ ca });
   assert.equal(await get({ ...place, agent }), 'false');
   assert.equal(await get({ ...place, agent }), 'true');

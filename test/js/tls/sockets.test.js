@@ -63,16 +63,16 @@ test('what was sent can be read after both sides have ended', async (t) => {
 });
 
 test('SNI chooses the certificate', async (t) => {
-  const named = issue('named', { issuer: authority, names: 'DNS:*.named.test' });
+  const named = issue('named', { issuer: authority, names: 'DNS:*.own.test' });
   const tell = (socket) => socket.end(`${socket.servername}`);
   const [place, server] = await serve(t, {}, tell);
-  server.addContext('*.named.test', named);
-  assert.equal(await readAll(tls.connect({ ...place, servername: 'a.named.test' })), 'a.named.test');
+  server.addContext('*.own.test', named);
+  assert.equal(await readAll(tls.connect({ ...place, servername: 'a.own.test' })), 'a.own.test');
   assert.equal(await readAll(tls.connect(place)), 'false');
 
   const SNICallback = (name, done) => setImmediate(done, null, tls.createSecureContext(named));
   const [later] = await serve(t, { SNICallback }, tell);
-  assert.equal(await readAll(tls.connect({ ...later, servername: 'b.named.test' })), 'b.named.test');
+  assert.equal(await readAll(tls.connect({ ...later, servername: 'b.own.test' })), 'b.own.test');
 });
 
 test('an error from SNICallback ends only that connection', async (t) => {
@@ -182,7 +182,8 @@ test('ends with no version in common do not connect', async (t) => {
 test('keys may be encrypted, in PKCS #12, or saved with a BOM and CRLF', async (t) => {
   const { keyFile, certFile } = localhost;
   const key = openssl('pkey', '-in', keyFile, '-aes128', '-passout', 'pass:word');
-  const pfx = openssl('pkcs12', '-export', '-inkey', keyFile, '-in', certFile, '-passout', 'pass:x');
+  const pfx =
+    openssl('pkcs12', '-export', '-inkey', keyFile, '-in', certFile, '-passout', 'pass:x');
   const saved = (pem) => `\ufeff${pem.replaceAll('\n', '\r\n')}`;
   for (const options of [
     { key, passphrase: 'word' },

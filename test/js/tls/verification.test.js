@@ -80,7 +80,8 @@ test('a certificate that is not an authority cannot vouch for another', async (t
 test('a revoked certificate is refused', async (t) => {
   const [database, config] = ['index', 'config'].map((name) => path.join(folder, name));
   fs.writeFileSync(database, '');
-  fs.writeFileSync(config, `[ca]\ndefault_ca=own\n[own]\ndatabase=${database}\ndefault_md=sha256\n`);
+  fs.writeFileSync(config,
+    `[ca]\ndefault_ca=own\n[own]\ndatabase=${database}\ndefault_md=sha256\n`);
   const asAuthority = ['ca', '-config', config, '-cert', authority.certFile, '-keyfile',
     authority.keyFile];
   openssl(...asAuthority, '-revoke', localhost.certFile);
@@ -119,7 +120,8 @@ test('names match by the rules for wildcards', () => {
 
 test('a name with a comma in it does not pass for two', async (t) => {
   const text = Buffer.from('other.test, DNS:localhost');
-  const names = `DER:${Buffer.of(0x30, text.length + 2, 0x82, text.length, ...text).toString('hex')}`;
+  const der = Buffer.of(0x30, text.length + 2, 0x82, text.length, ...text);
+  const names = `DER:${der.toString('hex')}`;
   const place = await serve(t, issue('localhost', { issuer: authority, names }));
   const error = await failure(tls.connect({ ...place, ca, servername: 'localhost' }));
   assert.equal(error.cert.subjectaltname, 'DNS:"other.test\\u002c DNS:localhost"');
@@ -158,7 +160,8 @@ test('the environment chooses the default authorities', async (t) => {
 });
 
 test('an unreadable file of extra authorities is a warning that names it', async (t) => {
-  const { stderr } = await connectWith({ NODE_EXTRA_CA_CERTS: '/absent' }, await serve(t, localhost));
+  const place = await serve(t, localhost);
+  const { stderr } = await connectWith({ NODE_EXTRA_CA_CERTS: '/absent' }, place);
   assert.match(stderr, /Ignoring extra certs from `\/absent`, load failed: .*no such file/i);
 });
 
