@@ -89,6 +89,7 @@ EventEmitter.prototype.emit = function emit(name, ...args) {
     if (table?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
     if (table?.error === undefined) {
       const error = args[0] instanceof Error ? args[0] : reports().unhandledError(args[0]);
+      reports().noteEmission(error, this);
       throw error; // Unhandled 'error' event
     }
   }

@@ -6,6 +6,31 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { codedError } = require('../errors.js');
 const { EventEmitter, kCapture } = require('./emitter.js');
 
+/** @type {WeakMap<object, { className: unknown, site: { stack?: string } }>} */
+const emissions = new WeakMap();
+
+/**
+ * Remembers where an error that nobody listened for was emitted, in case it ends the process.
+ * @param {object} error
+ * @param {object} emitter
+ */
+function noteEmission(error, emitter) {
+  const site = {};
+  Error.captureStackTrace(site, EventEmitter.prototype.emit);
+  emissions.set(error, { className: emitter.constructor?.name, site });
+}
+
+/** @param {object} error Gets the place of its emission, if one was noted, after its stack. */
+function appendEmission(error) {
+  const emission = emissions.get(error);
+  if (emission === undefined) return;
+  const { className, site } = emission;
+  const owner = className === 'EventEmitter' ? '' : ` on ${className} instance`;
+  const frames = `${site.stack}`.replace(/^.*/, '');
+  Reflect.set(error, 'stack',
+    `${Reflect.get(error, 'stack')}\nEmitted 'error' event${owner} at:${frames}`);
+}
+
 /** @param {unknown} value What was emitted as 'error' with nobody listening. */
 function unhandledError(value) {
   let shown;
@@ -76,4 +101,4 @@ function captureRejection(emitter, result, name, args) {
   }
 }
 
-module.exports = { captureRejection, unhandledError, warnOfLeak };
+module.exports = { appendEmission, captureRejection, noteEmission, unhandledError, warnOfLeak };

@@ -17,6 +17,7 @@ function describeObject(error) {
   try {
     const { descriptorWantsColor } = require('../color-support.js');
     const { inspect } = require('../inspect/inspect.js');
+    require('../events/reports.js').appendEmission(error);
     const depth = Math.max(inspect.defaultOptions.depth, 5);
     return inspect(error, { colors: descriptorWantsColor(2), customInspect: false, depth });
   } catch {

@@ -91,6 +91,7 @@ function writingHalf(sink) {
       },
       final(/** @type {Done} */ done) {
         if (!open) return done();
+        open = false;
         return writer.close().then(
           () => nextTick(done), (/** @type {unknown} */ error) => nextTick(done, error));
       },
