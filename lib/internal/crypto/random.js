@@ -67,7 +67,7 @@ function selectBytes(buf, offset = 0, size = undefined) {
   validateNumber(offset, 'offset');
   validateNumber(offset * width, 'offset', 0, Math.min(bytes.length, MAX_SIZE));
   const start = Math.trunc(offset * width);
-  if (size === undefined) return bytes.subarray(start);
+  if (size === undefined) size = (bytes.length - start) / width;
   validateNumber(size, 'size');
   validateNumber(size * width, 'size', 0, MAX_SIZE);
   const end = start + Math.trunc(size * width);
