@@ -45,7 +45,7 @@ std::optional<v8::MaybeLocal<v8::String>> Decode(v8::Isolate* isolate, Converter
   constexpr size_t kMostPending = 8;
   const size_t capacity = 2 * (input.size() + kMostPending);
   if (capacity > v8::String::kMaxLength) {
-    bind::ThrowRangeError(isolate, "Too much text to decode at once");
+    bind::ThrowRangeError(isolate, "Too much text to decode at once: pass parts with stream: true");
     return std::nullopt;
   }
   std::vector<UChar> units(capacity);

@@ -5,12 +5,14 @@
 const { Buffer } = require('../../node/buffer.js');
 const { isAnyArrayBuffer } = require('../../node/util/types.js');
 const { bytesOf } = require('../buffer/memory.js');
-const { codedError, invalidArgType } = require('../errors.js');
+const { codedError, invalidArgType, outOfRange } = require('../errors.js');
 
 const native = binding('crypto');
 
 /** @typedef {{algorithm: object, size: number, extendable: boolean}} Digest */
 
+// OpenSSL measures keys and salts with an int.
+const LARGEST_SECRET = 2 ** 31 - 1;
 const BINARY_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
 
 /** @type {Map<string, Digest>} */
@@ -56,7 +58,11 @@ function binaryBytes(value, name, expected = BINARY_TYPES) {
  */
 function textOrBytes(value, name, encoding, alsoExpected = []) {
   if (typeof value === 'string') return Buffer.from(value, encoding === 'buffer' ? '' : encoding);
-  return binaryBytes(value, name, ['string', ...BINARY_TYPES, ...alsoExpected]);
+  const bytes = binaryBytes(value, name, ['string', ...BINARY_TYPES, ...alsoExpected]);
+  if (bytes.length > LARGEST_SECRET) {
+    throw outOfRange(name, `at most ${LARGEST_SECRET} bytes`, bytes.length);
+  }
+  return bytes;
 }
 
 module.exports = { binaryBytes, findDigest, getDigest, invalidDigest, textOrBytes };

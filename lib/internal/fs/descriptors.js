@@ -184,11 +184,12 @@ function writeString(fd, text, position, encoding) {
  * @returns {ArrayBufferView[]} A plain copy, which the binding can read without running a getter.
  */
 function toViews(buffers) {
-  const views = Array.isArray(buffers) ? [...buffers] : undefined;
-  if (!views?.every(ArrayBuffer.isView)) {
-    throw invalidArgType('buffers', 'ArrayBufferView[]', buffers);
-  }
-  return views;
+  const refusal = () => invalidArgType('buffers', 'ArrayBufferView[]', buffers);
+  if (!Array.isArray(buffers)) throw refusal();
+  return Array.from(buffers, (view) => {
+    if (!ArrayBuffer.isView(view)) throw refusal();
+    return view;
+  });
 }
 
 /** @type {Operation} */

@@ -1,7 +1,7 @@
 'use strict';
 
 const { isAnyArrayBuffer } = require('../../node/util/types.js');
-const { utf8 } = require('../buffer/encodings.js');
+const { latin1, utf8 } = require('../buffer/encodings.js');
 const { bytesOf, isBytes } = require('../buffer/memory.js');
 const { codedError, invalidArgType, invalidThis } = require('../errors.js');
 const { validateString } = require('../validate.js');
@@ -23,7 +23,8 @@ const ICU_NAMES = new Map([['gbk', 'gb18030'], ['euc-kr', 'windows-949']]);
  */
 function openCharset(name, fatal) {
   if (name === 'x-user-defined') {
-    return (bytes) => Array.from(bytes, (b) => String.fromCharCode(b < 0x80 ? b : 0xf700 + b)).join('');
+    const shift = (/** @type {string} */ char) => String.fromCharCode(0xf700 + char.charCodeAt(0));
+    return (bytes) => latin1.read(bytes, 0, bytes.length).replace(/[\x80-\xff]/g, shift);
   }
   const charset = binding('charset');
   const converter = charset.open(ICU_NAMES.get(name) ?? name, fatal);
