@@ -57,7 +57,7 @@ Writable.prototype[Symbol.asyncDispose] = async function () {
   if (!this.destroyed) this.destroy(this.writableFinished ? null : new AbortError());
   await new Promise((resolve, reject) => {
     finished(this, (/** @type {Error | undefined} */ error) =>
-      (error && error.name !== 'AbortError' ? reject(error) : resolve(null)));
+      (error && error.name !== 'AbortError' ? reject(error) : resolve(undefined)));
   });
 };
 

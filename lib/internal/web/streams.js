@@ -15,8 +15,11 @@ const ERROR_CODES = [
   [/can only be used on/, 'ERR_INVALID_THIS'],
   [/^Illegal constructor/, 'ERR_ILLEGAL_CONSTRUCTOR'],
   [/not iterable/, 'ERR_ARG_NOT_ITERABLE'],
-  [/enumeration value|^Invalid|non-byte|byte source|must be (a finite|greater)/, 'ERR_INVALID_ARG_VALUE'],
-  [/ is not an? |is required|must be an/, 'ERR_INVALID_ARG_TYPE'],
+  [/^highWaterMark is required/, 'ERR_MISSING_OPTION'],
+  [/^options.min must be less/, 'ERR_OUT_OF_RANGE'],
+  [/enumeration value|^Invalid|non-byte|byte source|size function/, 'ERR_INVALID_ARG_VALUE'],
+  [/must be (a finite|greater)/, 'ERR_INVALID_ARG_VALUE'],
+  [/ is not an? |is required|must be (an|a Writable)/, 'ERR_INVALID_ARG_TYPE'],
 ];
 
 /** @param {ErrorConstructor} Base */
@@ -142,6 +145,11 @@ defineTransfer(TransformStream, ({ readable, writable }) =>
     _readable: readable[kTransfer](),
     _writable: writable[kTransfer](),
   }));
+
+// The polyfill's state is in plain properties that form cycles, which would make a logger throw.
+for (const { prototype } of [ReadableStream, WritableStream, TransformStream]) {
+  Object.defineProperty(prototype, 'toJSON', { value: () => ({}), writable: true });
+}
 
 printAs(ReadableStream, (stream) => ({
   locked: stream.locked,

@@ -96,6 +96,8 @@ test('hooks hear of the whole life of each kind of callback', () => {
       trackPromises: false,
     }).enable();
     process.nextTick(() => {});
+    queueMicrotask(() => {});
+    require('node:fs').stat('.', () => {});
     setImmediate(() => {});
     setTimeout(() => {}, 1);
     clearTimeout(setTimeout(() => {}, 1));
@@ -109,7 +111,8 @@ test('hooks hear of the whole life of each kind of callback', () => {
     });
   });
   assert.deepEqual(lines, [
-    'TickObject before after destroy', 'Immediate before after destroy',
+    'TickObject before after destroy', 'Microtask before after destroy',
+    'FSREQCALLBACK before after destroy', 'Immediate before after destroy',
     'Timeout before after destroy', 'Timeout destroy', 'Mine before after destroy',
   ]);
 });

@@ -66,19 +66,11 @@ test('a late listener still hears that the stream has ended', async () => {
   assert.equal(readable.read(), null);
 });
 
-test('a transform that ends its output stops taking input', async () => {
-  let taken = 0;
-  const first = new Transform({
-    objectMode: true,
-    transform(chunk, encoding, done) {
-      taken++;
-      this.push(null);
-      done();
-    },
-  }).resume();
-  for (let i = 0; i < 100; i++) first.write(i);
-  await once(first, 'end');
-  assert.ok(taken < 100);
+test('a transform that has ended its output completes a write in a later tick', () => {
+  const ended = new Transform({ transform: (chunk, encoding, done) => done() });
+  ended.push(null);
+  ended.write('held');
+  assert.equal(ended.writableLength, 4);
 });
 
 test('finished waits for pending writes', async () => {

@@ -26,6 +26,10 @@ test("misuse gets Node's codes", () => {
   assert.throws(() => new WritableStream(1), { code: 'ERR_INVALID_ARG_TYPE' });
 });
 
+test('a web stream can be logged as JSON', () => {
+  assert.equal(JSON.stringify([new ReadableStream(), new TransformStream()]), '[{},{}]');
+});
+
 test('a duplex survives the trip to the web and back', async () => {
   const duplex = Duplex.fromWeb(Duplex.toWeb(new PassThrough()));
   assert.equal(await text(duplex.end('both ways')), 'both ways');
