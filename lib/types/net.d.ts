@@ -69,6 +69,8 @@ interface Bindings {
     setRestoringText(text: string): void;
     saveModes(): void;
     restoreModes(): void;
+    /** Written to standard output whenever modes are restored, to undo an escape sequence. */
+    setRestoringText(text: string): void;
   };
 }
 

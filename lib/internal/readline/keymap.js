@@ -42,14 +42,15 @@ function suspend({ rl, screen }) {
     return;
   }
   process.once('SIGCONT', () => {
+    rl._setRawMode(true);
     if (!rl.paused) {
       rl.pause();
       rl.emit('SIGCONT');
     }
-    rl._setRawMode(true);
-    screen.forget();
     rl._refreshLine();
   });
+  screen.leave();
+  rl._writeToOutput('\r\n');
   rl._setRawMode(false);
   process.kill(process.pid, 'SIGTSTP');
 }

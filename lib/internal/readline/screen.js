@@ -65,6 +65,10 @@ class Screen {
     this.#rl = rl;
   }
 
+  get isBlank() {
+    return this.#beforeCursor === '';
+  }
+
   #newPen() {
     return new Pen(this.#rl.columns, this.#rl.tabSize);
   }

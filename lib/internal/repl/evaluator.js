@@ -10,7 +10,7 @@ const { locate, realms } = require('../vm/contexts.js');
 const { Recoverable, Thrown, withoutFrames } = require('./errors.js');
 const { outline } = require('./outline.js');
 const { Declarations, rewrite } = require('./rewrite.js');
-const { asMeant, isIncomplete, parse } = require('./syntax.js');
+const { asMeant, isIncomplete, parse, suddenEnd } = require('./syntax.js');
 
 const compiler = binding('compiler');
 
@@ -195,6 +195,11 @@ class Evaluator {
   evaluate(code, context, name, done) {
     if (code.trim() === '') {
       done(null);
+      return;
+    }
+    const complaint = suddenEnd(code);
+    if (complaint) {
+      done(new Recoverable(withoutFrames(complaint)));
       return;
     }
     let entry;

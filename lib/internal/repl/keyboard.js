@@ -84,7 +84,10 @@ class Keyboard {
     ) {
       this.#editor.screen.settle();
     } else {
+      const keepsMargin = chord === 'return' && repl.editorMode && repl.isCompletionEnabled;
+      const margin = keepsMargin ? repl.line.replace(/\S[^]*/, '') : '';
       internalsOf(repl).keymap.press(text, key);
+      this.#editor.insert(margin);
     }
   }
 

@@ -4,6 +4,7 @@
 
 const publicModule = require('../../node/repl.js');
 const { inspect } = require('../inspect/inspect.js');
+const { Module } = require('../modules/cjs.js');
 const { exposeBuiltins } = require('../modules/inline.js');
 const { option } = require('../options.js');
 const { validateObject } = require('../validate.js');
@@ -79,6 +80,16 @@ function handleEndOfInput(session) {
   });
 }
 
+/**
+ * With nowhere to read or to print, reporting the error would only cause another.
+ * @param {Repl} repl
+ */
+function handleBrokenStreams(repl) {
+  const giveUp = () => process.exit(1);
+  repl.on('error', giveUp);
+  process.stdout.on('error', giveUp);
+}
+
 function start() {
   const { NODE_NO_READLINE, NODE_REPL_HISTORY_SIZE, NODE_REPL_MODE } = process.env;
   const historySize = Number(NODE_REPL_HISTORY_SIZE);
@@ -103,6 +114,11 @@ function main() {
     process.stderr.write('Cannot specify --input-type for REPL\n');
     process.exit(INVALID_ARGUMENT_STATUS);
   }
+  const replacement = process.env.NODE_REPL_EXTERNAL_MODULE;
+  if (replacement) {
+    Module._load(replacement, null, true);
+    return;
+  }
   process.stdout.write(
     `Welcome to gyre ${process.versions.gyre} (Node ${process.versions.node}).\n` +
       'Type ".help" for more information.\n',
@@ -125,6 +141,7 @@ function main() {
   loadHistory(session);
   handleSigint(session);
   handleEndOfInput(session);
+  handleBrokenStreams(repl);
   const report = new LoopReport();
   repl.defineCommand('loop', {
     help: 'List what is queued, and what keeps the loop alive',

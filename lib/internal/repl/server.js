@@ -6,7 +6,7 @@ const { Interface } = require('../../node/readline.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { streamWantsColor } = require('../color-support.js');
 const { deprecate } = require('../deprecate.js');
-const { codedError, invalidState } = require('../errors.js');
+const { codedError } = require('../errors.js');
 const { inspect } = require('../inspect/inspect.js');
 const { option } = require('../options.js');
 const { commonPrefix } = require('../readline/completion.js');
@@ -27,8 +27,6 @@ const { REPL_MODE_SLOPPY, Session } = require('./session.js');
 
 /** The option by which the command line makes its own kind of session. */
 const kSession = Symbol('session');
-
-const VERDICTS = ['print', 'ignore', 'unhandled'];
 
 /** @param {unknown} value */
 const writer = (value) => inspect(value, writer.options);
@@ -74,12 +72,8 @@ function listen(session) {
     backlog.run(() => repl.close());
   });
   repl.on('line', (line) => {
-    if (!repl.editorMode) {
-      session.takeTurn(() => session.read(line ?? ''));
-      return;
-    }
-    session.buffer += `${line}\n`;
-    if (repl.isCompletionEnabled) repl._insertString(/^\s*/.exec(line)?.[0] ?? '');
+    if (repl.editorMode) session.buffer += `${line}\n`;
+    else session.takeTurn(() => session.read(line ?? ''));
   });
   repl.on('close', () => repl.emit('exit'));
 }
@@ -102,8 +96,6 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
   eval;
   /** @type {Session} */
   #session;
-  /** @type {((error: unknown) => string) | undefined} */
-  #errorHandler;
 
   /** @param {...any} args */
   constructor(...args) {
@@ -112,7 +104,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     super({ input, output, terminal, prompt, historySize, completer });
     const repl = /** @type {Repl} */ (/** @type {unknown} */ (this));
     const session = (this.#session = options[kSession]?.(repl) ?? new Session(repl));
-    this.#errorHandler = options.handleError;
+    session.handleError = options.handleError;
     this.allowBlockingCompletions = Boolean(options.allowBlockingCompletions);
     this.useColors = Boolean(options.useColors ?? (terminal && streamWantsColor(output)));
     this.useGlobal = Boolean(options.useGlobal);
@@ -156,19 +148,6 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     const composer = new Composer(session, completer, showsHints && !hasOwnCompleter);
     keyboard.firstRefusal = (chord, text) => composer.press(chord, text);
     session.display = new Display(repl);
-  }
-
-  /**
-   * @param {unknown} error
-   * @returns {string} What to do about it.
-   */
-  handleError(error) {
-    const verdict = this.#errorHandler ? this.#errorHandler(error) : 'print';
-    if (VERDICTS.includes(verdict)) return verdict;
-    throw invalidState(
-      "External REPL error handler must return 'print', 'ignore' or 'unhandled', " +
-        `but received: ${String(verdict)}`,
-    );
   }
 
   /**

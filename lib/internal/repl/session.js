@@ -2,10 +2,12 @@
 
 // The read, evaluate and print steps of a REPLServer, and the state that its users do not see.
 
+const { invalidState } = require('../errors.js');
+const { internalsOf } = require('../readline/interface.js');
+const { CONTINUATION_PROMPT } = require('../readline/screen.js');
 const { Backlog } = require('./backlog.js');
 const { Recoverable, Thrown, describeUncaught, interruption, trimFrames } = require('./errors.js');
 const { Evaluator } = require('./evaluator.js');
-const { CONTINUATION_PROMPT } = require('../readline/screen.js');
 
 const { isNativeError } = binding('values');
 
@@ -31,6 +33,8 @@ class Session {
   pending = undefined;
   /** @type {import('./display.js').Display | undefined} At the process's own terminal. */
   display = undefined;
+  /** @type {((error: unknown) => unknown) | undefined} The option of that name. */
+  handleError = undefined;
   allowsRedeclaring = false;
   isLoadingFile = false;
   /** The frame of an entry's top level, which tells nothing. */
@@ -72,7 +76,10 @@ class Session {
     const { repl } = this;
     if (repl.closed) return;
     repl._prompt = this.buffer === '' ? this.prompt : CONTINUATION_PROMPT;
-    repl.prompt(preserveCursor);
+    const { screen } = internalsOf(repl).editor;
+    const isFreshRow = repl.terminal && !this.display && repl.line === '' && screen.isBlank;
+    if (this.buffer !== '' && isFreshRow) screen.append(CONTINUATION_PROMPT);
+    else repl.prompt(preserveCursor);
   }
 
   /**
@@ -254,8 +261,14 @@ class Session {
    */
   report(error) {
     const { repl } = this;
-    const verdict = repl.handleError(error);
-    if (verdict !== 'print') return verdict === 'ignore';
+    const verdict = this.handleError ? this.handleError(error) : 'print';
+    if (verdict === 'ignore' || verdict === 'unhandled') return verdict === 'ignore';
+    if (verdict !== 'print') {
+      throw invalidState(
+        'External REPL error handler must return either "ignore", "print", or "unhandled", ' +
+          `but received: ${String(verdict)}`,
+      );
+    }
     if (!repl.underscoreErrAssigned) repl.lastError = error;
     let text;
     try {

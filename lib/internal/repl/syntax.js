@@ -3,6 +3,7 @@
 // What the REPL needs to know of JavaScript's grammar, for text that may be half typed.
 
 const acorn = require('vendor:acorn');
+const { sourceUnit } = require('../modules/compile.js');
 
 /**
  * @typedef {{ type: string, start: number, end: number } & Record<string, any>} SyntaxNode
@@ -75,10 +76,25 @@ function endsTooSoon(source) {
 }
 
 /**
+ * Each line of a long entry asks about all the lines so far, and the engine is the faster to answer.
+ * @param {string} source
+ * @returns {Error | undefined} Its complaint, if that is of meeting the end of the source.
+ */
+function suddenEnd(source) {
+  try {
+    binding('compiler').compileScript(sourceUnit(source, ''));
+    return undefined;
+  } catch (/** @type {any} */ error) {
+    return error.message === 'Unexpected end of input' ? error : undefined;
+  }
+}
+
+/**
  * Whether more lines could make an entry valid.
  * @param {string} source Ends in a newline.
  */
 function isIncomplete(source) {
+  if (suddenEnd(source)) return true;
   if (!/^\s*\{/.test(source)) return endsTooSoon(source);
   return !parse(asMeant(source)) && (endsTooSoon(source) || endsTooSoon(`(${source}`));
 }
@@ -115,4 +131,4 @@ function tokenize(source) {
   return tokens;
 }
 
-module.exports = { asMeant, isIncomplete, isValidSyntax, parse, tokenize };
+module.exports = { asMeant, isIncomplete, isValidSyntax, parse, suddenEnd, tokenize };

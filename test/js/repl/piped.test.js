@@ -36,6 +36,12 @@ test('input that stops short says so', () => {
   ]);
 });
 
+test('it ends when nothing reads its output', () => {
+  const script = 'yes 1 | head -100000 | { "$0" -i; echo "status $?" >&2; } | head -1';
+  const { stderr } = spawnSync('sh', ['-c', script, process.execPath], { encoding: 'utf8' });
+  assert.match(stderr, /^status 1$/m);
+});
+
 test('a name can be declared again, even after a failure', () => {
   check([
     ['const a = missing', 'Uncaught ReferenceError: missing is not defined'],
