@@ -77,7 +77,7 @@ function findFaults(run) {
 }
 
 async function fuzz(settings, subjects) {
-  const totals = { calls: 0, batches: 0, failed: 0, found: new Set(), called: new Set() };
+  const totals = { calls: 0, batches: 0, failed: 0, names: { found: new Set(), call: new Set(), accepted: new Set() } };
   // A round in which nothing could be called would otherwise repeat for ever.
   const isOver = () => totals.batches >= subjects.length && (totals.calls >= settings.calls || totals.calls === 0);
 
@@ -86,13 +86,14 @@ async function fuzz(settings, subjects) {
       const seed = settings.seed + totals.batches;
       const subject = subjects[totals.batches++ % subjects.length];
       const run = await runBatch(settings, [subject, seed, settings.batch]);
-      for (const [name] of run.fields('found')) totals.found.add(name);
-      for (const [name] of run.fields('call')) totals.called.add(name);
+      for (const [kind, names] of Object.entries(totals.names)) {
+        for (const [name] of run.fields(kind)) names.add(name);
+      }
       totals.calls += run.fields('call').length;
       const faults = findFaults(run);
       if (faults.length === 0) continue;
       totals.failed++;
-      console.log(`FAIL --subject ${subject} --seed ${seed} --batch ${settings.batch} --calls 1`);
+      console.log(`FAIL --subject '${subject}' --seed ${seed} --batch ${settings.batch} --calls 1`);
       for (const line of faults) console.log(`    ${line}`);
     }
   }
@@ -122,8 +123,9 @@ async function main(args) {
     console.log(subjects.join('\n'));
     return 0;
   }
-  const { calls, batches, failed, found, called } = await fuzz(settings, subjects);
-  console.log(`${calls} calls to ${called.size} of the ${found.size} functions and parsers found`);
+  const { calls, batches, failed, names } = await fuzz(settings, subjects);
+  console.log(`${calls} calls to ${names.call.size} of the ${names.found.size} functions found`);
+  console.log(`${names.accepted.size} functions took at least one call without throwing`);
   console.log(`${batches - failed} batches passed, ${failed} failed`);
   return failed === 0 && calls > 0 ? 0 : 1;
 }

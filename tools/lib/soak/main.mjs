@@ -9,7 +9,7 @@ import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess } from '../subprocess.mjs';
 import { FEWEST_SAMPLES, judge } from './verdict.mjs';
 
-const HELP = `Usage: tools/soak [options] [-- flags for the runtime]
+const HELP = `Usage: tools/soak [options]
 
 Options:
   --runtime PATH  the program to soak (default: out/release/gyre)
@@ -27,14 +27,14 @@ const OPTIONS = {
 const GRACE_MS = 60_000;
 
 async function main(args) {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const { values } = parseArgs({ args, options: OPTIONS });
   if (values.help) {
     console.log(HELP);
     return 0;
   }
   const duration = parseSeconds('--seconds', values.seconds);
   const command = [
-    ...loopbackOnlyPrefix(), findProgram(values.runtime), '--expose-gc', ...positionals,
+    ...loopbackOnlyPrefix(), findProgram(values.runtime), '--expose-gc',
     path.join(import.meta.dirname, 'workload.cjs'), String(duration),
   ];
   const env = { PATH: process.env.PATH };

@@ -1,9 +1,11 @@
-// Calls a module's functions. Argument lists that draw a new kind of answer from a function are
-// varied again, which leads past its checks to the code behind them.
+// Calls a module's functions, one argument changed at a time, with mischief on the way.
 'use strict';
+
+const { isPromise } = require('node:util').types;
 
 const { liveObjects, restoreFiles, startServers } = require('./fixtures.cjs');
 const { note } = require('./journal.cjs');
+const { lessonOf } = require('./lessons.cjs');
 const { below, chance, pick } = require('./random.cjs');
 const { isCallable, restrain } = require('./restraints.cjs');
 const { addModule, attempt, keep, keepResult, keptObject, targets } = require('./targets.cjs');
@@ -12,23 +14,13 @@ const { chooseMaker, make } = require('./values.cjs');
 const { gc, setImmediate } = globalThis;
 const { apply, construct } = Reflect;
 
-const MOST_ARGUMENTS = 7;
 const DEEPEST_REENTRY = 2;
-const CALLS_PER_TURN = 10;
+const CALLS_PER_TURN = 20;
 const CALLS_PER_RENEWAL = 400;
 const CLOSERS = ['close', 'destroy', 'end', 'abort', 'cancel', 'disconnect', 'stop', 'reset'];
-const ACCEPTED = 'accepted';
 
 let callsLeft = 0;
 let reentry = 0;
-
-/** For each target: the option names that it reads, and a list of makers for each kind of answer. */
-const lessons = new Map();
-
-function lessonsOf(target) {
-  if (!lessons.has(target)) lessons.set(target, { optionNames: new Set(), answers: new Map() });
-  return lessons.get(target);
-}
 
 /** One call, as its hostile arguments see it, during the call and after. */
 class Scene {
@@ -37,7 +29,7 @@ class Scene {
 
   constructor(target) {
     this.target = target;
-    this.optionNames = lessonsOf(target).optionNames;
+    this.optionNames = lessonOf(target).optionNames;
   }
 
   mischief() {
@@ -74,33 +66,17 @@ class Scene {
   }
 }
 
-function chooseMakers(target) {
-  const { answers } = lessonsOf(target);
-  if (answers.size === 0 || chance(10)) {
-    return Array.from({ length: below(Math.max(target.fn.length, 2) + 2) }, () => chooseMaker());
-  }
-  const known = [...answers.keys()];
-  const latest = answers.has(ACCEPTED) ? ACCEPTED : known.at(-1);
-  const answer = chance(70) ? latest : pick(known);
-  const makers = [...answers.get(answer)];
-  makers[below(Math.min(makers.length + 1, MOST_ARGUMENTS))] = chooseMaker(answer);
-  return chance(5) ? makers.slice(0, -1) : makers;
-}
-
 function chooseReceiver({ name, owner }, scene) {
   if (chance(8)) return make(chooseMaker(), scene);
   return name.includes('#') ? keptObject(owner) : owner;
 }
 
-/** An error's message, without the part that quotes the argument. */
-function kindOf(error) {
-  return attempt(() => error.message.split(/Received|: |, /)[0].replace(/\d+/g, '').slice(0, 120)) ?? '';
-}
-
 function call(target, givenReceiver) {
-  if (callsLeft <= 0 || !isCallable(target.fn)) return;
+  if (callsLeft <= 0) return;
   const scene = new Scene(target);
-  const makers = chooseMakers(target);
+  const lesson = lessonOf(target);
+  const plan = lesson.plan();
+  const { makers } = plan;
   const args = attempt(() => {
     scene.receiver = givenReceiver ?? chooseReceiver(target, scene);
     return restrain(target.fn, makers.map((maker) => make(maker, scene)));
@@ -109,13 +85,17 @@ function call(target, givenReceiver) {
   const constructs = chance(/\.[A-Z]\w*$/.test(target.name) ? 90 : 2);
   callsLeft--;
   note('call', target.name, makers.map(({ label }) => label).join(', '));
-  let answer = ACCEPTED;
   try {
-    keepResult(target, constructs ? construct(target.fn, args) : apply(target.fn, scene.receiver, args));
+    const result = constructs ? construct(target.fn, args) : apply(target.fn, scene.receiver, args);
+    keepResult(target, result);
+    if (isPromise(result) && !Object.hasOwn(result, 'then')) {
+      result.then(() => lesson.accepted(plan), (error) => lesson.refused(plan, error));
+    } else {
+      lesson.accepted(plan);
+    }
   } catch (error) {
-    answer = kindOf(error);
+    lesson.refused(plan, error);
   }
-  lessonsOf(target).answers.set(answer, makers);
   // Work that the call left with the thread pool or the kernel may still be using its arguments.
   if (chance(20)) attempt(() => scene.mischief());
 }
@@ -125,11 +105,9 @@ function renew(subject) {
   for (const makeObject of liveObjects(subject)) attempt(() => keep(makeObject(keep)));
 }
 
-/** The target that has had the fewest turns, so that every one gets some. */
-function neglected(turns) {
-  const target = targets.reduce((a, b) => ((turns.get(b) ?? 0) < (turns.get(a) ?? 0) ? b : a));
-  turns.set(target, (turns.get(target) ?? 0) + 1);
-  return target;
+/** The target that is most behind with its calls. One that has yet to accept any gets more. */
+function neglected() {
+  return targets.reduce((a, b) => (lessonOf(b).effort < lessonOf(a).effort ? b : a));
 }
 
 async function fuzzModule(subject, calls) {
@@ -137,19 +115,13 @@ async function fuzzModule(subject, calls) {
   restoreFiles();
   await startServers(subject, keep);
   addModule(subject);
-  const turns = new Map();
   let renewAt = callsLeft = calls;
-  while (callsLeft > 0 && targets.some(({ fn }) => isCallable(fn))) {
+  while (callsLeft > 0 && targets.length > 0) {
     if (callsLeft <= renewAt) {
       renewAt -= CALLS_PER_RENEWAL;
       renew(subject);
     }
-    // A short batch gives each target a call or two; a long one has time to learn.
-    const burst = Math.ceil(calls / targets.length / 4);
-    for (let made = 0; made < CALLS_PER_TURN; made += burst) {
-      const target = neglected(turns);
-      for (let i = 0; i < burst; i++) call(target);
-    }
+    for (let made = 0; made < CALLS_PER_TURN; made++) call(neglected());
     await new Promise((resolve) => setImmediate(resolve));
   }
 }

@@ -5,7 +5,7 @@ const { writeSync } = require('node:fs');
 
 const REPORT = 3;
 
-/** `kind` is subject, found, call, fault or done. */
+/** `kind` is subject, found, call, accepted, fault or done. */
 function note(kind, ...fields) {
   writeSync(REPORT, `${[kind, ...fields].map((field) => field.replace(/[\t\n]/g, ' ')).join('\t')}\n`);
 }

@@ -35,7 +35,7 @@ async function fuzzParser(name, calls) {
     const input = mutate(samples);
     shown = JSON.stringify(input.slice(0, SHOWN_LENGTH));
     note('call', name, shown);
-    await Promise.try(parse, input).catch(judge);
+    await Promise.try(parse, input).then(() => note('accepted', name), judge);
   }
 }
 

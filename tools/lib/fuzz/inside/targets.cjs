@@ -7,6 +7,7 @@ const vm = require('node:vm');
 
 const { note } = require('./journal.cjs');
 const { below, pick } = require('./random.cjs');
+const { isCallable } = require('./restraints.cjs');
 
 /**
  * A target is `{name, fn, owner}`, where `owner` is the object or prototype that has the function.
@@ -56,7 +57,7 @@ function isPublic(key) {
 }
 
 function addTarget(name, fn, owner) {
-  if (names.has(name) || withheld.has(fn)) return;
+  if (names.has(name) || withheld.has(fn) || !isCallable(fn)) return;
   names.add(name);
   note('found', name);
   targets.splice(below(targets.length + 1), 0, { name, fn, owner });
@@ -101,6 +102,8 @@ function addExports(label, exports, depth = 0) {
 }
 
 function addModule(subject) {
+  // Nearly every module gives Buffers, whose many methods would take its calls.
+  if (subject !== 'node:buffer') searched.add(Buffer.prototype);
   if (subject !== 'globals') {
     const exports = require(subject);
     const label = subject.slice('node:'.length);
@@ -155,7 +158,7 @@ function keepResult(target, result) {
   keep(result);
   if (target.name.includes('()')) return;
   if (typeof result === 'function') addTarget(`${target.name}()`, result, undefined);
-  else if (!ArrayBuffer.isView(result) && !Array.isArray(result)) addMembers(`${target.name}().`, result);
+  else if ([null, Object.prototype].includes(getPrototypeOf(result))) addMembers(`${target.name}().`, result);
 }
 
 /** A kept object that inherits from `prototype`, or with none given, any kept object. */

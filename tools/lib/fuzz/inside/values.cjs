@@ -9,6 +9,8 @@ const { disown, keep, keptObject } = require('./targets.cjs');
 /** A hostile value answers this often and then only throws, so that no loop over it is endless. */
 const PATIENCE = 40;
 const DEEPEST_NESTING = 3;
+const GZIPPED = require('node:zlib').gzipSync('text'.repeat(9000));
+const SERIALIZED = require('node:v8').serialize([Buffer.from('a'), new ArrayBuffer(1)]);
 
 function constant(value) {
   const text = typeof value === 'string' ? JSON.stringify(value.slice(0, 24)) : String(value);
@@ -61,7 +63,7 @@ function lyingView(scene) {
 const small = [0, 0, 1, 1, 2, 3, 4, 8, 9, 16, 64, 200, 0o644].map(constant);
 const numbers = [
   -1, -0, 0.5, 255, 65535, 65536, 2 ** 31 - 1, 2 ** 31, -(2 ** 31), 2 ** 32 - 1, 2 ** 32,
-  2 ** 53 - 1, 2 ** 53, 1e300, NaN, Infinity, -Infinity, 0n, -1n, 2n ** 63n - 1n, 2n ** 64n,
+  2 ** 53 - 1, 2 ** 53, 1e300, NaN, Infinity, -Infinity,
 ].map(constant);
 const booleans = [true, false].map(constant);
 const oddities = [undefined, undefined, null, true, false, Symbol('fuzz')].map(constant);
@@ -70,9 +72,12 @@ const paths = [
   './module.mjs', '.', '/dev/full', '/dev/null', '**',
 ].map(constant);
 const encodings = ['utf8', 'utf16le', 'latin1', 'ascii', 'hex', 'base64', 'buffer'].map(constant);
+const digests = ['sha256', 'md5', 'shake128'].map(constant);
+const programs = ['true', 'cat', 'script.js'].map(constant);
+const bigints = [0n, -1n, 2n ** 63n - 1n, 2n ** 64n].map(constant);
 const hosts = ['localhost', '127.0.0.1', '::1'].map(constant);
 const words = [
-  '', 'r+', 'w', 'a', 'sha256', 'shake128', 'gzip', 'shift_jis', 'GET', 'SIGTERM', 'true', 'pipe',
+  '', 'r+', 'w', 'a', 'gzip', 'shift_jis', 'GET', 'SIGTERM', 'pipe',
   'data', 'error', 'close', 'end', 'message', 'readable', 'connection', 'request', 'newListener',
   'node:os', '__proto__', 'text/plain; a=b', '%s %o %j', '(x) => x', 'export default 1', 'a\0b',
   'a\r\nb', '\ud800', 'é😀', 'x'.repeat(70000),
@@ -87,6 +92,8 @@ const addresses = named({
 
 const bytes = named({
   'Buffer': (scene) => Buffer.from(memory(scene, pick([0, 1, 3, 16, 64, 4096, 70000]))),
+  'gzip data': () => Buffer.from(GZIPPED),
+  'serialized data': () => Buffer.from(SERIALIZED),
   'pooled Buffer': () => Buffer.from('file'),
   'ArrayBuffer': (scene) => memory(scene, 16),
   'Float64Array': (scene) => new Float64Array(memory(scene, 64), 8, 4),
@@ -233,27 +240,35 @@ const results = named({ 'earlier result': () => keptObject() });
 const GROUPS = [
   small, small, numbers, oddities, paths, words, words, encodings, hosts, addresses, bytes, bytes,
   callbacks, callbacks, settings, settings, lists, objects, objects, results, results, signals,
+  bigints, digests, programs,
 ];
 
 function anyGroup() {
   return pick(GROUPS);
 }
 
+/** The first that matches a complaint says what was wanted. */
 const WANTED = [
   [/function/i, [callbacks]],
+  [/"(\w*path|src|dest|prefix|target)"/i, [paths]],
+  [/digest|algorithm|hmac/i, [digests]],
+  [/"(file|command)"/, [programs]],
+  [/encoding/i, [encodings]],
+  [/address|host/i, [hosts]],
+  [/number|integer|out of range|mode/, [small]],
+  [/BigInt/, [bigints]],
+  [/Array\b(?<!Typed.*|Uint8.*)|\[\]|iterable/, [lists]],
   [/Buffer|TypedArray|Uint8Array/, [bytes]],
-  [/string/, [words, paths, encodings]],
-  [/number|integer|out of range/, [small]],
+  [/string/, [words, paths]],
   [/boolean/, [booleans]],
-  [/Array\b|iterable/, [lists]],
-  [/object/i, [settings]],
+  [/type object/i, [settings]],
   [/instance of/, [results]],
 ];
 
-/** A maker, likely to be of a type that `complaint` asks for. */
+/** A maker, likely to be of the kind that `complaint` asks for. */
 function chooseMaker(complaint = '') {
-  const wanted = WANTED.filter(([pattern]) => pattern.test(complaint)).flatMap(([, groups]) => groups);
-  return pick(wanted.length > 0 && chance(75) ? pick(wanted) : anyGroup());
+  const wanted = WANTED.find(([pattern]) => pattern.test(complaint))?.[1];
+  return pick(wanted && chance(90) ? pick(wanted) : anyGroup());
 }
 
 function make(maker, scene) {
