@@ -37,6 +37,12 @@ struct Stack {
   const Script* top = nullptr;  // Whose code was running.
   // Whether only the queues' own functions were above the site.
   bool direct = false;
+
+  // Whether nothing is above the code that drains the microtask queue.
+  bool IsBetweenJobs() const {
+    return top == nullptr ||
+           (site == nullptr && top->name == "node:internal/prelude/microtask-queue");
+  }
 };
 
 enum class Kind : uint8_t {

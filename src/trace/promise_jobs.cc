@@ -60,12 +60,12 @@ PromiseJobs::Record& PromiseJobs::RecordOf(v8::Local<v8::Promise> promise) {
   return *record;
 }
 
-// With no JavaScript on the stack, V8 is acting for the job that is running.
 bool PromiseJobs::IsShown(const Moment& moment) const {
   if (recorder_.shows_internals()) return true;
-  if (moment.stack->top != nullptr) return !moment.stack->top->internal;
-  const Run* run = recorder_.running();
-  return run != nullptr && run->wait != nullptr && run->wait->shown;
+  if (!moment.stack->IsBetweenJobs()) return !moment.stack->top->internal;
+  // V8 itself is acting, for the job that is running.
+  const Run& run = *recorder_.running();
+  return (run.kind == Kind::kPromise || run.kind == Kind::kAwait) && run.wait->shown;
 }
 
 void PromiseJobs::OnDerived(Record& record, Record& parent) {

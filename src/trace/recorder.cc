@@ -121,7 +121,7 @@ void Recorder::OnNextCall() {
     Run& run = runs_.back();
     const std::shared_ptr<const Stack> stack = stacks_.Top();
     if (!IsNamed(run)) {
-      if (stack->top != nullptr) run.name.clear();
+      if (!stack->IsBetweenJobs()) run.name.clear();
       if (stack->site != nullptr) Name(run, stack->site);
     }
   }

@@ -88,6 +88,8 @@ void Watchdog::PhaseStarted(Phase phase) {
 
 void Watchdog::Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) {
   queues_[id] = info.queue;
+  // A callback that V8 has inlined serves no interrupt, but shows when it queues the next.
+  if (chain_.overdue) ReportStarved();
 }
 
 void Watchdog::Dropped(loop::CallbackId id) { queues_.erase(id); }
@@ -109,6 +111,7 @@ void Watchdog::Enter(Queue queue) {
   if (chain_.ticks + chain_.microtasks == 0) chain_.start = now;
   ++(queue == Queue::kTick ? chain_.ticks : chain_.microtasks);
   if (chain_.reported || now - chain_.start < limit_) return;
+  chain_.overdue = true;
   // It is served inside the callback that is about to be called.
   stacks_.isolate()->RequestInterrupt(
       [](v8::Isolate* /*isolate*/, void* self) { static_cast<Watchdog*>(self)->ReportStarved(); },
@@ -123,7 +126,7 @@ void Watchdog::Left() {
 void Watchdog::Exiting(int /*status*/) { NextStretch(nullptr); }
 
 void Watchdog::ReportStarved() {
-  if (chain_.reported || chain_.ticks + chain_.microtasks == 0) return;
+  if (chain_.reported || !chain_.overdue) return;
   const std::shared_ptr<const Stack> stack = stacks_.Whole();
   if (stack->site == nullptr && ++chain_.looks < kMostLooks) return;
   chain_.reported = true;

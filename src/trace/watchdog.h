@@ -42,6 +42,7 @@ class Watchdog final : public loop::Observer {
     uint64_t ticks = 0;
     uint64_t microtasks = 0;
     int looks = 0;  // At the stack, for a frame of the program's.
+    bool overdue = false;
     bool reported = false;
   };
   struct PoolJob {

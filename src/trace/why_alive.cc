@@ -81,7 +81,8 @@ bool WhyAlive::Answers(int signal) { return signal == SIGINT || signal == SIGUSR
 void WhyAlive::Print() const {
   std::vector<Holder> holders;
   for (const auto& [id, wait] : recorder_.waits()) {
-    if (wait->holds_loop) holders.push_back({.what = Describe(*wait), .made = &wait->scheduled});
+    if (!wait->holds_loop || (wait->has_run && !wait->repeats)) continue;
+    holders.push_back({.what = Describe(*wait), .made = &wait->scheduled});
   }
   for (const auto& [handle, made] : handles_) {
     if (handle == unfinished_ || !handle->HasRef() || !handle->IsActive()) continue;

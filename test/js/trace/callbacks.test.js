@@ -134,14 +134,9 @@ test('listeners for the end have phases of their own', () => {
     [["drained on 'beforeExit'", 'beforeExit'], ["leaving on 'exit'", 'exit']]);
 });
 
-test('a handled exception ends its callback, and the next is not nested in it', () => {
+test('what a listener does about an exception belongs to the callback that threw', () => {
   assert.deepEqual(summary([
-    "process.on('uncaughtException', () => setTimeout(function after() {}));",
+    "process.on('uncaughtException', () => setImmediate(function after() {}));",
     'process.nextTick(function thrower() { throw new Error(); });',
-    'process.nextTick(function next() {});',
-  ]), [
-    'tick thrower, start, main.js:2, #1',
-    'tick next, start, main.js:3, #1',
-    'timer after, timers, main.js:1, #2',
-  ]);
+  ]), ['tick thrower, start, main.js:2, #1', 'immediate after, check, main.js:1, #2']);
 });

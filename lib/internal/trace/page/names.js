@@ -18,8 +18,14 @@ function place(frame) {
   return `${frame.script.name.replace(/.*node_modules\//, '')}:${frame.line}`;
 }
 
-/** @param {Frame} [frame] */
-const shortPlace = (frame) => place(frame).replace(/.*\//, '');
+/**
+ * Without its folder, unless only that tells it from others.
+ * @param {Frame} [frame]
+ */
+function shortPlace(frame) {
+  const parts = place(frame).split('/');
+  return parts.slice(parts.at(-1).startsWith('index.') ? -2 : -1).join('/');
+}
 
 /** @param {Script} script */
 function linesOf(script) {
@@ -59,10 +65,10 @@ function arrowBody(line) {
 function nameOf(wait, run) {
   if (!run && wait.kind === 'promise') return lineAt(wait.scheduled.site) || 'a handler';
   const callee = run ? run.callee : wait.callee;
+  if (run?.kind === 'await' && callee) return `${callee.name || 'async'} from line ${callee.line}`;
   const inProgram = callee?.script && !callee.script.name.startsWith('node:');
   const name = run?.name ?? (inProgram && callee.name);
   if (name && name !== '(anonymous)' && name !== '(gyre)') return name;
-  if (run?.kind === 'await') return `after the await on line ${callee?.line}`;
   const body = inProgram && arrowBody(lineAt(callee)).replace(/^console\./, '');
   return body || (run ?? wait).request || 'gyre';
 }

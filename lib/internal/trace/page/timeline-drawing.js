@@ -209,7 +209,8 @@ class Drawing {
         .map((time) => Math.max(-this.#width, Math.min(this.#x(time), 2 * this.#width)));
       const [fromY, toY] = [run.cause, run].map((end) => this.#y(this.#laneOf(end)));
       context.globalAlpha = drawn === 0 ? 0.9 : 0.5;
-      context.stroke(new Path2D(`M${fromX},${fromY}Q${fromX},${toY} ${toX},${toY}`));
+      const bendY = fromY === toY ? toY - LANE_HEIGHT * 1.5 : toY;
+      context.stroke(new Path2D(`M${fromX},${fromY}Q${fromX},${bendY} ${toX},${toY}`));
       context.fill(new Path2D(`M${toX},${toY}l-6,-3.5v7zM${fromX - 2},${fromY - 2}h4v4h-4z`));
     }
     context.globalAlpha = 1;
