@@ -40,6 +40,7 @@ void OnPromiseHook(v8::PromiseHookType type, v8::Local<v8::Promise> promise,
                    v8::Local<v8::Value> parent) {
   if (session->promise_jobs) session->promise_jobs->OnHook(type, promise, parent);
   if (!session->watchdog) return;
+  if (type == v8::PromiseHookType::kInit) session->watchdog->ReportIfStarved();
   if (type == v8::PromiseHookType::kBefore) session->watchdog->PromiseJobStarted();
   if (type == v8::PromiseHookType::kAfter) session->watchdog->Left();
 }

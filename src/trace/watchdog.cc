@@ -88,8 +88,7 @@ void Watchdog::PhaseStarted(Phase phase) {
 
 void Watchdog::Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) {
   queues_[id] = info.queue;
-  // A callback that V8 has inlined serves no interrupt, but shows when it queues the next.
-  if (chain_.overdue) ReportStarved();
+  ReportIfStarved();
 }
 
 void Watchdog::Dropped(loop::CallbackId id) { queues_.erase(id); }
@@ -112,9 +111,10 @@ void Watchdog::Enter(Queue queue) {
   ++(queue == Queue::kTick ? chain_.ticks : chain_.microtasks);
   if (chain_.reported || now - chain_.start < limit_) return;
   chain_.overdue = true;
-  // It is served inside the callback that is about to be called.
+  // This is served inside the callback, unless that is resumed or inlined. Those show themselves
+  // when they queue the next.
   stacks_.isolate()->RequestInterrupt(
-      [](v8::Isolate* /*isolate*/, void* self) { static_cast<Watchdog*>(self)->ReportStarved(); },
+      [](v8::Isolate* /*isolate*/, void* self) { static_cast<Watchdog*>(self)->ReportIfStarved(); },
       this);
 }
 
@@ -125,7 +125,7 @@ void Watchdog::Left() {
 
 void Watchdog::Exiting(int /*status*/) { NextStretch(nullptr); }
 
-void Watchdog::ReportStarved() {
+void Watchdog::ReportIfStarved() {
   if (chain_.reported || !chain_.overdue) return;
   const std::shared_ptr<const Stack> stack = stacks_.Whole();
   if (stack->site == nullptr && ++chain_.looks < kMostLooks) return;

@@ -24,6 +24,8 @@ class Watchdog final : public loop::Observer {
   Watchdog(Stacks& stacks, std::chrono::milliseconds limit);
 
   void PromiseJobStarted();
+  // Call it where the chain's code may be on the stack.
+  void ReportIfStarved();
 
   void PhaseStarted(loop::Phase phase) override;
   void Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) override;
@@ -57,7 +59,6 @@ class Watchdog final : public loop::Observer {
   // On the loop's thread.
   void Enter(loop::Queue queue);
   Clock::time_point NextStretch(const char* subject);
-  void ReportStarved();
   void ReportBlockedStack();
 
   // On the watchdog's thread. Each check returns when it is next worth making.
