@@ -47,6 +47,8 @@ declare namespace Explore {
     id: string;
     task: Task;
     label: string;
+    /** The listener's place, or else the task's. */
+    site: string;
     time: number;
     position: number;
     /** For a callback: its own key, and that of the callback that sent what it receives. */

@@ -29,12 +29,17 @@ std::string CallSite() {
     const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, i);
     const std::string script = ProgramScript(isolate, frame);
     if (script.empty()) continue;
-    const bool in_package = absl::StrContains(script, "/node_modules/");
+    const bool in_package = !IsProgramsOwn(script);
     if (chosen.IsEmpty() || !in_package) chosen = frame;
     if (!in_package) break;
   }
   if (chosen.IsEmpty()) return "";
   return absl::StrCat(ProgramScript(isolate, chosen), ":", chosen->GetLineNumber());
+}
+
+bool IsProgramsOwn(std::string_view script) {
+  return !script.empty() && !script.starts_with("node:") &&
+         !absl::StrContains(script, "/node_modules/");
 }
 
 bool CalledByLibrary() {

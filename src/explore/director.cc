@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "src/explore/call_site.h"
 
@@ -16,10 +17,11 @@ constexpr Micros kIterationTime = 10;
 // Schedule files hold these labels, and replays compare them.
 std::string Label(const Task& task, std::string_view event) {
   constexpr std::pair<std::string_view, std::string_view> kPlainNames[] = {
-      {"TCPSocketWrap", "socket"}, {"PipeWrap", "pipe"},
-      {"TTYWrap", "terminal"},     {"ProcessWrap", "child"},
-      {"SignalWrap", "process"},   {"server.listen", "server"},
-      {"MessagePort", "port"},     {"timeout.refresh", "setTimeout"},
+      {"TCPSocketWrap", "socket"},   {"PipeWrap", "pipe"},
+      {"TTYWrap", "terminal"},       {"ProcessWrap", "child"},
+      {"SignalWrap", "process"},     {"server.listen", "server"},
+      {"MessagePort", "port"},       {"timeout.refresh", "setTimeout"},
+      {"stream.connect", "connect"},
   };
   std::string_view name = task.operation;
   for (const auto& [internal, plain] : kPlainNames) {
@@ -82,6 +84,7 @@ void Director::BeginCallback(Task& task, std::string_view event) {
   in_callback_ = true;
   current_ = Derive(task.key, event, task.runs++);
   current_site_ = task.site;
+  wants_listener_ = task.is_handle;
   siblings_.clear();
   if (!plan_.chance) return;
   const std::string label = Label(task, event);
@@ -136,23 +139,40 @@ void Director::PhaseStarted(loop::Phase phase) {
   in_callback_ = true;
   current_ = phase == loop::Phase::kEntry ? 0 : Derive(0, "beforeExit", exit_rounds_++);
   current_site_.clear();
+  wants_listener_ = false;
   siblings_.clear();
 }
 
 void Director::Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) {
-  if (info.queue == loop::Queue::kTick || info.queue == loop::Queue::kMicrotask) return;
-  const Key key = (tasks_[id] = NewTask(info.operation, info.delay_ms)).key;
+  if (info.queue == loop::Queue::kTick || info.queue == loop::Queue::kMicrotask) {
+    // The library listens and connects from ticks of its own, with the caller no longer in sight.
+    const bool may_start_io = absl::StrContains(info.script, "/net/") ||
+                              absl::StrContains(info.script, "/dns/") ||
+                              absl::StrContains(info.script, "/fs/");
+    if (may_start_io && info.script.starts_with("node:")) tick_sites_[id] = Site();
+    return;
+  }
+  Task& task = tasks_[id] = NewTask(info.operation, info.delay_ms);
+  task.is_handle = info.queue == loop::Queue::kHandle;
   if (info.queue != loop::Queue::kTimer) return;
   const Micros deadline = stage_.now() + (static_cast<Micros>(info.delay_ms) * kMillisecond);
   exact_deadlines_.erase(exact_deadlines_.begin(),
                          exact_deadlines_.lower_bound(stage_.now() / kMillisecond));
   exact_deadlines_[deadline / kMillisecond] =
       std::max(deadline, ExactDeadline(deadline / kMillisecond));
-  Stall(kCallPoint, key);
+  Stall(kCallPoint, task.key);
 }
 
 void Director::Entered(loop::CallbackId id, std::string_view event) {
   if (const auto task = tasks_.find(id); task != tasks_.end()) BeginCallback(task->second, event);
+  if (auto tick = tick_sites_.extract(id)) current_site_ = std::move(tick.mapped());
+}
+
+// Where a socket was made says less about an event than the listener that it reaches.
+void Director::Calling(const loop::CallbackInfo& info) {
+  if (!wants_listener_ || !in_callback_ || !IsProgramsOwn(info.script)) return;
+  wants_listener_ = false;
+  journal_.Write("listener", stage_.now(), absl::StrCat(info.script, ":", info.line));
 }
 
 void Director::Dropped(loop::CallbackId id) {

@@ -48,6 +48,7 @@ struct Task {
   std::string operation;
   std::string site;
   double delay_ms = 0;
+  bool is_handle = false;
   uint64_t runs = 0;
 };
 
@@ -112,6 +113,7 @@ class Director final : public loop::Observer {
   void Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) override;
   void Entered(loop::CallbackId id, std::string_view event) override;
   void Dropped(loop::CallbackId id) override;
+  void Calling(const loop::CallbackInfo& info) override;
 
   Micros Wander(const Point& point);
   std::string Site() const;
@@ -127,6 +129,7 @@ class Director final : public loop::Observer {
   ReplayCheck replay_check_{plan_};
 
   std::unordered_map<loop::CallbackId, Task> tasks_;
+  std::unordered_map<loop::CallbackId, std::string> tick_sites_;
   std::unordered_map<Key, uint64_t> point_counts_;
   std::map<std::string, uint64_t> siblings_;  // By operation, in this callback.
   std::map<Micros, Micros> exact_deadlines_;
@@ -137,6 +140,7 @@ class Director final : public loop::Observer {
   Key sender_ = 0;
   std::string current_site_;
   bool in_callback_ = false;
+  bool wants_listener_ = false;
   int64_t events_ = 0;
   uint64_t exit_rounds_ = 0;
   Micros wander_budget_ = kWanderBudget;

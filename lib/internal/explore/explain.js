@@ -14,12 +14,12 @@ const DEVIATIONS = {
   'effect': (subject, time) => `${subject} starts ${time} late`,
   'half-done': (subject, time) => `${subject} pauses for ${time} once the file is open`,
   'completion': (subject, time) => `${subject} reports back ${time} late`,
-  'arrival': (subject, time) => `the other process is ${time} late for ${subject}`,
+  'arrival': (subject, time) => `the process behind ${subject} is ${time} late`,
   'transit': (subject, time) => `data for ${subject} takes ${time} to arrive`,
   'busy': (subject, time) => `the main thread pauses for ${time} after ${subject}`,
   'call': (subject, time) => `the main thread pauses for ${time} at the call of ${subject}`,
   'wake': (subject, time) => `the main thread oversleeps by ${time} after ${subject}`,
-  'reap': (subject, time) => `the main thread pauses for ${time} before it hears ${subject} exit`,
+  'reap': (subject, time) => `the main thread pauses for ${time} as ${subject} exits`,
   'order': (subject) => `${subject} is reported after the others that are ready with it`,
   'cut': (subject) => `data for ${subject} arrives in two pieces`,
 };
@@ -48,7 +48,7 @@ function subjectOf(run, { subject }) {
   const task = run.tasks.get(subject);
   if (task) return withSite(task.label, task.site);
   const callback = run.events.find(({ key }) => key === subject);
-  if (callback) return withSite(callback.label, callback.task.site);
+  if (callback) return withSite(callback.label, callback.site);
   return subject === 0 ? 'the main script' : 'the thread pool or a beforeExit listener';
 }
 
@@ -102,8 +102,8 @@ function findSwap(passing, failing) {
     ...upTo(before, after[0]).map((late) => ({ early: after[0], late })),
   ];
   const held = failing.deviations.at(-1)?.subject;
-  const interest = (/** @type {Explore.Event} */ { label, task, paths }) =>
-    Number(!HOUSEKEEPING.test(label) && task.site !== '') + Number(paths === undefined) / 4;
+  const interest = (/** @type {Explore.Event} */ { label, site, paths }) =>
+    Number(!HOUSEKEEPING.test(label) && site !== '') + Number(paths === undefined) / 4;
   const scores = pairs.map(({ early, late }) => 4 * Number(conflicts(early, late)) +
     2 * Number(late.task.key === held) + interest(early) + interest(late));
   return pairs[scores.indexOf(Math.max(...scores))];
@@ -118,7 +118,7 @@ function explain({ run, neighbour, needs }, baseline) {
   const lines = describeSymptom(run, baseline);
   const swap = findSwap(neighbour, run);
   if (swap) {
-    const [early, late] = [swap.early, swap.late].map(({ label, task }) => withSite(label, task.site));
+    const [early, late] = [swap.early, swap.late].map(({ label, site }) => withSite(label, site));
     lines.push('Two events changed places:', `  ${early}`, `  came before ${late}`);
   }
   const causes = run.deviations.map((point) => describeDeviation(run, point, needs.get(point.key)));

@@ -8,6 +8,7 @@ const FIELDS = {
   task: ['key', 'label', 'site', 'durationMs'],
   drop: ['task'],
   run: ['key', 'label', 'task', 'sender'],
+  listener: ['site'],
   effect: ['task', 'writes', 'path', 'source'],
   point: ['key', 'kind', 'subject', 'delay'],
   arrival: ['party', 'channel', 'size', 'inputs', 'gap'],
@@ -16,6 +17,15 @@ const FIELDS = {
   hang: ['reason'],
   refusal: ['reason'],
 };
+
+/**
+ * Each run has a temporary folder of its own, which is no difference between them.
+ * @param {Explore.Journal} journal
+ * @param {string} text
+ */
+function hideFolder({ folder }, text) {
+  return text.replaceAll(folder, () => '$TMPDIR');
+}
 
 class Reader {
   /** @type {Explore.Journal} */
@@ -58,10 +68,17 @@ class Reader {
   run([key, label, taskKey, sender]) {
     const { time, position } = this;
     const task = this.journal.tasks.get(+taskKey);
-    const event = { id: key, task, label, time, position, key: +key, sender: +sender };
+    const event = {
+      id: key, task, label, site: task.site, time, position, key: +key, sender: +sender,
+    };
     this.journal.events.push(event);
     task.callbacks.push(event);
     this.#callback = +key;
+  }
+
+  /** @param {string[]} fields */
+  listener([site]) {
+    this.journal.events.findLast(({ key }) => key !== undefined).site = site;
   }
 
   /** @param {string[]} fields */
@@ -75,9 +92,10 @@ class Reader {
       id: `${taskKey} ${step}`,
       task,
       label: task.label.endsWith('Sync') ? task.label : `${task.label} ${step}`,
+      site: task.site,
       time: this.time,
       position: this.position,
-      paths: source ? [path, source] : [path],
+      paths: (source ? [path, source] : [path]).map((each) => hideFolder(this.journal, each)),
       writes: writes === '1',
     });
   }
@@ -156,4 +174,4 @@ function orderOf({ events }) {
   return `${low} ${high}`;
 }
 
-module.exports = { conflicts, orderOf, readJournal };
+module.exports = { conflicts, hideFolder, orderOf, readJournal };

@@ -4,7 +4,7 @@
 
 const { now } = require('../../prelude/clock.js');
 const { Refusal } = require('./flags.js');
-const { readJournal } = require('./journal.js');
+const { hideFolder, readJournal } = require('./journal.js');
 
 const native = binding('explore');
 
@@ -85,15 +85,12 @@ class Runner {
     const limitMs = plan.realTimeLimit / 1000;
     const outOfTime = signal === SIGKILL && end - start >= limitMs;
     if (outOfTime) journal.hang = `it was still running after ${limitMs / 1000} s of real time`;
-    // Each run has a folder of its own, which is no difference between them.
-    const hideFolder = (/** @type {string} */ output) =>
-      output.replaceAll(journal.folder, () => '$TMPDIR');
     return {
       ...journal,
       plan,
       exitCode: signal === 0 ? exitCode : SIGNAL_STATUS_BASE + signal,
-      stdout: hideFolder(stdout),
-      stderr: hideFolder(stderr),
+      stdout: hideFolder(journal, stdout),
+      stderr: hideFolder(journal, stderr),
       deviations: journal.points.filter((point) => point.delay > 0),
       realTimeMs: end - start,
       outOfTime,

@@ -17,7 +17,7 @@ function counted(count, noun) {
 function describeUnsteadiness({ baseline, unsteady }) {
   const index = partingOf(baseline, unsteady);
   const [first, second] = [baseline, unsteady].map(({ events }) => (
-    events[index] ? withSite(events[index].label, events[index].task.site) : 'the end'));
+    events[index] ? withSite(events[index].label, events[index].site) : 'the end'));
   const how = index === baseline.events.length && index === unsteady.events.length
     ? 'in their output'
     : `at ${first} against ${second}`;

@@ -5,12 +5,16 @@
 const ERROR_LINE = /^\s*(?:Uncaught )?(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?(?::|$)/;
 const STACK_FRAME = /^\s*at (?:.*\()?(.+:\d+):\d+\)?(?: \{)?$/;
 const COLOR = /\x1b\[[\d;]*m/g;
-const MOST_LINES = 4;
-const LONGEST_LINE = 160;
+const LONGEST_LINE = 120;
 
 /** @param {Explore.Run} run */
 function hasFailed({ exitCode, hang }) {
   return exitCode !== 0 || hang !== undefined;
+}
+
+/** @param {string} line */
+function shorten(line) {
+  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}...` : line;
 }
 
 /** @param {Explore.Run} run */
@@ -32,11 +36,12 @@ function symptomOf(run, passing) {
   const rest = output.slice(start);
   const end = rest.findIndex((line) => /^\s*at |^Node\.js v/.test(line));
   const lines = rest.slice(0, end === -1 ? 1 : end)
-    .map((line) => line.trim().slice(0, LONGEST_LINE))
+    .map((line) => line.trim().replace(/\s+/g, ' '))
     .filter((line) => line !== '' && !/^\+ (actual|expected) - \w+$/.test(line));
   const site = rest.map((line) => STACK_FRAME.exec(line)?.[1])
     .find((place) => place && !place.startsWith('node:') && !place.includes('node_modules/'));
-  return { lines: lines.slice(0, MOST_LINES), site };
+  const [headline, ...details] = lines;
+  return { lines: [headline, details.join(' ')].filter(Boolean).map(shorten), site };
 }
 
 /**
