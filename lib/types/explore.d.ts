@@ -132,6 +132,8 @@ interface Bindings {
     printNotes(): void;
     noteUse(what: string): void;
     spend(time: number): void;
+    forkRun(): string | undefined;
+    leaveHint(hint: string): void;
     awaitPlan(): string;
     killAfter(time: number): void;
 

@@ -29,7 +29,7 @@ int Refuse(const std::string& program, std::string_view reason) {
 
 int RunProgram(Options options) {
   Engine engine;
-  explore::Session exploring;
+  explore::Session exploring(engine);
   if (const absl::Status status = exploring.Start(options); !status.ok()) {
     explore::Tell(status.message());
     return exploring.Finish(explore::kCouldNotExploreStatus);

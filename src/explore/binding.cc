@@ -81,6 +81,10 @@ void Spend(Runtime& runtime, Micros time) {
   DirectorOf(runtime).stage().CatchUp();
 }
 
+std::optional<std::string> ForkRun(Runtime& runtime) { return Session::Of(runtime).ForkRun(); }
+
+void LeaveHint(Runtime& runtime, const std::string& hint) { LanesOf(runtime).LeaveHint(hint); }
+
 std::string AwaitPlan(Runtime& runtime) {
   std::string plan = LanesOf(runtime).AwaitPlan();
   DirectorOf(runtime).journal().Write("start", 0, std::getenv("TMPDIR"));
@@ -127,6 +131,8 @@ constexpr Binding kFunctions[] = {
     Bind<&Enable<&Plan::prints_notes>>("printNotes"),
     Bind<&NoteUse>("noteUse"),
     Bind<&Spend>("spend"),
+    Bind<&ForkRun>("forkRun"),
+    Bind<&LeaveHint>("leaveHint"),
     Bind<&AwaitPlan>("awaitPlan"),
     Bind<&Lanes::KillAfter>("killAfter"),
 

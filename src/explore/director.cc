@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "src/explore/call_site.h"
 
@@ -13,6 +12,9 @@ namespace {
 
 // Lets a program that spins on setImmediate reach its timers.
 constexpr Micros kIterationTime = 10;
+
+// In one callback. Reading the stack costs more than a tick does.
+constexpr int kMostTicksTraced = 32;
 
 // Schedule files hold these labels, and replays compare them.
 std::string Label(const Task& task, std::string_view event) {
@@ -86,6 +88,7 @@ void Director::BeginCallback(Task& task, std::string_view event) {
   current_site_ = task.site;
   wants_listener_ = task.is_handle;
   siblings_.clear();
+  ticks_traced_ = 0;
   if (!plan_.chance) return;
   const std::string label = Label(task, event);
   journal_.Write("run", stage_.now(), current_, label, task.key, std::exchange(sender_, 0));
@@ -141,15 +144,15 @@ void Director::PhaseStarted(loop::Phase phase) {
   current_site_.clear();
   wants_listener_ = false;
   siblings_.clear();
+  ticks_traced_ = 0;
 }
 
 void Director::Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) {
   if (info.queue == loop::Queue::kTick || info.queue == loop::Queue::kMicrotask) {
-    // The library listens and connects from ticks of its own, with the caller no longer in sight.
-    const bool may_start_io = absl::StrContains(info.script, "/net/") ||
-                              absl::StrContains(info.script, "/dns/") ||
-                              absl::StrContains(info.script, "/fs/");
-    if (may_start_io && info.script.starts_with("node:")) tick_sites_[id] = Site();
+    // The library opens, listens and connects from ticks of its own, with the caller out of sight.
+    if (info.script.starts_with("node:") && ticks_traced_++ < kMostTicksTraced) {
+      tick_sites_[id] = Site();
+    }
     return;
   }
   Task& task = tasks_[id] = NewTask(info.operation, info.delay_ms);

@@ -141,6 +141,7 @@ class Director final : public loop::Observer {
   std::string current_site_;
   bool in_callback_ = false;
   bool wants_listener_ = false;
+  int64_t ticks_traced_ = 0;
   int64_t events_ = 0;
   uint64_t exit_rounds_ = 0;
   Micros wander_budget_ = kWanderBudget;

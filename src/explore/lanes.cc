@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <filesystem>
+#include <fstream>
 #include <tuple>
 #include <utility>
 
@@ -61,6 +62,17 @@ std::string TakeContents(int fd) {
   return text;
 }
 
+// V8 asks the kernel to leave its memory out of a fork.
+void LetChildrenInheritMemory() {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    char* rest = nullptr;
+    const uintptr_t start = std::strtoull(line.c_str(), &rest, 16);
+    const uintptr_t end = std::strtoull(rest + 1, nullptr, 16);
+    madvise(reinterpret_cast<void*>(start), end - start, MADV_DOFORK);
+  }
+}
+
 int WaitFor(pid_t pid) {
   int status = 0;
   while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
@@ -91,17 +103,18 @@ void RemoveFolder(const std::string& folder) {
 
 absl::Status Lanes::Fork() {
   if (pipe2(results_.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "pipe");
-  const pid_t search = getpid();
+  search_ = getpid();
   OnStopSignals(Stop);
   lanes_.reserve(uv_available_parallelism());
   while (lanes_.size() < lanes_.capacity()) {
     Lane& lane = lanes_.emplace_back();
-    for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.journal}) *fd = NewMemoryFile();
+    for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.hints, &lane.journal})
+      *fd = NewMemoryFile();
     if (lane.journal < 0 || pipe2(lane.start.data(), O_CLOEXEC) != 0 || (lane.pid = fork()) < 0) {
       return absl::ErrnoToStatus(errno, "cannot start a process for the runs");
     }
     if (lane.pid == 0) {
-      Serve(static_cast<int>(lanes_.size()) - 1, search);
+      BecomeLane();
       return absl::OkStatus();
     }
   }
@@ -109,37 +122,44 @@ absl::Status Lanes::Fork() {
   return absl::OkStatus();
 }
 
-void Lanes::Serve(int index, pid_t search) {
+void Lanes::BecomeLane() {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  own_ = &lanes_[index];
+  own_ = &lanes_.back();
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(own_->out, STDOUT_FILENO);
   dup2(own_->err, STDERR_FILENO);
-  while (stopping == 0 && getppid() == search) {
-    const absl::StatusOr<std::string> folder = EnterPrivateFolder();
-    const pid_t run = folder.ok() ? fork() : -1;
-    if (run == 0) {
-      OnStopSignals(SIG_DFL);
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      setsid();
-      return;
-    }
-    Report report = {.lane = index, .wait_status = kNoRun};
-    if (run > 0) {
-      running = run;
-      if (stopping != 0) kill(run, SIGKILL);
-      report.wait_status = WaitFor(run);
-      running = 0;
-      kill(-run, SIGKILL);  // Children that the run left behind.
-    } else {
-      const absl::Status why = folder.ok() ? absl::ErrnoToStatus(errno, "fork") : folder.status();
-      loop::WriteFully(STDERR_FILENO, why.message());
-    }
-    if (folder.ok()) RemoveFolder(*folder);
-    if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
-    if (run < 0) break;
+}
+
+std::optional<std::string> Lanes::ForkRun() {
+  if (stopping != 0 || getppid() != search_) _exit(0);
+  LetChildrenInheritMemory();
+  const absl::StatusOr<std::string> folder = EnterPrivateFolder();
+  const pid_t run = folder.ok() ? fork() : -1;
+  if (run == 0) {
+    OnStopSignals(SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setsid();
+    return std::nullopt;
   }
-  _exit(0);
+  Report report = {.lane = static_cast<int>(own_ - lanes_.data()), .wait_status = kNoRun};
+  if (run > 0) {
+    running = run;
+    if (stopping != 0) kill(run, SIGKILL);
+    report.wait_status = WaitFor(run);
+    running = 0;
+    kill(-run, SIGKILL);  // Children that the run left behind.
+  } else {
+    const absl::Status why = folder.ok() ? absl::ErrnoToStatus(errno, "fork") : folder.status();
+    loop::WriteFully(STDERR_FILENO, why.message());
+  }
+  if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
+  if (folder.ok()) RemoveFolder(*folder);
+  if (run < 0) _exit(0);
+  return TakeContents(own_->hints);
+}
+
+void Lanes::LeaveHint(std::string_view hint) const {
+  loop::WriteFully(own_->hints, absl::StrCat(hint, "\n"));
 }
 
 void Lanes::StartRun(size_t lane, std::string_view plan) {

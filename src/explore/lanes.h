@@ -1,6 +1,6 @@
-// The processes that a search's runs are forked from, one for each core. They are themselves forked
-// before any isolate or thread exists, so a run is a fresh process that skips exec and the loading
-// of V8. Each lane does one run at a time, in a process group and a TMPDIR of the run's own.
+// The processes that a search's runs are forked from, one for each core. Each has a runtime that
+// has started but has run none of the program, so a run is a fresh process that skips exec and V8's
+// start-up. A lane does one run at a time, in a process group and a TMPDIR of the run's own.
 
 #ifndef GYRE_SRC_EXPLORE_LANES_H_
 #define GYRE_SRC_EXPLORE_LANES_H_
@@ -33,9 +33,10 @@ class Lanes {
     std::string journal;
   };
 
-  // Returns once in the caller, which is the search, and once in each run, however many there are.
+  // Before any thread exists. Returns in the caller, which is the search, and in each lane.
   absl::Status Fork();
-  bool is_run() const { return own_ != nullptr; }
+  // True in a lane's runs too.
+  bool is_lane() const { return own_ != nullptr; }
 
   // In the search.
   size_t count() const { return lanes_.size(); }
@@ -45,8 +46,13 @@ class Lanes {
   // Ends the runs under way, and waits until their folders are gone.
   void Close();
 
+  // In a lane. Returns nothing in the new run. In the lane it returns once the run is over, with
+  // the hints that the run left. Ends the lane when the search ends.
+  std::optional<std::string> ForkRun();
+
   // In a run.
   std::string AwaitPlan();
+  void LeaveHint(std::string_view hint) const;
   int journal_fd() const { return own_->journal; }
   static void KillAfter(Micros time);
 
@@ -58,13 +64,14 @@ class Lanes {
     int out = -1;
     int err = -1;
     int journal = -1;
+    int hints = -1;
   };
 
-  // Returns only in a run.
-  void Serve(int index, pid_t search);
+  void BecomeLane();
 
   std::vector<Lane> lanes_;
   std::array<int, 2> results_ = {};  // A pipe.
+  pid_t search_ = 0;
   const Lane* own_ = nullptr;
 };
 

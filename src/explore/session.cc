@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "absl/log/absl_check.h"
+
 namespace gyre::explore {
 namespace {
 
@@ -20,7 +22,8 @@ absl::Status Session::Start(Options& options) {
       return absl::InvalidArgumentError(
           "a search cannot be traced. Use --explore-report=FILE.html, or trace a --replay");
     }
-    if (absl::Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_run()) return forked;
+    if (absl::Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_lane()) return forked;
+    engine_.HoldBackgroundTasks();
   } else if (has("--replay")) {
     const absl::StatusOr<std::string> folder = EnterPrivateFolder();
     if (!folder.ok()) return folder.status();
@@ -41,12 +44,20 @@ void Session::Attach(Runtime& runtime) {
   runtime.State<Session*>() = this;
   if (!world_) return;
   world_->Attach(runtime.loop());
-  if (lanes_.is_run()) world_->director().journal().Open(lanes_.journal_fd());
-  if (lanes_.is_run() || !private_folder_.empty()) world_->pool().RaiseFence();
+  if (!private_folder_.empty()) world_->pool().RaiseFence();
+}
+
+std::optional<std::string> Session::ForkRun() {
+  if (std::optional<std::string> hints = lanes_.ForkRun()) return hints;
+  engine_.ReleaseBackgroundTasks();
+  ABSL_CHECK_EQ(uv_loop_fork(runtime_->loop().uv()), 0);
+  world_->director().journal().Open(lanes_.journal_fd());
+  world_->pool().RaiseFence();
+  return std::nullopt;
 }
 
 int Session::Finish(int status) {
-  if (!lanes_.is_run()) lanes_.Close();
+  if (!lanes_.is_lane()) lanes_.Close();
   if (!private_folder_.empty()) RemoveFolder(private_folder_);
   const bool replays = world_ && world_->director().plan().replays;
   return replays && !world_->director().replay_check().Finish() ? kCouldNotExploreStatus : status;

@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "src/explore/lanes.h"
 #include "src/explore/simulated_world.h"
+#include "src/runtime/engine.h"
 #include "src/runtime/runtime.h"
 
 namespace gyre::explore {
@@ -19,8 +20,10 @@ constexpr int kCouldNotExploreStatus = 2;
 
 class Session {
  public:
-  // Call it before any thread or isolate exists. Under --explore it returns in many processes: once
-  // in the search, and once in each run. Takes from `options` what that process must not act on.
+  explicit Session(Engine& engine) : engine_(engine) {}
+
+  // Call it before any thread or isolate exists. Under --explore it returns in the search and in
+  // each lane. Takes from `options` what that process must not act on.
   absl::Status Start(Options& options);
 
   // Null if this process lives in the real world.
@@ -31,12 +34,16 @@ class Session {
   void Attach(Runtime& runtime);
   static Session& Of(Runtime& runtime) { return *runtime.State<Session*>(); }
 
+  // As Lanes::ForkRun().
+  std::optional<std::string> ForkRun();
+
   // Cleans up, and returns the status that the process should really end with.
   int Finish(int status);
 
  private:
   void Halt(Director::Halt halt, const std::string& reason);
 
+  Engine& engine_;
   Lanes lanes_;
   std::optional<SimulatedWorld> world_;
   Runtime* runtime_ = nullptr;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "src/runtime/runtime.h"
@@ -59,6 +60,15 @@ class Engine::Platform : public v8::Platform {
     world_ = runtime != nullptr ? &runtime->loop().world() : nullptr;
   }
 
+  void Hold() { held_.emplace(); }
+  void Release() {
+    auto held = std::exchange(held_, std::nullopt);
+    for (auto& [task, delay_s] : *held) {
+      Workers().PostDelayedTaskOnWorkerThread(v8::TaskPriority::kUserVisible, std::move(task),
+                                              delay_s);
+    }
+  }
+
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* /*isolate*/,
                                                           v8::TaskPriority /*priority*/) override {
     return runner_;
@@ -83,11 +93,19 @@ class Engine::Platform : public v8::Platform {
   }
   void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, TaskPtr task,
                                   const SourceLocation& from) override {
-    Workers().PostTaskOnWorkerThread(priority, std::move(task), from);
+    if (held_) {
+      held_->emplace_back(std::move(task), 0);
+    } else {
+      Workers().PostTaskOnWorkerThread(priority, std::move(task), from);
+    }
   }
   void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, TaskPtr task, double delay_s,
                                          const SourceLocation& from) override {
-    Workers().PostDelayedTaskOnWorkerThread(priority, std::move(task), delay_s, from);
+    if (held_) {
+      held_->emplace_back(std::move(task), delay_s);
+    } else {
+      Workers().PostDelayedTaskOnWorkerThread(priority, std::move(task), delay_s, from);
+    }
   }
 
   v8::Platform& Workers() {
@@ -101,6 +119,7 @@ class Engine::Platform : public v8::Platform {
   const int worker_count_ =
       std::clamp(static_cast<int>(uv_available_parallelism()) - 1, 1, kMostWorkers);
   const std::unique_ptr<v8::Platform> basics_ = v8::platform::NewSingleThreadedDefaultPlatform();
+  std::optional<std::vector<std::pair<TaskPtr, double>>> held_;  // With their delays.
   std::once_flag workers_started_;
   std::unique_ptr<v8::Platform> workers_;
   std::shared_ptr<LoopTaskRunner> runner_;
@@ -131,6 +150,9 @@ Engine::~Engine() {
   v8::V8::Dispose();
   v8::V8::DisposePlatform();
 }
+
+void Engine::HoldBackgroundTasks() { platform_->Hold(); }
+void Engine::ReleaseBackgroundTasks() { platform_->Release(); }
 
 void Engine::Attach(Runtime* runtime) { platform_->Attach(runtime); }
 

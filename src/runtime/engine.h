@@ -21,6 +21,11 @@ class Engine {
   Engine();
   ~Engine();
 
+  // Between these two, V8's background tasks wait and still no thread starts, so the process may
+  // fork with a runtime too. Hold them before the runtime is made.
+  void HoldBackgroundTasks();
+  void ReleaseBackgroundTasks();
+
   // One runtime at a time. Null detaches.
   void Attach(Runtime* runtime);
 

@@ -41,14 +41,27 @@ function inMs(time) {
 }
 
 /**
+ * Says which call it was, where one line makes several.
+ * @param {Explore.Run} run
+ * @param {Explore.Task} task
+ * @param {{ label: string, site: string }} [shown] The task, or one of its events.
+ */
+function nameOf(run, task, { label, site } = task) {
+  const alike = [...run.tasks.values()]
+    .filter((other) => other.label === task.label && other.site === task.site);
+  const number = alike.findIndex(({ key }) => key === task.key) + 1;
+  return withSite(label, site && alike.length > 1 && number > 0 ? `${site}, #${number}` : site);
+}
+
+/**
  * @param {Explore.Run} run
  * @param {Explore.Point} point
  */
 function subjectOf(run, { subject }) {
   const task = run.tasks.get(subject);
-  if (task) return withSite(task.label, task.site);
+  if (task) return nameOf(run, task);
   const callback = run.events.find(({ key }) => key === subject);
-  if (callback) return withSite(callback.label, callback.site);
+  if (callback) return nameOf(run, callback.task, callback);
   return subject === 0 ? 'the main script' : 'the thread pool or a beforeExit listener';
 }
 
@@ -101,11 +114,12 @@ function findSwap(passing, failing) {
     ...upTo(after, before[0]).map((early) => ({ early, late: before[0] })),
     ...upTo(before, after[0]).map((late) => ({ early: after[0], late })),
   ];
-  const held = failing.deviations.at(-1)?.subject;
+  const { subject, kind } = failing.deviations.at(-1);
+  const filesMatter = kind !== 'completion' && kind !== 'order';
   const interest = (/** @type {Explore.Event} */ { label, site, paths }) =>
     Number(!HOUSEKEEPING.test(label) && site !== '') + Number(paths === undefined) / 4;
-  const scores = pairs.map(({ early, late }) => 4 * Number(conflicts(early, late)) +
-    2 * Number(late.task.key === held) + interest(early) + interest(late));
+  const scores = pairs.map(({ early, late }) => 4 * Number(filesMatter && conflicts(early, late)) +
+    2 * Number(late.task.key === subject) + interest(early) + interest(late));
   return pairs[scores.indexOf(Math.max(...scores))];
 }
 
@@ -118,7 +132,8 @@ function explain({ run, neighbour, needs }, baseline) {
   const lines = describeSymptom(run, baseline);
   const swap = findSwap(neighbour, run);
   if (swap) {
-    const [early, late] = [swap.early, swap.late].map(({ label, site }) => withSite(label, site));
+    const early = nameOf(run, swap.early.task, swap.early);
+    const late = nameOf(run.tasks.has(swap.late.task.key) ? run : neighbour, swap.late.task, swap.late);
     lines.push('Two events changed places:', `  ${early}`, `  came before ${late}`);
   }
   const causes = run.deviations.map((point) => describeDeviation(run, point, needs.get(point.key)));

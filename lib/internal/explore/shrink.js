@@ -52,6 +52,7 @@ class Shrinker {
   /** @returns {Explore.Failure | undefined} Nothing if the failure does not repeat. */
   shrink() {
     this.#dropDeviations();
+    for (const { key } of this.#best.deviations) this.#preferCompletion(key);
     for (const { key } of this.#best.deviations) this.#shorten(key);
     const needs = new Map(this.#best.deviations.map(({ key, delay }) => [key, delay]));
     const exact = this.#best;
@@ -96,6 +97,24 @@ class Shrinker {
       for (let at = 0; at < this.#best.deviations.length;) {
         if (!this.#adopt(this.#try(deviationsOf(this.#best).toSpliced(at, size)))) at += size;
       }
+    }
+  }
+
+  /**
+   * If holding back only a job's callback fails too, then what the job does is beside the point.
+   * @param {number} key
+   */
+  #preferCompletion(key) {
+    const { deviations, points } = this.#best;
+    const index = deviations.findIndex((point) => point.key === key);
+    if (deviations[index]?.kind !== 'effect' && deviations[index]?.kind !== 'half-done') return;
+    const { subject, delay } = deviations[index];
+    const others = deviationsOf(this.#best).toSpliced(index, 1);
+    const isCompletion = (/** @type {Explore.Point} */ point) =>
+      point.kind === 'completion' && point.subject === subject;
+    const completion = points.find(isCompletion) ?? this.#try(others).points.find(isCompletion);
+    if (completion?.delay === 0) {
+      this.#adopt(this.#try(others.toSpliced(index, 0, { point: completion.key, delay })));
     }
   }
 

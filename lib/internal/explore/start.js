@@ -56,16 +56,39 @@ function follow(plan) {
   if (plan.testFile !== undefined) process.argv.splice(1, Infinity, plan.testFile);
 }
 
+/**
+ * Returns in each run that this lane forks. Between runs the lane compiles the scripts of lib/ that
+ * they have needed. It does not evaluate them, so a run starts just as a replay does.
+ */
+function forkRuns() {
+  const image = binding('builtins');
+  const { compile } = image;
+  /** @type {Record<string, Function>} */
+  const compiled = Object.create(null);
+  for (let hints; (hints = native.forkRun()) !== undefined;) {
+    for (const path of hints.split('\n').slice(0, -1)) compiled[path] ??= compile(path);
+  }
+  image.compile = (path) => {
+    if (path in compiled) return compiled[path];
+    const body = compile(path);
+    native.leaveHint(path);
+    return body;
+  };
+  process.pid = binding('process').pid();
+}
+
 function joinSearch() {
+  forkRuns();
   follow(JSON.parse(native.awaitPlan()));
   if (!option('--explore-allow-writes')) native.confineWrites();
   if (!option('--explore-allow-network')) native.confineNetwork();
 }
 
-function replay() {
+/** @param {boolean} forTests */
+function replay(forTests) {
   if (option('--seed')) throw new Refusal('--replay takes its seed from the file: drop --seed');
   const { plan, events } = require('./schedule-file.js').readSchedule(option('--replay'));
-  if (!process.execArgv.includes('--test')) {
+  if (!forTests) {
     plan.testFile = undefined;
   } else if (plan.testFile === undefined && process.argv.length !== 2) {
     throw new Refusal('this schedule does not name a test file, so give one after --test');
@@ -90,7 +113,8 @@ function runSeed() {
   native.printNotes();
 }
 
-function prepare() {
+/** @param {boolean} forTests */
+function prepare(forTests) {
   if (option('--explore')) {
     if (native.isSimulated()) joinSearch();
     else require('./main.js').explore();
@@ -98,22 +122,24 @@ function prepare() {
   }
   const stray = ['--explore-report', '--schedule-out', '--shard'].find(option);
   if (stray) throw new Refusal(`${stray} needs --explore`);
-  if (option('--replay')) replay();
+  if (option('--replay')) replay(forTests);
   else if (!native.isSimulated()) seedFromFlags();
   else if (option('--seed')) runSeed();
   else native.setEpoch();
 }
 
 function start() {
+  const forTests = process.execArgv.includes('--test');
+  if (native.isSimulated()) {
+    // The program's own children, which inherit these, live in real time.
+    process.execArgv = flagsOfProgram().filter((flag) => option('--test') || flag !== '--test');
+    wrapBuiltIns();
+  }
   try {
-    prepare();
+    prepare(forTests);
   } catch (error) {
     refuse(error);
   }
-  if (!native.isSimulated()) return;
-  // The program's own children, which inherit these, live in real time.
-  process.execArgv = flagsOfProgram().filter((flag) => option('--test') || flag !== '--test');
-  wrapBuiltIns();
 }
 
 module.exports = { start };

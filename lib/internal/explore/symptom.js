@@ -37,7 +37,7 @@ function symptomOf(run, passing) {
   const end = rest.findIndex((line) => /^\s*at |^Node\.js v/.test(line));
   const lines = rest.slice(0, end === -1 ? 1 : end)
     .map((line) => line.trim().replace(/\s+/g, ' '))
-    .filter((line) => line !== '' && !/^\+ (actual|expected) - \w+$/.test(line));
+    .filter((line) => line !== '' && line !== '^' && !/^\+ (actual|expected) - \w+$/.test(line));
   const site = rest.map((line) => STACK_FRAME.exec(line)?.[1])
     .find((place) => place && !place.startsWith('node:') && !place.includes('node_modules/'));
   const [headline, ...details] = lines;
