@@ -132,7 +132,7 @@ interface Bindings {
     printNotes(): void;
     noteUse(what: string): void;
     spend(time: number): void;
-    forkRun(): string | undefined;
+    forkRuns(): string | undefined;
     leaveHint(hint: string): void;
     awaitPlan(): string;
     killAfter(time: number): void;

@@ -81,7 +81,7 @@ void Spend(Runtime& runtime, Micros time) {
   DirectorOf(runtime).stage().CatchUp();
 }
 
-std::optional<std::string> ForkRun(Runtime& runtime) { return Session::Of(runtime).ForkRun(); }
+std::optional<std::string> ForkRuns(Runtime& runtime) { return Session::Of(runtime).ForkRuns(); }
 
 void LeaveHint(Runtime& runtime, const std::string& hint) { LanesOf(runtime).LeaveHint(hint); }
 
@@ -131,7 +131,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Enable<&Plan::prints_notes>>("printNotes"),
     Bind<&NoteUse>("noteUse"),
     Bind<&Spend>("spend"),
-    Bind<&ForkRun>("forkRun"),
+    Bind<&ForkRuns>("forkRuns"),
     Bind<&LeaveHint>("leaveHint"),
     Bind<&AwaitPlan>("awaitPlan"),
     Bind<&Lanes::KillAfter>("killAfter"),

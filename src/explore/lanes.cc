@@ -130,16 +130,23 @@ void Lanes::BecomeLane() {
   dup2(own_->err, STDERR_FILENO);
 }
 
-std::optional<std::string> Lanes::ForkRun() {
-  if (stopping != 0 || getppid() != search_) _exit(0);
+std::optional<std::string> Lanes::ForkRuns() {
   LetChildrenInheritMemory();
+  while (!ForkRun()) {
+    if (std::string hints = TakeContents(own_->hints); !hints.empty()) return hints;
+  }
+  return std::nullopt;
+}
+
+bool Lanes::ForkRun() {
+  if (stopping != 0 || getppid() != search_) _exit(0);
   const absl::StatusOr<std::string> folder = EnterPrivateFolder();
   const pid_t run = folder.ok() ? fork() : -1;
   if (run == 0) {
     OnStopSignals(SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setsid();
-    return std::nullopt;
+    return true;
   }
   Report report = {.lane = static_cast<int>(own_ - lanes_.data()), .wait_status = kNoRun};
   if (run > 0) {
@@ -155,7 +162,7 @@ std::optional<std::string> Lanes::ForkRun() {
   if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
   if (folder.ok()) RemoveFolder(*folder);
   if (run < 0) _exit(0);
-  return TakeContents(own_->hints);
+  return false;
 }
 
 void Lanes::LeaveHint(std::string_view hint) const {

@@ -46,9 +46,9 @@ class Lanes {
   // Ends the runs under way, and waits until their folders are gone.
   void Close();
 
-  // In a lane. Returns nothing in the new run. In the lane it returns once the run is over, with
-  // the hints that the run left. Ends the lane when the search ends.
-  std::optional<std::string> ForkRun();
+  // In a lane. Returns nothing in each new run. In the lane it returns only when a run has left
+  // hints, with those. Ends the lane when the search ends.
+  std::optional<std::string> ForkRuns();
 
   // In a run.
   std::string AwaitPlan();
@@ -68,6 +68,8 @@ class Lanes {
   };
 
   void BecomeLane();
+  // True in the run. False in the lane, once the run is over.
+  bool ForkRun();
 
   std::vector<Lane> lanes_;
   std::array<int, 2> results_ = {};  // A pipe.

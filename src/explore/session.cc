@@ -47,8 +47,8 @@ void Session::Attach(Runtime& runtime) {
   if (!private_folder_.empty()) world_->pool().RaiseFence();
 }
 
-std::optional<std::string> Session::ForkRun() {
-  if (std::optional<std::string> hints = lanes_.ForkRun()) return hints;
+std::optional<std::string> Session::ForkRuns() {
+  if (std::optional<std::string> hints = lanes_.ForkRuns()) return hints;
   engine_.ReleaseBackgroundTasks();
   ABSL_CHECK_EQ(uv_loop_fork(runtime_->loop().uv()), 0);
   world_->director().journal().Open(lanes_.journal_fd());

@@ -34,8 +34,8 @@ class Session {
   void Attach(Runtime& runtime);
   static Session& Of(Runtime& runtime) { return *runtime.State<Session*>(); }
 
-  // As Lanes::ForkRun().
-  std::optional<std::string> ForkRun();
+  // As Lanes::ForkRuns().
+  std::optional<std::string> ForkRuns();
 
   // Cleans up, and returns the status that the process should really end with.
   int Finish(int status);

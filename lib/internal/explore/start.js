@@ -65,7 +65,7 @@ function forkRuns() {
   const { compile } = image;
   /** @type {Record<string, Function>} */
   const compiled = Object.create(null);
-  for (let hints; (hints = native.forkRun()) !== undefined;) {
+  for (let hints; (hints = native.forkRuns()) !== undefined;) {
     for (const path of hints.split('\n').slice(0, -1)) compiled[path] ??= compile(path);
   }
   image.compile = (path) => {
