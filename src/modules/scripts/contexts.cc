@@ -134,10 +134,11 @@ Intercepted Define(Name name, const v8::PropertyDescriptor& wanted, Info<void> i
   if (wanted.has_enumerable()) copy.set_enumerable(wanted.enumerable());
   if (wanted.has_configurable()) copy.set_configurable(wanted.configurable());
   // A copy on the real global object would outlive a deletion from the sandbox.
-  if (mirror.sandbox->DefineProperty(mirror.context, name, copy).FromMaybe(false)) {
+  if (mirror.sandbox->DefineProperty(mirror.context, name, copy).FromMaybe(false) &&
+      !mirror.Has(mirror.sandbox, name, v8::DontDelete)) {
     return Intercepted::kYes;
   }
-  // V8 refuses too, as it has seen the sandbox's descriptor.
+  // If the sandbox refused, so will V8, which has seen the sandbox's descriptor.
   return mirror.PassOn();
 }
 
@@ -170,6 +171,7 @@ v8::Local<v8::ObjectTemplate> MirrorOf(v8::Isolate* isolate, v8::Local<v8::Objec
   const v8::Local<v8::FunctionTemplate> constructor = v8::FunctionTemplate::New(isolate);
   constructor->SetClassName(sandbox->GetConstructorName());
   const v8::Local<v8::ObjectTemplate> global = constructor->InstanceTemplate();
+  global->Set(v8::Symbol::GetToStringTag(isolate), sandbox->GetConstructorName(), v8::DontEnum);
   global->SetHandler(v8::NamedPropertyHandlerConfiguration(
       &Get, &Set, &Query, &Delete, &Enumerate<false>, &Define, &Describe, sandbox));
   global->SetHandler(v8::IndexedPropertyHandlerConfiguration(

@@ -162,3 +162,14 @@ test('a global that is deleted from the sandbox is gone from the context', () =>
   delete sandbox.implicit;
   assert.equal(vm.runInContext('typeof implicit', sandbox), 'undefined');
 });
+
+test("a context's global object is named after its sandbox's class", () => {
+  class Window {}
+  assert.equal(vm.runInNewContext('String(globalThis)', new Window()), '[object Window]');
+});
+
+test('a declaration cannot hide a global that is not configurable', () => {
+  const context = vm.createContext();
+  vm.runInContext('Object.defineProperty(globalThis, "fixed", { value: 1 })', context);
+  assert.throws(() => vm.runInContext('let fixed', context), { name: 'SyntaxError' });
+});
