@@ -114,6 +114,21 @@ test('an HTTPS request is verified and answered', () => {
   assert.equal(outputOf(gyre, [script]), 'UNABLE_TO_VERIFY_LEAF_SIGNATURE\nhi');
 });
 
+test('a trace is printed, and written as a page', () => {
+  const script = write('traced.js', 'setImmediate(function whenIdle() {})');
+  assert.match(run(gyre, ['--trace-loop', script]).stderr, /immediate +whenIdle/);
+  outputOf(gyre, ['--trace-loop=trace.html', script]);
+  assert.match(fs.readFileSync(path.join(folder, 'trace.html'), 'utf8'), /<html[^]*whenIdle/);
+});
+
+test('an exploration finds a race, which then replays', () => {
+  const race = fs.readFileSync(path.join(root, 'test/races/immediate-vs-timeout.cjs'));
+  const script = write('race.cjs', race);
+  const found = run(gyre, ['--explore', '--schedule-out=found.json', script]);
+  assert.match(found.stdout + found.stderr, /Found a failure/);
+  assert.match(run(gyre, ['--replay=found.json', script]).stderr, /AssertionError[^]*0 !== 40/);
+});
+
 test('tools/install replaces its own files in a prefix and no others', (t) => {
   const prefix = makeFolder(t, { 'bin/gyre': '', 'lib/gyre/old.so': '', 'lib/other.so': '' });
   const { status, stderr } = runTool('install', ['--no-build', '--prefix', prefix]);
