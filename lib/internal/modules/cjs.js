@@ -12,7 +12,7 @@ const { validateString } = require('../validate.js');
 const { builtinModules, handedOut, isBuiltin, loadBuiltin } = require('./builtins.js');
 const resolver = require('./cjs-resolve.js');
 const { compileCommonJs, plainSource, sourceUnit } = require('./compile.js');
-const { Module, adopt, parents } = require('./module.js');
+const { Module, adopt, defineOwn, parents } = require('./module.js');
 const { declaredFormat, findScope, stripBom } = require('./package-json.js');
 const { settings } = require('./settings.js');
 
@@ -163,12 +163,11 @@ function makeRequire(owner) {
     return Module._resolveLookupPaths(request, owner);
   };
 
-  return Object.assign(made, {
-    resolve,
-    main: process.mainModule,
-    extensions: Module._extensions,
-    cache: Module._cache,
-  });
+  defineOwn(made, 'resolve', resolve);
+  defineOwn(made, 'main', process.mainModule);
+  defineOwn(made, 'extensions', Module._extensions);
+  defineOwn(made, 'cache', Module._cache);
+  return made;
 }
 
 /** @param {string} source */

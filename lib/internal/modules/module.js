@@ -22,6 +22,17 @@ function adopt(parent, child) {
 }
 
 /**
+ * Assignment would run a setter that someone has put on Object.prototype.
+ * @param {object} target
+ * @param {string} name
+ * @param {unknown} value
+ */
+function defineOwn(target, name, value) {
+  const descriptor = { value, writable: true, enumerable: true, configurable: true };
+  Object.defineProperty(target, name, descriptor);
+}
+
+/**
  * @this {CommonJsModule}
  * @param {string} [id]
  * @param {CommonJsModule | null} [parent]
@@ -29,13 +40,7 @@ function adopt(parent, child) {
 function Module(id = '', parent = undefined) {
   this.id = id;
   this.path = dirname(id);
-  // Assignment would run a setter that someone has put on Object.prototype.
-  Object.defineProperty(this, 'exports', {
-    value: {},
-    writable: true,
-    enumerable: true,
-    configurable: true,
-  });
+  defineOwn(this, 'exports', {});
   this.filename = null;
   this.loaded = false;
   this.children = [];
@@ -80,5 +85,6 @@ module.exports = {
   Module: /** @type {CommonJs.ModuleConstructor} */ (/** @type {unknown} */ (Module)),
   parents,
   adopt,
+  defineOwn,
   requireStack,
 };

@@ -54,7 +54,9 @@ module.exports = {
   release: { name: 'node' },
   config: Object.freeze({
     target_defaults: Object.freeze({ default_configuration: 'Release' }),
-    variables: Object.freeze({ host_arch: 'x64', target_arch: 'x64', v8_enable_i18n_support: 1 }),
+    variables: Object.freeze({
+      host_arch: 'x64', node_use_amaro: true, target_arch: 'x64', v8_enable_i18n_support: 1,
+    }),
   }),
   features: {
     inspector: false,

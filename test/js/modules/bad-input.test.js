@@ -96,3 +96,19 @@ for (const entry of ['a.cjs', 'a.mjs', 'imports.mjs']) {
     assert.equal(status, 42, stderr);
   });
 }
+
+test('what a program adds to Object.prototype does not steer the loaders', () => {
+  const p = project({
+    'main.js': `
+      for (const name of ['name', 'main', 'type', 'exports', 'format', 'source', 'url']) {
+        const fail = () => { throw new Error(name) };
+        Object.defineProperty(Object.prototype, name, { __proto__: null, get: fail, set: fail });
+      }
+      import('./a.mjs').then(({ a }) => { process.exitCode = a + require('b') });`,
+    'a.mjs': 'export const a = 40',
+    'node_modules/b/package.json': {},
+    'node_modules/b/index.js': 'module.exports = 2',
+  });
+  const { status, stderr } = p.run(['main.js']);
+  assert.equal(status, 42, stderr);
+});

@@ -138,3 +138,32 @@ test('a cycle through require() is an error, from either side', async () => {
   await assert.rejects(project(files).import('a.mjs'), { code: 'ERR_REQUIRE_CYCLE_MODULE' });
   assert.throws(() => project(files).require('./b.cjs'), { code: 'ERR_REQUIRE_CYCLE_MODULE' });
 });
+
+test('a file is imported as text under its flag', () => {
+  const p = project({
+    'a.txt': '\ufeffé',
+    'a.mjs': 'import text from "./a.txt" with { type: "text" }; console.log([text])',
+  });
+  assert.equal(p.run(['--experimental-import-text', 'a.mjs']).stdout, "[ 'é' ]\n");
+  assert.equal(p.run(['a.mjs']).status, 1);
+});
+
+test('a source phase import gives a WebAssembly module uninstantiated', async () => {
+  const p = project({
+    'a.wasm': Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0),
+    'a.mjs': 'import source a from "./a.wasm"; export { a }',
+  });
+  assert.ok((await p.import('a.mjs')).a instanceof WebAssembly.Module);
+});
+
+test('a lazy export of a built-in is there however the import is written', async () => {
+  const p = project({
+    'a.mjs': 'import {\n  // import { a\n  ReadStream as b,\n} from "fs"; export { b }',
+    'b.mjs': 'import fs,{WriteStream as b}from"node:fs";export{b}',
+    'c.mjs': 'export { Dir as b } from "fs"',
+  });
+  const names = await Promise.all(['a', 'b', 'c'].map(async (name) => {
+    return (await p.import(`${name}.mjs`)).b.name;
+  }));
+  assert.deepEqual(names, ['ReadStream', 'WriteStream', 'Dir']);
+});

@@ -58,7 +58,7 @@ function setMainUrl(url) {
 function resolve(specifier, parentURL, attributes, isMain = false) {
   const resolved = settings.hooks
     ? settings.hooks.resolveImported(specifier, parentURL, attributes, isMain)
-    : { url: resolveSpecifier(specifier, parentURL, undefined, isMain) };
+    : { url: resolveSpecifier(specifier, parentURL, undefined, isMain), format: undefined };
   if (isMain) setMainUrl(resolved.url);
   return resolved;
 }

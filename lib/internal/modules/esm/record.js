@@ -14,6 +14,10 @@ const { apply } = Reflect;
 const { then } = Promise.prototype;
 
 class ModuleRecord {
+  /** @type {string} */
+  url;
+  /** @type {CompiledModule} */
+  handle;
   /** @type {ModuleRecord[] | undefined} One for each request, once all are known. */
   dependencies;
   /** @type {object | undefined} What `import source` gives. */
