@@ -92,7 +92,7 @@ class Proxy {
 
   /**
    * @param {HttpOptions} options
-   * @returns {HttpSocket} A connection to the proxy itself.
+   * @returns {any} A connection to the proxy itself.
    */
   connect({ timeout, localAddress, family, lookup, noDelay }) {
     const { host, port } = this;

@@ -355,7 +355,8 @@ class ServerConnection {
   /** @param {number} size How much more a waiting response holds. */
   onHeld(size) {
     this.#held += size;
-    this.#regulate();
+    // Only a further request stops the reading, as the first response may be waiting for it.
+    if (size < 0) this.#regulate();
   }
 
   /** Stops reading requests while the client is not taking the answers. */

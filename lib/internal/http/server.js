@@ -117,7 +117,7 @@ function connectionListener(socket) {
 }
 
 /**
- * @param {{ prototype: HttpEmitter }} Base net.Server or tls.Server.
+ * @param {Function} Base net.Server or tls.Server.
  * @returns {Record<PropertyKey, unknown> & ThisType<HttpServer>}
  */
 function serverMembers({ prototype: base }) {

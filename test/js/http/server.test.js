@@ -93,6 +93,19 @@ test('a client that pipelines and does not read is no longer read from', async (
   assert.equal((await once(server, 'request'))[0].url, '/last');
 });
 
+test('a large response that waits its turn does not keep out the next request', async (t) => {
+  const server = http.createServer((request, response) => {
+    if (request.url !== '/large') return;
+    response.end(Buffer.alloc(1 << 20));
+    client.write(head('GET /next'));
+  });
+  const client = net.connect(await listen(t, server)).on('error', () => {});
+  client.write(head('GET /unanswered') + head('GET /large'));
+  const urls = [];
+  await new Promise((done) => server.on('request', ({ url }) => urls.push(url) > 2 && done()));
+  assert.deepEqual(urls, ['/unanswered', '/large', '/next']);
+});
+
 test('Expect: 100-continue is answered before the body is sent', async (t) => {
   const request = http.request({
     ...await serve(t, echo), agent: false, method: 'PUT', headers: { Expect: '100-continue' },
