@@ -68,6 +68,7 @@ function codedPrototype(Base) {
  */
 function defineHidden(target, key, value) {
   // With no prototype, so that an `Object.prototype.get` cannot spoil the descriptor.
+  /** @type {object} */
   const descriptor = { __proto__: null, value, writable: true, configurable: true };
   defineProperty(target, key, descriptor);
 }
@@ -235,7 +236,8 @@ function missingArgs(...names) {
       .map((each) => `"${each}"`)
       .join(' or '),
   );
-  const message = `The ${formatList(quoted)} argument${names.length > 1 ? 's' : ''} must be specified`;
+  const noun = names.length > 1 ? 'arguments' : 'argument';
+  const message = `The ${formatList(quoted)} ${noun} must be specified`;
   return make(missingArgs, TypeError, 'ERR_MISSING_ARGS', message);
 }
 

@@ -1,7 +1,12 @@
 'use strict';
 
 const { EventEmitter } = require('../internal/events/emitter.js');
-const { clearLine, clearScreenDown, cursorTo, moveCursor } = require('../internal/readline/ansi.js');
+const {
+  clearLine,
+  clearScreenDown,
+  cursorTo,
+  moveCursor,
+} = require('../internal/readline/ansi.js');
 const { ask, basePrototype, initialize } = require('../internal/readline/interface.js');
 const { emitKeypressEvents } = require('../internal/readline/keypress.js');
 const promises = require('./readline/promises.js');

@@ -28,7 +28,11 @@ function openTerminal(fd) {
   }
   restoreStdioOnExit();
   return new TerminalHandle(fd, (errno) =>
-    systemError({ errno, syscall: 'uv_tty_init' }, 'ERR_TTY_INIT_FAILED', 'TTY initialization failed'),
+    systemError(
+      { errno, syscall: 'uv_tty_init' },
+      'ERR_TTY_INIT_FAILED',
+      'TTY initialization failed',
+    ),
   );
 }
 

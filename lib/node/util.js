@@ -100,7 +100,7 @@ const util = {
   /** @param {string} signalCode */
   convertProcessSignalToExitCode(signalCode) {
     /** @type {Record<string, number>} */
-    const signals = require('./os.js').constants.signals;
+    const signals = /** @type {any} */ (require('./os.js')).constants.signals;
     validateOneOf(signalCode, 'signalCode', Object.keys(signals));
     return 128 + signals[signalCode];
   },
@@ -163,7 +163,12 @@ const LAZY_EXPORTS = [
   [() => require('../internal/util/parse-env.js'), 'parseEnv'],
   [() => require('../internal/util/rate-limit.js'), 'debounce', 'throttle'],
   [() => require('../internal/util/style-text.js'), 'styleText'],
-  [() => require('../internal/web/abort.js'), 'aborted', 'transferableAbortController', 'transferableAbortSignal'],
+  [
+    () => require('../internal/web/abort.js'),
+    'aborted',
+    'transferableAbortController',
+    'transferableAbortSignal',
+  ],
 ];
 for (const [load, ...names] of LAZY_EXPORTS) {
   for (const name of names) defineLazy(util, name, () => load()[name]);

@@ -19,6 +19,10 @@ declare const process: {
 
 declare module 'vendor:*';
 
+interface RegExpConstructor {
+  escape(text: string): string;
+}
+
 interface ErrorConstructor {
   captureStackTrace(target: object, below?: Function): void;
   stackTraceLimit: number;

@@ -1,6 +1,7 @@
-// binding('interruptKey'): lets Ctrl-C stop a callback that never returns while the terminal is raw.
-// The key is then only a byte that the stuck loop does not read, so a thread watches for input that
-// stays unread while the main thread works, and has the main thread read it between two statements.
+// binding('interruptKey'): lets Ctrl-C stop a callback that never returns while the terminal is
+// raw. The key is then only a byte that the stuck loop does not read, so a thread watches for input
+// that stays unread while the main thread works, and has the main thread read it between two
+// statements.
 
 #include <poll.h>
 #include <pthread.h>

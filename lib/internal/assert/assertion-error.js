@@ -44,6 +44,7 @@ class AssertionError extends Error {
     super(require('./messages.js').describeFailure(failure, given));
 
     this.generatedMessage = !message;
+    /** @type {object} */
     const name = { __proto__: null, value: 'AssertionError', writable: true, configurable: true };
     Object.defineProperty(this, 'name', name);
     this.code = 'ERR_ASSERTION';

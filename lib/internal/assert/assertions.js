@@ -31,7 +31,8 @@ function resolveMessage(args, { actual, expected }) {
   if (message === undefined) return undefined;
   if (typeof message === 'string') return format(...args);
   const isFunction = typeof message === 'function';
-  if (!isFunction && !isError(message)) throw invalidArgType('message', ['string', 'function'], message);
+  if (!isFunction && !isError(message))
+    throw invalidArgType('message', ['string', 'function'], message);
   if (args.length > 1) {
     const what = isFunction
       ? `with function "${message.name || 'anonymous'}"`
@@ -121,10 +122,14 @@ function checkPattern(receiver, method, string, regexp, message) {
   const failure = { actual: string, expected: regexp, operator: method.name, stackStartFn: method };
   throw failureOf(receiver, failure, message, () => {
     if (typeof string !== 'string') {
-      return `The "string" argument must be of type string. Received type ${typeof string} (${inspect(string)})`;
+      const received = `type ${typeof string} (${inspect(string)})`;
+      return `The "string" argument must be of type string. Received ${received}`;
     }
     const verb = shouldMatch ? 'did not match' : 'was expected to not match';
-    return `The input ${verb} the regular expression ${inspect(regexp)}. Input:\n\n${inspect(string)}\n`;
+    return (
+      `The input ${verb} the regular expression ${inspect(regexp)}. ` +
+      `Input:\n\n${inspect(string)}\n`
+    );
   });
 }
 
@@ -148,7 +153,9 @@ function appendOrigin(error, originalStack) {
   const frames = /** @type {string} */ (originalStack).slice(start + 1).split('\n');
   const lines = error.stack.split('\n');
   const shared = frames.find((frame) => lines.includes(frame));
-  error.stack = [...lines.slice(0, shared ? lines.indexOf(shared) : undefined), ...frames].join('\n');
+  error.stack = [...lines.slice(0, shared ? lines.indexOf(shared) : undefined), ...frames].join(
+    '\n',
+  );
 }
 
 const methods = {
@@ -169,7 +176,10 @@ const methods = {
   deepEqual: comparison('deepEqual', isDeepEqual),
   notDeepEqual: comparison('notDeepEqual', (a, b) => !isDeepEqual(a, b)),
   deepStrictEqual: comparison('deepStrictEqual', isDeepStrictEqual),
-  notDeepStrictEqual: comparison('notDeepStrictEqual', (a, b, skip) => !isDeepStrictEqual(a, b, skip)),
+  notDeepStrictEqual: comparison(
+    'notDeepStrictEqual',
+    (a, b, skip) => !isDeepStrictEqual(a, b, skip),
+  ),
   strictEqual: comparison('strictEqual', Object.is),
   notStrictEqual: comparison('notStrictEqual', (a, b) => !Object.is(a, b)),
   partialDeepStrictEqual: comparison('partialDeepStrictEqual', isPartialMatch),
@@ -213,7 +223,12 @@ const methods = {
     if (value === null || value === undefined) return;
     const hasMessage = typeof value === 'object' && typeof value.message === 'string';
     const detail = hasMessage ? value.message || (value.constructor?.name ?? '') : inspect(value);
-    const failure = { actual: value, expected: null, operator: 'ifError', stackStartFn: methods.ifError };
+    const failure = {
+      actual: value,
+      expected: /** @type {unknown} */ (null),
+      operator: 'ifError',
+      stackStartFn: methods.ifError,
+    };
     const error = failureOf(this, failure, [`ifError got unwanted exception: ${detail}`]);
     appendOrigin(error, value.stack);
     throw error;

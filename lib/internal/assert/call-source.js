@@ -42,7 +42,7 @@ function sourceOfCall(callee) {
   const rest = line.slice(column);
   const call = (CALLEE_PREFIX.exec(line)?.[1] ?? '') + rest.slice(0, endOfCall(rest));
   return call.replace(
-    // eslint-disable-next-line no-control-regex
+
     /[\0-\x08\x0b\x0c\x0e-\x1f]/g,
     (char) => JSON.stringify(char).slice(1, -1),
   );

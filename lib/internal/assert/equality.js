@@ -232,7 +232,9 @@ class Comparison {
       return false;
     }
     if (this.#mode === 'partial') {
-      return kind ? isSubsequence(a, b, Object.is) : isSubsequence(bytesOf(a), bytesOf(b), Object.is);
+      return kind
+        ? isSubsequence(a, b, Object.is)
+        : isSubsequence(bytesOf(a), bytesOf(b), Object.is);
     }
     if (this.#mode === 'loose' && kind?.startsWith('Float')) {
       return isSubsequence(a, b, (x, y) => x === y);
@@ -321,7 +323,8 @@ class Comparison {
    */
   #sameProperties(kind, a, b) {
     const keys = this.#comparedKeys(kind, b);
-    if (this.#mode !== 'partial' && keys.length !== this.#comparedKeys(kind, a).length) return false;
+    if (this.#mode !== 'partial' && keys.length !== this.#comparedKeys(kind, a).length)
+      return false;
     return this.#haveEqual(keys, a, b);
   }
 
@@ -333,7 +336,8 @@ class Comparison {
   #haveEqual(keys, a, b) {
     for (let i = 0; i < keys.length; i++) {
       const key = keys[i];
-      if (!isEnumerable(a, key) || !isEnumerable(b, key) || !this.equal(a[key], b[key])) return false;
+      if (!isEnumerable(a, key) || !isEnumerable(b, key) || !this.equal(a[key], b[key]))
+        return false;
     }
     return true;
   }

@@ -39,7 +39,9 @@ function attempt(fn) {
 function isThenable(value) {
   if (isPromise(value)) return true;
   return (
-    typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function'
+    typeof value === 'object' &&
+    typeof value?.then === 'function' &&
+    typeof value.catch === 'function'
   );
 }
 
@@ -118,8 +120,11 @@ function mismatchOfFunction(actual, expected) {
     if (!isError(actual)) return `${opening} "${inspect(actual, { depth: -1 })}"`;
     const name = actual.constructor?.name || actual.name;
     const received =
-      name === expected.name ? 'an error with identical name but a different prototype.' : `"${name}"`;
-    return `${opening} ${received}${actual.message ? `\n\nError message:\n\n${actual.message}` : ''}`;
+      name === expected.name
+        ? 'an error with identical name but a different prototype.'
+        : `"${name}"`;
+    const detail = actual.message ? `\n\nError message:\n\n${actual.message}` : '';
+    return `${opening} ${received}${detail}`;
   }
   const verdict = Reflect.apply(expected, {}, [actual]);
   if (verdict === true) return undefined;
@@ -139,7 +144,10 @@ function mismatchOf(actual, expected, check) {
   if (!isRegExp(expected)) return mismatchOfProperties(actual, expected, check);
   const text = String(actual);
   if (expected.exec(text) !== null) return undefined;
-  return `The input did not match the regular expression ${inspect(expected)}. Input:\n\n${inspect(text)}\n`;
+  return (
+    `The input did not match the regular expression ${inspect(expected)}. ` +
+    `Input:\n\n${inspect(text)}\n`
+  );
 }
 
 /**
@@ -167,13 +175,16 @@ function expectThrown(check, outcome, args) {
       throw ambiguous('error/message', `The error "${message}" is identical to the message.`);
     }
     if (typeof outcome?.thrown === 'object' && outcome.thrown?.message === message) {
-      throw ambiguous('error/message', `The error message "${message}" is identical to the message.`);
+      throw ambiguous(
+        'error/message',
+        `The error message "${message}" is identical to the message.`,
+      );
     }
   } else if (expected !== undefined && expected !== null && Object(expected) !== expected) {
     throw invalidArgType('error', EXPECTATION_TYPES, expected);
   }
   if (outcome === undefined) {
-    const detail = `${expected?.name ? ` (${expected.name})` : ''}${message ? `: ${message}` : '.'}`;
+    const detail = (expected?.name ? ` (${expected.name})` : '') + (message ? `: ${message}` : '.');
     throw failure(check, undefined, expected, `Missing expected ${check.noun}${detail}`);
   }
   const reason = expected ? mismatchOf(outcome.thrown, expected, check) : undefined;
@@ -189,7 +200,8 @@ function expectThrown(check, outcome, args) {
  */
 function isDescribedBy(actual, expected) {
   if (isRegExp(expected)) return expected.exec(String(actual)) !== null;
-  if (typeof expected !== 'function') throw invalidArgType('expected', ['Function', 'RegExp'], expected);
+  if (typeof expected !== 'function')
+    throw invalidArgType('expected', ['Function', 'RegExp'], expected);
   return mismatchOfFunction(actual, expected) === undefined;
 }
 

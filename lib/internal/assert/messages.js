@@ -63,7 +63,8 @@ function show(value) {
 function withoutStack(error) {
   const copy = Object.create(Object.getPrototypeOf(error), { message: { value: error.message } });
   for (const key of Object.keys(error)) {
-    if (key !== 'message') Object.defineProperty(copy, key, { value: Reflect.get(error, key), enumerable: true });
+    if (key !== 'message')
+      Object.defineProperty(copy, key, { value: Reflect.get(error, key), enumerable: true });
   }
   if (Object.hasOwn(error, 'cause') && !Object.hasOwn(copy, 'cause')) {
     const { cause } = error;
@@ -175,7 +176,9 @@ function describeDifference(failure, customHeading) {
   } else if (a === b) {
     heading = 'Values have same structure but are not reference-equal:';
     const isCut = aLines.length > MOST_LINES && !isFull;
-    body = isCut ? `\n\n... Skipped lines\n${aLines.slice(0, MOST_LINES).join('\n')}\n...}` : `\n\n${a}`;
+    body = isCut
+      ? `\n\n... Skipped lines\n${aLines.slice(0, MOST_LINES).join('\n')}\n...}`
+      : `\n\n${a}`;
   } else {
     const { green, red, gray, plain } = inks;
     const allowsExtra = operator === 'partialDeepStrictEqual';
@@ -204,7 +207,8 @@ function describeSameness({ actual, operator = '', isFull }) {
 /** @param {Failure} failure */
 function describeLoose({ actual, expected, operator, isFull }) {
   /** @type {(text: string, limit: number) => string} */
-  const cut = (text, limit) => (isFull || text.length <= limit ? text : `${text.slice(0, limit - 3)}...`);
+  const cut = (text, limit) =>
+    isFull || text.length <= limit ? text : `${text.slice(0, limit - 3)}...`;
   const [a, b] = [show(actual), show(expected)];
   if (operator === 'notDeepEqual' && a === b) {
     return cut(`Expected "actual" not to be loosely deep-equal to:\n\n${a}`, 1024);

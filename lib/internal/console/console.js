@@ -176,7 +176,10 @@ const methods = {
   table(data, properties) {
     if (properties !== undefined) validateArray(properties, 'properties');
     if (typeof data !== 'object' || data === null) this.log(data);
-    else this.log(require('./table.js').tableText(data, properties, stateOf(this).out.currentOptions()));
+    else
+      this.log(
+        require('./table.js').tableText(data, properties, stateOf(this).out.currentOptions()),
+      );
   },
 };
 
@@ -205,7 +208,9 @@ function initialize(console, out, err, indentStep) {
     _stderr: streamOf(err),
     _ignoreErrors: {
       get: () => out.ignoresErrors,
-      set: (value) => (out.ignoresErrors = err.ignoresErrors = value),
+      set(value) {
+        out.ignoresErrors = err.ignoresErrors = value;
+      },
       configurable: true,
     },
     _times: { value: times, writable: true, configurable: true },
@@ -231,7 +236,8 @@ function createOutlet(stream, name, { ignoreErrors = true, colorMode, inspectOpt
   }
   if (inspectOptions === undefined) return outlet;
   validateObject(inspectOptions, 'options.inspectOptions');
-  outlet.inspectOptions = inspectOptions instanceof Map ? inspectOptions.get(stream) : inspectOptions;
+  outlet.inspectOptions =
+    inspectOptions instanceof Map ? inspectOptions.get(stream) : inspectOptions;
   if (outlet.inspectOptions?.colors !== undefined && colorMode !== undefined) {
     const message =
       'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';

@@ -25,7 +25,7 @@ class Outlet {
   inspectOptions = undefined;
   ignoresErrors = true;
 
-  /** @param {object | 1 | 2} target A stream, or a descriptor whose stream is made only if needed. */
+  /** @param {object | 1 | 2} target A stream, or a descriptor whose stream is made on demand. */
   constructor(target) {
     if (typeof target === 'number') this.#fd = target;
     else this.#stream = target;

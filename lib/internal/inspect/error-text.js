@@ -127,7 +127,10 @@ function describeError(printer, error, identity, ownKeys) {
   // The message may itself quote a stack.
   const message = read(error, 'message');
   const messageStart = typeof message === 'string' && message ? text.indexOf(message) : -1;
-  const framesStart = text.indexOf(FRAME_START, messageStart > 0 ? messageStart + message.length : 0);
+  const framesStart = text.indexOf(
+    FRAME_START,
+    messageStart > 0 ? messageStart + message.length : 0,
+  );
   if (framesStart === -1) {
     text = `[${text}]`;
   } else {

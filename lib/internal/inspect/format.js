@@ -48,6 +48,7 @@ function argumentText(value, options) {
 /**
  * Whether the object, or a user's class, says how to turn it into a string.
  * @param {any} object
+ * @returns {boolean}
  */
 function convertsItself(object) {
   const parts = binding('values').proxyParts(object);

@@ -23,7 +23,7 @@ function fitsIn(entries, room, settings) {
   let left = room - entries.length;
   if (left < entries.length) return false;
   for (let i = 0; i < entries.length && left >= 0; i++) {
-    // eslint-disable-next-line no-control-regex
+
     left -= (settings.colors ? entries[i].replace(/\x1b\[\d\d?m/g, '') : entries[i]).length;
   }
   return left >= 0;

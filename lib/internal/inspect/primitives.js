@@ -8,7 +8,7 @@
 const SHORTEST_SPLIT = 17;
 
 // With the `u` flag the surrogate range matches only halves that lack their partner.
-// eslint-disable-next-line no-control-regex
+
 const NEEDS_ESCAPE = /[\0-\x1f\x7f-\x9f\\'\ud800-\udfff]/gu;
 /** @type {Record<string, string>} */
 const SHORT_ESCAPES = { '\b': 'b', '\t': 't', '\n': 'n', '\f': 'f', '\r': 'r', '\\': '\\' };

@@ -113,7 +113,8 @@ function functionText(printer, fn, identity) {
     (values.isAsyncFunction(fn) ? 'Async' : '') +
     (values.isGeneratorFunction(fn) ? 'GeneratorFunction' : 'Function');
   let own = ' (anonymous)';
-  if (fn.name !== '') own = `: ${typeof fn.name === 'string' ? fn.name : printer.print(fn.name, 0)}`;
+  if (fn.name !== '')
+    own = `: ${typeof fn.name === 'string' ? fn.name : printer.print(fn.name, 0)}`;
   let text = `[${kind}${name === null ? ' (null prototype)' : ''}${own}]`;
   if (name !== null && name !== kind) text += ` ${name}`;
   return tag === '' ? text : `${text} [${tag}]`;
@@ -160,7 +161,8 @@ function iterableShape(printer, value, identity) {
   const viewKind = intrinsics.typedArrayKind(value);
   if (viewKind !== undefined) {
     const length = intrinsics.typedArrayLength(value);
-    const view = identity.name === null ? new /** @type {any} */ (globalThis)[viewKind](value) : value;
+    const view =
+      identity.name === null ? new /** @type {any} */ (globalThis)[viewKind](value) : value;
     /** @param {number} level */
     const items = (level) => collections.typedArrayItems(printer, view, length, level);
     const keys = values.namedKeys(value, showHidden);

@@ -31,7 +31,9 @@ function listCandidates(candidates, screenWidth) {
   }
   /** @param {string[]} row */
   const rowText = (row) =>
-    row.map((word, i) => (i + 1 < row.length ? word + ' '.repeat(width - textWidth(word)) : word)).join('');
+    row
+      .map((word, i) => (i + 1 < row.length ? word + ' '.repeat(width - textWidth(word)) : word))
+      .join('');
   return `\r\n${rows.map(rowText).join('\r\n')}\r\n\r\n`;
 }
 

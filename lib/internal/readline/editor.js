@@ -93,7 +93,8 @@ class Editor {
   #remember() {
     const { line, cursor } = this.rl;
     // Trimmed in bulk, since a paste adds one for each character.
-    if (this.#undoable.push({ line, cursor }) > 2 * UNDO_LIMIT) this.#undoable.splice(0, UNDO_LIMIT);
+    if (this.#undoable.push({ line, cursor }) > 2 * UNDO_LIMIT)
+      this.#undoable.splice(0, UNDO_LIMIT);
   }
 
   /**
@@ -136,7 +137,8 @@ class Editor {
   killTo(position) {
     const text = this.deleteTo(position);
     if (text === '') return this.screen.update();
-    if (text !== this.#killRing[0]) this.#killRing = [text, ...this.#killRing].slice(0, KILL_RING_SIZE);
+    if (text !== this.#killRing[0])
+      this.#killRing = [text, ...this.#killRing].slice(0, KILL_RING_SIZE);
     this.#killIndex = 0;
   }
 

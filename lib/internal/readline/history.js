@@ -52,7 +52,11 @@ class History {
     const end = direction === 1 ? history.length : -1;
     if (history.length === 0) this.onEmpty?.();
     if (this.index === end || history.length === 0) return undefined;
-    for (this.index += direction; this.index >= 0 && this.index < history.length; this.index += direction) {
+    for (
+      this.index += direction;
+      this.index >= 0 && this.index < history.length;
+      this.index += direction
+    ) {
       const entry = history[this.index];
       if (entry.startsWith(prefix) && entry !== shown) return entry;
     }

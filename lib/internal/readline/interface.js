@@ -22,27 +22,7 @@ const MIN_CRLF_DELAY = 100;
 const ITERATOR_BACKLOG = 1024;
 
 /**
- * @typedef {object} Fields
- * @property {any} input
- * @property {any} output
- * @property {boolean} terminal
- * @property {string} line
- * @property {number} cursor
- * @property {any} completer
- * @property {number} crlfDelay
- * @property {number} tabSize
- * @property {number} escapeCodeTimeout
- * @property {boolean} isCompletionEnabled
- * @property {boolean} [paused]
- * @property {boolean} [closed]
- * @property {History} historyManager
- * @property {string} _prompt
- * @property {(event: string, ...args: unknown[]) => boolean} emit
- * @property {(event: string, listener: (...args: any[]) => void) => unknown} on
- * @property {(event: string, listener: (...args: any[]) => void) => unknown} once
- * @property {(event: string) => number} listenerCount
- *
- * @typedef {Fields & typeof methods} Readline
+ * @typedef {ReadlineInterface} Readline
  *
  * @typedef {object} Question
  * @property {string} outerPrompt
@@ -125,50 +105,44 @@ function ask(rl, query, signal, answer, fail) {
   return rl.prompt();
 }
 
+/** @type {Partial<Readline> & ThisType<Readline>} */
 const methods = {
-  /** @returns {number} */
   get columns() {
-    return /** @type {any} */ (this).output?.columns || Infinity;
+    return this.output?.columns || Infinity;
   },
 
-  /** @returns {string[]} */
   get history() {
-    return /** @type {any} */ (this).historyManager.history;
+    return this.historyManager.history;
   },
 
   set history(entries) {
-    /** @type {any} */ (this).historyManager.history = entries;
+    this.historyManager.history = entries;
   },
 
-  /** @returns {number} */
   get historyIndex() {
-    return /** @type {any} */ (this).historyManager.index;
+    return this.historyManager.index;
   },
 
   set historyIndex(index) {
-    /** @type {any} */ (this).historyManager.index = index;
+    this.historyManager.index = index;
   },
 
-  /** @returns {number} */
   get historySize() {
-    return /** @type {any} */ (this).historyManager.size;
+    return this.historyManager.size;
   },
 
   set historySize(size) {
-    /** @type {any} */ (this).historyManager.size = size;
+    this.historyManager.size = size;
   },
 
-  /** @type {(this: Readline, prompt: string) => void} */
   setPrompt(prompt) {
     this._prompt = prompt;
   },
 
-  /** @type {(this: Readline) => string} */
   getPrompt() {
     return this._prompt;
   },
 
-  /** @type {(this: Readline, preserveCursor?: boolean) => void} */
   prompt(preserveCursor) {
     if (this.paused) this.resume();
     if (!this.terminal || process.env.TERM === 'dumb') return this._writeToOutput(this._prompt);
@@ -176,7 +150,6 @@ const methods = {
     return this._refreshLine();
   },
 
-  /** @type {(this: Readline) => void} */
   close() {
     if (this.closed) return;
     this.pause();
@@ -185,7 +158,6 @@ const methods = {
     this.emit('close');
   },
 
-  /** @type {(this: Readline) => unknown} */
   pause() {
     checkOpen(this);
     if (this.paused) return undefined;
@@ -195,7 +167,6 @@ const methods = {
     return this;
   },
 
-  /** @type {(this: Readline) => unknown} */
   resume() {
     checkOpen(this);
     if (!this.paused) return undefined;
@@ -205,7 +176,6 @@ const methods = {
     return this;
   },
 
-  /** @type {(this: Readline, data: any, key?: import('./keys.js').Key) => void} */
   write(data, key) {
     checkOpen(this);
     if (this.paused) this.resume();
@@ -213,64 +183,54 @@ const methods = {
     else this._normalWrite(data);
   },
 
-  /** @type {(this: Readline) => void} */
   clearLine() {
     internalsOf(this).editor.startAfresh();
   },
 
-  /** @type {(this: Readline) => import('./screen.js').Position} */
   getCursorPos() {
     return internalsOf(this).editor.screen.cursorPosition();
   },
 
-  /** @type {(this: Readline) => AsyncIterableIterator<string>} */
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: ITERATOR_BACKLOG };
     const { iterateEvents } = require('../events/waiting.js');
     // Lines may be left to read after closing, when pausing and resuming are errors.
     const source = Object.create(this, {
       on: { value: this.on.bind(this) },
-      removeListener: { value: /** @type {any} */ (this).removeListener.bind(this) },
+      removeListener: { value: this.removeListener.bind(this) },
       pause: { value: () => this.closed || this.pause() },
       resume: { value: () => this.closed || this.resume() },
     });
     return (internalsOf(this).lines ??= iterateEvents(source, 'line', options, (args) => args[0]));
   },
 
-  /** @type {(this: Readline) => void} */
   [Symbol.dispose]() {
     this.close();
   },
 
-  /** @type {(this: Readline, text: string) => void} */
   _writeToOutput(text) {
     validateString(text, 'stringToWrite');
     this.output?.write(text);
   },
 
-  /** @type {(this: Readline, isRaw: boolean) => boolean} */
   _setRawMode(isRaw) {
     const wasRaw = this.input.isRaw;
     if (typeof this.input.setRawMode === 'function') this.input.setRawMode(isRaw);
     return wasRaw;
   },
 
-  /** @type {(this: Readline) => void} */
   _refreshLine() {
     internalsOf(this).editor.screen.draw();
   },
 
-  /** @type {(this: Readline, text: string) => void} */
   _insertString(text) {
     internalsOf(this).editor.insert(text);
   },
 
-  /** @type {(this: Readline, text: unknown, key?: import('./keys.js').Key) => void} */
   _ttyWrite(text, key) {
     internalsOf(this).keymap.press(text, key ?? {});
   },
 
-  /** @type {(this: Readline, chunk: any) => void} */
   _normalWrite(chunk) {
     if (chunk === undefined) return;
     const internals = internalsOf(this);
@@ -283,10 +243,6 @@ const methods = {
     for (let i = 0; i < lines.length; i++) this._onLine(lines[i]);
   },
 
-  /**
-   * Whether input that starts with a newline only completes the CR LF that the last input began.
-   * @type {(this: Readline, endsWithReturn: boolean, startsWithNewline: boolean) => boolean}
-   */
   _endsReturn(endsWithReturn, startsWithNewline) {
     const internals = internalsOf(this);
     const { returnAt } = internals;
@@ -294,7 +250,6 @@ const methods = {
     return startsWithNewline && returnAt !== undefined && now() - returnAt <= this.crlfDelay;
   },
 
-  /** @type {(this: Readline) => string} */
   _addHistory() {
     const { line } = this;
     if (!this.historyManager.add(line)) return line;
@@ -302,28 +257,24 @@ const methods = {
     return line;
   },
 
-  /** @type {(this: Readline) => void} */
   _line() {
     const line = this._addHistory();
     this.clearLine();
     this._onLine(line);
   },
 
-  /** @type {(this: Readline, line: string) => void} */
   _onLine(line) {
     const question = takeQuestion(this);
     if (question === undefined) this.emit('line', line);
     else question.answer(line);
   },
 
-  /** @type {(this: Readline) => void} */
   _onEnd() {
     const rest = this.terminal ? this.line : internalsOf(this).unfinished;
     if (rest !== '') this.emit('line', rest);
     this.close();
   },
 
-  /** @type {(this: Readline, keyName: string) => void} */
   _abort(keyName) {
     this.close();
     takeQuestion(this)?.fail(new AbortError(`Aborted with ${keyName}`));
@@ -348,7 +299,10 @@ const LEGACY_EDITS = {
   _tabComplete: complete,
 };
 
-const basePrototype = Object.create(EventEmitter.prototype, Object.getOwnPropertyDescriptors(methods));
+const basePrototype = Object.create(
+  EventEmitter.prototype,
+  Object.getOwnPropertyDescriptors(methods),
+);
 for (const [name, edit] of Object.entries(LEGACY_EDITS)) {
   basePrototype[name] = function (/** @type {unknown} */ argument) {
     return edit(internalsOf(this).editor, argument);

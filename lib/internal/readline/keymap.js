@@ -7,7 +7,7 @@ const { complete } = require('./completion.js');
 
 /** @typedef {import('./editor.js').Editor} Editor */
 /** @typedef {import('./keys.js').Key} Key */
-/** @typedef {(editor: Editor) => unknown} Action */
+/** @typedef {(editor: Editor) => void} Action */
 
 const LINE_ENDING = /\r\n|[\n\r\u2028\u2029]/;
 
@@ -92,7 +92,11 @@ const ACTIONS = new Map(
   BINDINGS.flatMap(([chords, action]) => chords.split(' ').map((chord) => [chord, action])),
 );
 /** All that a terminal without cursor movement can do. */
-const DUMB_ACTIONS = new Map([['ctrl-c', interrupt], ['ctrl-d', endIfEmpty], ['backspace', rubOut]]);
+const DUMB_ACTIONS = new Map([
+  ['ctrl-c', interrupt],
+  ['ctrl-d', endIfEmpty],
+  ['backspace', rubOut],
+]);
 
 /**
  * "ctrl-a", "meta-left", "up"

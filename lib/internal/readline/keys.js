@@ -14,10 +14,9 @@
  */
 
 const ESC = '\x1b';
-/* eslint-disable no-control-regex */
+
 const UNFINISHED = /\x1b\x1b?(?:O\d?|\[\[?[\d;]*)?$/y;
 const ESCAPED = /\x1b\x1b?(?:(O)(\d?)([^])|(\[\[?)([\d;]*)([^])|([^]))/uy;
-/* eslint-enable no-control-regex */
 
 /** @type {Record<string, string>} The last character of `ESC [ x` and `ESC O x`. */
 const BY_LETTER = {
@@ -73,7 +72,8 @@ function functionKey(sequence, introducer, parameters, final) {
   const isNumbered = parameters !== '' && introducer !== 'O' && '~$^'.includes(final);
   const numbers = parameters.split(';');
   const modifierAt = isNumbered || numbers.length > 1 ? 1 : 0;
-  const hasModifier = /^\d?$/.test(numbers[modifierAt] ?? '') && (isNumbered || /[a-z]/i.test(final));
+  const hasModifier =
+    /^\d?$/.test(numbers[modifierAt] ?? '') && (isNumbered || /[a-z]/i.test(final));
   const modifiers = hasModifier ? Number(numbers[modifierAt] || 1) - 1 : 0;
   const code = introducer + (isNumbered ? numbers[0] : hasModifier ? '' : parameters) + final;
   const key = {
@@ -146,7 +146,7 @@ class KeyDecoder {
     const text = this.#held + chunk;
     this.#held = '';
     const keys = [];
-    for (let at = 0; at < text.length; ) {
+    for (let at = 0; at < text.length;) {
       const char = String.fromCodePoint(/** @type {number} */ (text.codePointAt(at)));
       if (char !== ESC) {
         keys.push(characterKey(char, char, false));

@@ -8,7 +8,7 @@ const { sequences } = require('./ansi.js');
 /** @typedef {{ cols: number, rows: number }} Position */
 
 const CONTINUATION_PROMPT = '| ';
-// eslint-disable-next-line no-control-regex
+
 const COLOR_OR_CHARACTER = /\x1b\[[\d;]*m|[^]/gu;
 
 /** Follows the cursor over text that wraps. */
@@ -81,7 +81,9 @@ class Screen {
   measure(text) {
     const pen = this.#newPen();
     for (const char of stripEscapes(text)) pen.advance(char);
-    return pen.cols === pen.width ? { cols: 0, rows: pen.rows + 1 } : { cols: pen.cols, rows: pen.rows };
+    return pen.cols === pen.width
+      ? { cols: 0, rows: pen.rows + 1 }
+      : { cols: pen.cols, rows: pen.rows };
   }
 
   /** @param {string} line */

@@ -3,6 +3,7 @@
 // The commands that start with a dot.
 
 const fs = require('../../node/fs.js');
+const { TextDecoder } = require('../text/codecs.js');
 const { asMeant } = require('./syntax.js');
 
 /** @typedef {import('./session.js').Session} Session */

@@ -52,8 +52,9 @@ function pathsNear(typed, base = '.') {
   /** @type {(name: string) => string} */
   const slash = (name) => (fs.existsSync(`${resolve(base, folder, name)}/`) ? '/' : '');
   try {
-    return /** @type {string[]} */ (fs.readdirSync(resolve(base, folder)))
-      .map((name) => folder + name + slash(name));
+    return /** @type {string[]} */ (fs.readdirSync(resolve(base, folder))).map(
+      (name) => folder + name + slash(name),
+    );
   } catch {
     return [];
   }
@@ -74,8 +75,8 @@ function chainStart(tokens, last) {
     const before = tokens[i - 1];
     if (before === undefined) return i;
     const isDotted = /^\??\.$/.test(text) || /^\??\.$/.test(before.text);
-    const isOperand = (before.kind !== 'sign' && before.kind !== 'keyword') ||
-      /^(this|[)\]])$/.test(before.text);
+    const isOperand =
+      (before.kind !== 'sign' && before.kind !== 'keyword') || /^(this|[)\]])$/.test(before.text);
     const touches = before.start + before.text.length === tokens[i].start;
     if (!isDotted && !(isOperand && touches)) return i;
   }
@@ -135,7 +136,10 @@ class Completer {
     const isTemplate = tokens.at(-1)?.text === '`';
     if (isTemplate) tokens.pop();
     const typed = open.text.slice(isTemplate ? 0 : 1);
-    const lead = tokens.slice(-6).map((token) => token.text).join(' ');
+    const lead = tokens
+      .slice(-6)
+      .map((token) => token.text)
+      .join(' ');
     if (/\b(require \(|require \. resolve \(|import \(|import|from)$/.test(lead)) {
       return { groups: this.#modules(typed, mayBlock), typed };
     }
@@ -199,7 +203,10 @@ class Completer {
    * @returns {[candidates: string[], typed: string]}
    */
   complete(text) {
-    const { groups, typed, stem } = this.#matches(text, this.#session.repl.allowBlockingCompletions);
+    const { groups, typed, stem } = this.#matches(
+      text,
+      this.#session.repl.allowBlockingCompletions,
+    );
     return [joinGroups(groups.map((group) => group.map((word) => stem + word))), stem + typed];
   }
 

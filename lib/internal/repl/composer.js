@@ -89,7 +89,8 @@ class Composer {
     const last = isCompletionEnabled ? tokenize(line.slice(0, cursor)).at(-1) : undefined;
     if (last === undefined || last.isOpen) return editor.insert('\n');
     const margin = line.slice(editor.rowStart(), cursor).replace(/\S.*/, '');
-    const opens = last.kind === 'sign' && last.start >= editor.rowStart() && /[([{]/.test(last.text);
+    const opens =
+      last.kind === 'sign' && last.start >= editor.rowStart() && /[([{]/.test(last.text);
     return editor.insert(`\n${margin}${opens ? INDENT : ''}`);
   }
 

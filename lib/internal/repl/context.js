@@ -32,7 +32,9 @@ function shareStackFormatter(RealmError) {
   Object.defineProperty(RealmError, name, {
     configurable: true,
     get: () => ([undefined, formatStack].includes(Reflect.get(Error, name)) ? formatStack : format),
-    set: (value) => defineHidden(RealmError, name, value),
+    set(value) {
+      defineHidden(RealmError, name, value);
+    },
   });
 }
 

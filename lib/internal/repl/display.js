@@ -5,12 +5,13 @@
 const { nextTick } = require('../../prelude/ticks.js');
 const { sequences } = require('../readline/ansi.js');
 const { internalsOf } = require('../readline/interface.js');
+const { TextDecoder } = require('../text/codecs.js');
 
 const stdio = binding('stdio');
 
 const PASTE_MARKS_ON = '\x1b[?2004h';
 const PASTE_MARKS_OFF = '\x1b[?2004l';
-// eslint-disable-next-line no-control-regex
+
 const UP_TO_ROW_START = /^[^]*(?:[\r\n]|\x1b\[1?G)/;
 
 class Display {

@@ -94,10 +94,12 @@ function describeUncaught(error, writer, needlessFrame) {
     return `Uncaught${text.includes('\n') ? ':\n' : ' '}${text}\n`;
   }
   let location = '';
-  editStack(error, (stack) => stack.replace(LOCATION, (_all, place, excerpt) => {
-    if (excerpt.trim() !== '') location = `${/^REPL\d+:/.test(place) ? '' : place}${excerpt}\n`;
-    return '';
-  }));
+  editStack(error, (stack) =>
+    stack.replace(LOCATION, (_all, place, excerpt) => {
+      if (excerpt.trim() !== '') location = `${/^REPL\d+:/.test(place) ? '' : place}${excerpt}\n`;
+      return '';
+    }),
+  );
   trimFrames(error, needlessFrame);
   // `inspect` puts an error with no frames in brackets.
   const text = `${writer(error)}`.replace(/^\[([^]*)\]$|^\[([^]*?\n)\](?= \{\n)/, '$1$2');

@@ -62,7 +62,7 @@ async function loadImports(imports) {
       const isWhole = type === 'ImportNamespaceSpecifier';
       if (!isWhole && !(name in namespace)) {
         const message =
-          `The requested module '${source.value}' does not provide an export named '${name}'`;
+          `The requested module '${source.value}' ` + `does not provide an export named '${name}'`;
         throw withoutFrames(new SyntaxError(message));
       }
       values.set(local.name, isWhole ? namespace : namespace[name]);
@@ -150,7 +150,8 @@ class Evaluator {
       runDeclarations();
       declared.add(globals);
     };
-    if (!awaits) return { imports, awaits, declare, run: this.compile(body, context, name, strict) };
+    if (!awaits)
+      return { imports, awaits, declare, run: this.compile(body, context, name, strict) };
     const makeBody = this.compile(`${body}\n})`, context, name, `${strict}(async () => {`);
     return { imports, awaits, declare, run: () => makeBody()() };
   }
@@ -216,7 +217,8 @@ class Evaluator {
     }
     const resume = this.#host.waitFor((error, imported) => {
       if (error) done(error);
-      else this.#host.takeTurn(() => this.#run(entry, context, /** @type {any} */ (imported), done));
+      else
+        this.#host.takeTurn(() => this.#run(entry, context, /** @type {any} */ (imported), done));
     });
     loadImports(entry.imports).then(
       (imported) => resume(null, imported),

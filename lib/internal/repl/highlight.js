@@ -24,7 +24,17 @@ const LITERALS = new Map([
   ['undefined', 'gray'],
 ]);
 /** Words that are keywords only where an operand or a name follows. */
-const CONTEXTUAL = new Set(['as', 'async', 'await', 'from', 'let', 'of', 'static', 'using', 'yield']);
+const CONTEXTUAL = new Set([
+  'as',
+  'async',
+  'await',
+  'from',
+  'let',
+  'of',
+  'static',
+  'using',
+  'yield',
+]);
 
 /**
  * @param {Token[]} tokens

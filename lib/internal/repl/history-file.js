@@ -3,6 +3,7 @@
 // The history on disk. docs/repl.md gives the format.
 
 const fs = require('../../node/fs.js');
+const { TextDecoder } = require('../text/codecs.js');
 
 const VERSION = 1;
 const HEADER = `# gyre history ${VERSION}\n`;
@@ -52,7 +53,10 @@ class HistoryFile {
 
   #read() {
     const text = new TextDecoder().decode(fs.readFileSync(this.#path));
-    return { lines: text.split(/\r?\n/).filter((line) => line !== ''), isCutShort: /.$/.test(text) };
+    return {
+      lines: text.split(/\r?\n/).filter((line) => line !== ''),
+      isCutShort: /.$/.test(text),
+    };
   }
 
   /** @param {string} text */

@@ -77,14 +77,25 @@ class LoopReport {
       timers: timers.map(timerItem),
       poll: [
         ...users.filter(({ active, closing }) => active && !closing).map(handleItem),
-        ...requests.map(({ operation, path }) => ({ kind: operation, detail: path, holdsLoop: true })),
+        ...requests.map(({ operation, path }) => ({
+          kind: operation,
+          detail: path,
+          holdsLoop: true,
+        })),
       ],
-      check: immediates.map(({ name, ref }) => ({ kind: 'immediate', detail: name, holdsLoop: ref })),
+      check: immediates.map(({ name, ref }) => ({
+        kind: 'immediate',
+        detail: name,
+        holdsLoop: ref,
+      })),
       close: users.filter(({ closing }) => closing).map(handleItem),
     };
-    const holders = Object.values(phases).flat().filter(({ holdsLoop }) => holdsLoop);
-    const reasons = tally(holders.map(({ kind }) => kind))
-      .map(([kind, count]) => (count > 1 ? `${count} x ${kind}` : kind));
+    const holders = Object.values(phases)
+      .flat()
+      .filter(({ holdsLoop }) => holdsLoop);
+    const reasons = tally(holders.map(({ kind }) => kind)).map(([kind, count]) =>
+      count > 1 ? `${count} x ${kind}` : kind,
+    );
     const listing = Object.entries(phases).map(([phase, items]) => describePhase(phase, items));
     return `${listing.join('')}Kept alive by: ${[...reasons, 'the prompt'].join(', ')}\n`;
   }

@@ -27,8 +27,8 @@ function targetsOf(pattern, isShorthand = false) {
       return [{ name: pattern.name, start: pattern.start, end: pattern.end, isShorthand }];
     case 'ObjectPattern':
     case 'ArrayPattern':
-      return (pattern.properties ?? pattern.elements).flatMap(
-        (/** @type {SyntaxNode} */ part) => targetsOf(part),
+      return (pattern.properties ?? pattern.elements).flatMap((/** @type {SyntaxNode} */ part) =>
+        targetsOf(part),
       );
     case 'Property':
       return targetsOf(pattern.value, pattern.shorthand);
@@ -114,7 +114,9 @@ function outline(program) {
       const isGlobal =
         kind === 'var' ? isOutsideFunctions(path) : path.length === 2 && !kind.endsWith('using');
       if (isGlobal) found.variables.push({ node, parent: path[path.length - 2] });
-      node.declarations.forEach((/** @type {SyntaxNode} */ { id }) => declare(id, isGlobal && kind));
+      node.declarations.forEach((/** @type {SyntaxNode} */ { id }) =>
+        declare(id, isGlobal && kind),
+      );
     },
     Function(node, path) {
       const isGlobal = path.length === 2;

@@ -8,9 +8,13 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { AsyncLocalStorage } = require('../async/storage.js');
 const { codedError } = require('../errors.js');
 
+/** @typedef {import('./session.js').Session} Session */
+
 const owner = new AsyncLocalStorage();
 
-capture.others.push((error) => owner.getStore()?.failLater(error));
+capture.others.push((error) =>
+  /** @type {Session | undefined} */ (owner.getStore())?.failLater(error),
+);
 
 process.prependListener('newListener', (/** @type {string} */ event) => {
   if (event !== 'uncaughtException' || owner.getStore() === undefined) return;
@@ -19,7 +23,7 @@ process.prependListener('newListener', (/** @type {string} */ event) => {
 });
 
 /**
- * @param {import('./session.js').Session} session
+ * @param {Session} session
  * @param {() => void} task
  */
 function runOwnedBy(session, task) {

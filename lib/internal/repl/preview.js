@@ -14,7 +14,11 @@ const MAX_STRING_LENGTH = 200;
 /** @param {unknown} value */
 function summary(value) {
   if (Object(value) !== value) {
-    return inspect(value, { breakLength: Infinity, colors: false, maxStringLength: MAX_STRING_LENGTH });
+    return inspect(value, {
+      breakLength: Infinity,
+      colors: false,
+      maxStringLength: MAX_STRING_LENGTH,
+    });
   }
   if (isProxy(value)) return '[Proxy]';
   if (typeof value !== 'function') return `[${className(/** @type {object} */ (value))}]`;

@@ -83,8 +83,8 @@ function assignVariables({ node, parent }) {
  */
 function guardConstant({ name, start, end, isShorthand }) {
   const refuse = "throw new TypeError('Assignment to constant variable.')";
-  const guard =
-    `new class { get ${name}() { return ${name} } set ${name}(_) { ${refuse} } }().${name}`;
+  const accessors = `get ${name}() { return ${name} } set ${name}(_) { ${refuse} }`;
+  const guard = `new class { ${accessors} }().${name}`;
   return { start, end, text: isShorthand ? `${name}: ${guard}` : guard };
 }
 

@@ -7,7 +7,7 @@ const DIRECTIONS = { 'ctrl-r': 1, 'ctrl-s': -1 };
 const CANCEL = ['ctrl-c', 'ctrl-g', 'escape', 'meta-escape'];
 
 class HistorySearch {
-  /** @type {{ line: string, cursor: number } | undefined} What was typed before, while searching. */
+  /** @type {{ line: string, cursor: number } | undefined} The line before the search. */
   #before = undefined;
   #query = '';
   /** @type {1 | -1} 1 is older. */

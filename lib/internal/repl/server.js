@@ -19,8 +19,7 @@ const { Keyboard } = require('./keyboard.js');
 const { REPL_MODE_SLOPPY, Session } = require('./session.js');
 
 /**
- * @typedef {import('../readline/interface.js').Readline} Readline
- * @typedef {Readline & REPLServer} Repl
+ * @typedef {REPLServer} Repl
  * @typedef {import('./evaluator.js').Done} Done
  * @typedef {{ help?: string, action: Function }} Command
  */
@@ -33,18 +32,20 @@ const writer = (value) => inspect(value, writer.options);
 writer.options = { .../** @type {any} */ (inspect).defaultOptions, showProxy: true };
 
 /**
- * @param {any[]} args `(options)` or `(prompt, stream, eval, useGlobal, ignoreUndefined, replMode)`.
+ * @param {any[]} args The options, or some of them one by one.
  * @returns {Record<string | symbol, any>}
  */
 function readOptions([first, stream, evaluate, useGlobal, ignoreUndefined, replMode]) {
-  const options = typeof first === 'object' && first !== null
-    ? { ...first }
-    : { prompt: first, stream, eval: evaluate, useGlobal, ignoreUndefined, replMode };
+  const options =
+    typeof first === 'object' && first !== null
+      ? { ...first }
+      : { prompt: first, stream, eval: evaluate, useGlobal, ignoreUndefined, replMode };
   if (options.breakEvalOnSigint && options.eval) {
     const message = 'Cannot specify both "breakEvalOnSigint" and "eval" for REPL';
     throw codedError(TypeError, 'ERR_INVALID_REPL_EVAL_CONFIG', message);
   }
-  if (options.handleError !== undefined) validateFunction(options.handleError, 'options.handleError');
+  if (options.handleError !== undefined)
+    validateFunction(options.handleError, 'options.handleError');
   const both = options.stream ?? options.socket ?? process;
   options.input ??= both.stdin ?? both;
   options.output ??= both.stdout ?? both;
@@ -66,11 +67,12 @@ function listen(session) {
   const { backlog, repl } = session;
   const { _onLine } = repl;
   repl._onLine = (line) => backlog.run(() => repl.closed || _onLine.call(repl, line));
-  repl._onEnd = () => backlog.run(() => {
-    const rest = repl.terminal ? repl.line : internalsOf(repl).unfinished;
-    if (rest !== '') repl._onLine(rest);
-    backlog.run(() => repl.close());
-  });
+  repl._onEnd = () =>
+    backlog.run(() => {
+      const rest = repl.terminal ? repl.line : internalsOf(repl).unfinished;
+      if (rest !== '') repl._onLine(rest);
+      backlog.run(() => repl.close());
+    });
   repl.on('line', (line) => {
     if (repl.editorMode) session.buffer += `${line}\n`;
     else session.takeTurn(() => session.read(line ?? ''));
@@ -78,7 +80,11 @@ function listen(session) {
   repl.on('close', () => repl.emit('exit'));
 }
 
-class REPLServer extends /** @type {new (options: object) => any} */ (/** @type {any} */ (Interface)) {
+const Base = /** @type {new (options: object) => ReadlineInterface} */ (
+  /** @type {unknown} */ (Interface)
+);
+
+class REPLServer extends Base {
   editorMode = false;
   /** @type {Record<string, Command>} */
   commands = Object.create(null);
@@ -102,8 +108,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     const options = readOptions(args);
     const { input, output, terminal, prompt, historySize, completer } = options;
     super({ input, output, terminal, prompt, historySize, completer });
-    const repl = /** @type {Repl} */ (/** @type {unknown} */ (this));
-    const session = (this.#session = options[kSession]?.(repl) ?? new Session(repl));
+    const session = (this.#session = options[kSession]?.(this) ?? new Session(this));
     session.handleError = options.handleError;
     this.allowBlockingCompletions = Boolean(options.allowBlockingCompletions);
     this.useColors = Boolean(options.useColors ?? (terminal && streamWantsColor(output)));
@@ -119,35 +124,34 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     this.resetContext();
     defineCommands(session);
     listen(session);
-    this.#equip(repl, options.preview ?? true);
+    this.#equip(options.preview ?? true);
     this.displayPrompt();
   }
 
   /**
    * Sets up completion and the keys, as far as the streams allow.
-   * @param {Repl} repl
    * @param {boolean} showsHints
    */
-  #equip(repl, showsHints) {
+  #equip(showsHints) {
     const session = this.#session;
     const completer = new Completer(session);
-    const keyboard = repl.terminal ? new Keyboard(session) : undefined;
-    const isPersonal = keyboard !== undefined && hasOwnTerminal(repl);
+    const keyboard = this.terminal ? new Keyboard(session) : undefined;
+    const isPersonal = keyboard !== undefined && hasOwnTerminal(this);
     /** @type {(text: string, callback: Function) => void} */
     const defaultCompleter = (text, callback) => {
-      if (isPersonal) return callback(null, completer.suggest(text, repl.allowBlockingCompletions));
-      const reply = repl.editorMode ? this.completeOnEditorMode(callback) : callback;
+      if (isPersonal) return callback(null, completer.suggest(text, this.allowBlockingCompletions));
+      const reply = this.editorMode ? this.completeOnEditorMode(callback) : callback;
       return reply(null, completer.complete(text));
     };
-    const hasOwnCompleter = repl.completer !== undefined;
-    repl.completer ??= defaultCompleter;
+    const hasOwnCompleter = this.completer !== undefined;
+    this.completer ??= defaultCompleter;
     if (!isPersonal) return;
 
     const { Composer } = require('./composer.js');
     const { Display } = require('./display.js');
     const composer = new Composer(session, completer, showsHints && !hasOwnCompleter);
     keyboard.firstRefusal = (chord, text) => composer.press(chord, text);
-    session.display = new Display(repl);
+    session.display = new Display(this);
   }
 
   /**
@@ -155,7 +159,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
    * @param {Function} [callback]
    */
   setupHistory(config, callback) {
-    require('./setup-history.js').setupHistory(this.#session.repl, config, callback);
+    require('./setup-history.js').setupHistory(this, config, callback);
   }
 
   clearBufferedCommand() {
@@ -168,13 +172,13 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
   }
 
   createContext() {
-    return makeContext(this.#session.repl);
+    return makeContext(this);
   }
 
   resetContext() {
     this.context = this.createContext();
     this.lines = [];
-    defineUnderscores(this.#session.repl);
+    defineUnderscores(this);
     this.emit('reset', this.context);
   }
 
@@ -224,7 +228,8 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
  * @param {string} code
  */
 function deprecateIfAsked(fn, message, code) {
-  return option('--pending-deprecation') ? deprecate(fn, message, code) : fn;
+  const isAsked = option('--pending-deprecation') || process.env.NODE_PENDING_DEPRECATION === '1';
+  return isAsked ? deprecate(fn, message, code) : fn;
 }
 
 for (const name of ['input', 'output']) {
@@ -232,12 +237,20 @@ for (const name of ['input', 'output']) {
     'repl.inputStream and repl.outputStream are deprecated. Use repl.input and repl.output instead';
   Object.defineProperty(REPLServer.prototype, `${name}Stream`, {
     configurable: true,
-    get: deprecateIfAsked(/** @this {any} */ function () {
-      return this[name];
-    }, message, 'DEP0141'),
-    set: deprecateIfAsked(/** @this {any} */ function (/** @type {unknown} */ stream) {
-      this[name] = stream;
-    }, message, 'DEP0141'),
+    get: deprecateIfAsked(
+      /** @this {any} */ function () {
+        return this[name];
+      },
+      message,
+      'DEP0141',
+    ),
+    set: deprecateIfAsked(
+      /** @this {any} */ function (/** @type {unknown} */ stream) {
+        this[name] = stream;
+      },
+      message,
+      'DEP0141',
+    ),
   });
 }
 

@@ -37,10 +37,12 @@ class Session {
   handleError = undefined;
   allowsRedeclaring = false;
   isLoadingFile = false;
+  /** Whether to say why a file could not be used. Node does not. */
+  namesCauses = false;
   /** The frame of an entry's top level, which tells nothing. */
   needlessFrame = /^ +at REPL\d+:\d+:\d+$/;
 
-  /** @type {Repl['eval']} */
+  /** @type {(code: string, context: object, name: string, done: Done) => void} */
   defaultEval = (code, context, name, done) => this.evaluator.evaluate(code, context, name, done);
 
   /** @param {Repl} repl */
@@ -64,11 +66,12 @@ class Session {
   }
 
   /**
-   * What to add to a message that says a file could not be used. Node adds nothing.
-   * @param {unknown} _error
+   * What to add to a message that says a file could not be used.
+   * @param {any} error
    */
-  causeOf(_error) {
-    return '';
+  causeOf(error) {
+    if (!this.namesCauses) return '';
+    return ` (${error.errno ? binding('systemErrors').message(error.errno) : error.message})`;
   }
 
   /** @param {boolean} [preserveCursor] */

@@ -54,7 +54,7 @@ function attach(repl, path) {
 
 /**
  * @param {Repl} repl
- * @param {any} config A path, or `{ filePath, size, removeHistoryDuplicates, onHistoryFileLoaded }`.
+ * @param {any} config A path, or options.
  * @param {Function} [callback]
  */
 function setupHistory(repl, config, callback) {

@@ -24,18 +24,21 @@ function finishStoppedWrite({ _writableState: state, isTTY }) {
 
 class StandaloneSession extends Session {
   allowsRedeclaring = true;
+  namesCauses = true;
   /** In an entry of many lines, the line number is worth showing. */
   needlessFrame = /^ +at REPL\d+:1:\d+$/;
   /** Starting up is the first turn. */
   #isInTurn = true;
-  /** @type {{ preserveCursor?: boolean } | undefined} A prompt that waits for the turn's end. */
+  /** @type {{ preserveCursor?: boolean } | undefined} Shown at the turn's end. */
   #owedPrompt = undefined;
 
   /** @param {import('./server.js').Repl} repl */
   constructor(repl) {
     super(repl);
     capture.others.push((error) => {
-      return process.listenerCount('uncaughtException') === 0 && this.failLater(reasonBehind(error));
+      return (
+        process.listenerCount('uncaughtException') === 0 && this.failLater(reasonBehind(error))
+      );
     });
   }
 
@@ -114,7 +117,7 @@ class StandaloneSession extends Session {
 
   /** Puts things in order after Ctrl-C has stopped a script, which runs no `finally` block. */
   #recoverFromStop() {
-    // The engine has dropped the microtasks. Ticks could go on for ever too, but streams need theirs.
+    // The engine has dropped the microtasks. Ticks may be endless too, but streams need theirs.
     closeBatch();
     cancelTicks((callback) => !binding('values').scriptOf(callback)?.startsWith('node:'));
     finishStoppedWrite(process.stdout);
@@ -149,11 +152,6 @@ class StandaloneSession extends Session {
   /** @param {unknown} error */
   fail(error) {
     if (!process.emit('uncaughtException', error, 'uncaughtException')) this.report(error);
-  }
-
-  /** @param {any} error */
-  causeOf(error) {
-    return ` (${error.errno ? binding('systemErrors').message(error.errno) : error.message})`;
   }
 }
 

@@ -76,7 +76,7 @@ function endsTooSoon(source) {
 }
 
 /**
- * Each line of a long entry asks about all the lines so far, and the engine is the faster to answer.
+ * Each line of a long entry asks about all the lines so far, and the engine answers faster.
  * @param {string} source
  * @returns {Error | undefined} Its complaint, if that is of meeting the end of the source.
  */

@@ -55,7 +55,8 @@ function buildServerDepth(env) {
 
 /** @param {Environment} env */
 function terminalDepth({ TERM_PROGRAM: program, TERM_PROGRAM_VERSION: version, COLORTERM, TERM }) {
-  if (program === 'iTerm.app') return !version || /^[0-2]\./.test(version) ? COLORS_256 : TRUE_COLOR;
+  if (program === 'iTerm.app')
+    return !version || /^[0-2]\./.test(version) ? COLORS_256 : TRUE_COLOR;
   if (program === 'HyperTerm' || program === 'MacTerm') return TRUE_COLOR;
   if (program === 'Apple_Terminal') return COLORS_256;
   const term = TERM?.toLowerCase() ?? '';
@@ -83,7 +84,7 @@ function getColorDepth(env = process.env) {
  */
 function hasColors(count, env) {
   if (env === undefined && (count === undefined || (typeof count === 'object' && count !== null))) {
-    return getColorDepth(count) >= COLORS_16;
+    return getColorDepth(/** @type {Environment | undefined} */ (count)) >= COLORS_16;
   }
   validateInteger(count, 'count', 2);
   return Number(count) <= 2 ** getColorDepth(env);

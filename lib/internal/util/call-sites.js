@@ -45,7 +45,14 @@ function getCallSites(frameCount = 10, options) {
   return stackFrames(count + 1)
     .slice(1)
     .map(([functionName, id, scriptName, lineNumber, column]) => {
-      const site = { functionName, scriptId: `${id}`, scriptName, lineNumber, columnNumber: column, column };
+      const site = {
+        functionName,
+        scriptId: `${id}`,
+        scriptName,
+        lineNumber,
+        columnNumber: column,
+        column,
+      };
       if (sourceMap) applySourceMap(site);
       return Object.setPrototypeOf(site, null);
     });

@@ -28,7 +28,8 @@ function createLogger(section) {
   if (section === 'HTTP' || section === 'HTTP2') {
     process.emitWarning(
       `Setting the NODE_DEBUG environment variable to '${section.toLowerCase()}' can expose ` +
-        'sensitive data (such as passwords, tokens and authentication headers) in the resulting log.',
+        'sensitive data (such as passwords, tokens and authentication headers) ' +
+        'in the resulting log.',
     );
   }
   return (...args) => {

@@ -1,7 +1,12 @@
 'use strict';
 
 const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
-const { validateArray, validateBoolean, validateObject, validateString } = require('../validate.js');
+const {
+  validateArray,
+  validateBoolean,
+  validateObject,
+  validateString,
+} = require('../validate.js');
 
 /**
  * @typedef {object} OptionSpec
@@ -157,7 +162,9 @@ function checkUsage({ name, rawName, value, inlineValue }, specs, config) {
 }
 
 function scriptArguments() {
-  const hasNoScript = process.execArgv.some((flag) => /^(?:-e|-p|-pe|--eval|--print)(?:=|$)/.test(flag));
+  const hasNoScript = process.execArgv.some((flag) =>
+    /^(?:-e|-p|-pe|--eval|--print)(?:=|$)/.test(flag),
+  );
   return process.argv.slice(hasNoScript ? 1 : 2);
 }
 
@@ -176,7 +183,9 @@ function readConfig(given) {
   validateArray(args, 'args');
   for (const [name, value] of Object.entries(flags)) validateBoolean(value, name);
   validateObject(options, 'options');
-  const specs = new Map(Object.entries(options).map(([name, spec]) => [name, readSpec(name, spec)]));
+  const specs = new Map(
+    Object.entries(options).map(([name, spec]) => [name, readSpec(name, spec)]),
+  );
   return { ...flags, args, specs };
 }
 
@@ -191,13 +200,16 @@ function parseArgs(given = {}) {
   for (const token of tokens) {
     if (token.kind === 'positional') {
       if (!config.allowPositionals) {
-        const message = `Unexpected argument '${token.value}'. This command does not take positional arguments`;
+        const message =
+          `Unexpected argument '${token.value}'. ` +
+          'This command does not take positional arguments';
         throw codedError(TypeError, 'ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL', message);
       }
       positionals.push(token.value);
     } else if (token.kind === 'option') {
       if (config.strict) checkUsage(token, specs, config);
-      const isNegated = config.allowNegative && token.name.startsWith('no-') && token.value === undefined;
+      const isNegated =
+        config.allowNegative && token.name.startsWith('no-') && token.value === undefined;
       if (isNegated) token.name = token.name.slice(3);
       if (token.name === '__proto__') continue;
       const value = token.value ?? !isNegated;

@@ -64,7 +64,8 @@ class Backlog {
     /** @param {...unknown} args */
     const limited = (...args) => {
       const call = { ...Promise.withResolvers(), args };
-      if (this.#signal?.aborted) call.reject(new AbortError(undefined, { cause: this.#signal.reason }));
+      if (this.#signal?.aborted)
+        call.reject(new AbortError(undefined, { cause: this.#signal.reason }));
       else accept(call);
       return call.promise;
     };
@@ -125,7 +126,8 @@ function debounce(fn, wait, options = {}) {
     const isFirst = backlog.timer === undefined;
     backlog.wait(wait, flush);
     if (leading && isFirst) return settle(fn, debounced, [call]);
-    if (rejectOnCancel) backlog.calls.pop()?.reject(new AbortError('The debounced call was superseded'));
+    if (rejectOnCancel)
+      backlog.calls.pop()?.reject(new AbortError('The debounced call was superseded'));
     backlog.calls.push(call);
   });
   return Object.assign(debounced, { flush });
@@ -151,7 +153,12 @@ function throttle(fn, limit, interval, options = {}) {
   validate.validateInteger(limit, 'limit', 1);
   validate.validateInteger(interval, 'interval', 0, LONGEST_DELAY);
   validate.validateObject(options, 'options');
-  const { concurrency = Infinity, maxPending = Infinity, overflow = 'queue', strict = false } = options;
+  const {
+    concurrency = Infinity,
+    maxPending = Infinity,
+    overflow = 'queue',
+    strict = false,
+  } = options;
   if (concurrency !== Infinity) validate.validateInteger(concurrency, 'options.concurrency', 1);
   if (maxPending !== Infinity) validate.validateInteger(maxPending, 'options.maxPending', 0);
   validate.validateOneOf(overflow, 'options.overflow', ['queue', 'drop']);
@@ -178,9 +185,11 @@ function throttle(fn, limit, interval, options = {}) {
     outcome.finally(finish).then(call.resolve, call.reject);
   };
   const drain = () => {
-    while (backlog.calls.length > 0 && hasRoom()) start(/** @type {Call} */ (backlog.calls.shift()));
+    while (backlog.calls.length > 0 && hasRoom())
+      start(/** @type {Call} */ (backlog.calls.shift()));
     if (backlog.calls.length === 0) backlog.stopWaiting();
-    else if (expiries.length >= limit) backlog.wait(Math.max(Math.ceil(expiries[0] - now()), 1), drain);
+    else if (expiries.length >= limit)
+      backlog.wait(Math.max(Math.ceil(expiries[0] - now()), 1), drain);
   };
   const hasImmediateCapacity = () => backlog.calls.length === 0 && hasRoom();
   const throttled = backlog.expose(fn, (call) => {

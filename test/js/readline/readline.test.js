@@ -79,7 +79,10 @@ test('history keeps to its size, and can drop duplicates', () => {
 });
 
 test('Tab adds what the candidates share, then lists them', async () => {
-  const { rl, screen, type } = open({ completer: async (line) => [['abc', 'abd'], line] }, promises);
+  const { rl, screen, type } = open(
+    { completer: async (line) => [['abc', 'abd'], line] },
+    promises,
+  );
   for (const key of ['a', tab, tab]) {
     type(key);
     if (rl.paused) await once(rl, 'resume');
@@ -111,12 +114,18 @@ test('a Readline writes its moves only when committed', async () => {
 });
 
 test('a terminal reports its size and colours', async (t) => {
-  const args = '-p [tty.isatty(1),...process.stdout.getWindowSize(),process.stdout.getColorDepth()].join()';
+  const args =
+    '-p [tty.isatty(1),...process.stdout.getWindowSize(),process.stdout.getColorDepth()].join()';
   await new Terminal(t, { args, columns: 50, rows: 12 }).shows(/^true,50,12,8\n/);
   assert.equal(tty.isatty(-1), false);
 });
 
 test('colour depth follows the environment', () => {
-  const environments = [{ TERM: 'dumb' }, { TERM: 'xterm' }, { COLORTERM: 'truecolor' }, { NO_COLOR: '1' }];
+  const environments = [
+    { TERM: 'dumb' },
+    { TERM: 'xterm' },
+    { COLORTERM: 'truecolor' },
+    { NO_COLOR: '1' },
+  ];
   assert.deepEqual(environments.map(tty.WriteStream.prototype.getColorDepth), [1, 4, 24, 1]);
 });

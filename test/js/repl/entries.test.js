@@ -59,23 +59,27 @@ test('.loop lists what is queued by phase, and what keeps the loop alive', async
   await repl.run('void setTimeout(() => {}, 8e6).unref()');
   await repl.run('await events.once(net.createServer().listen(0, "127.0.0.1"), "listening")');
   await repl.run('(function spin() { setImmediate(spin) })()');
-  assert.equal((await repl.run('.loop')).replace(/in \d+ s/g, 'in N s'), [
-    'timers',
-    '  timeout in N s (unref)',
-    '  interval beat in N s, every 9000 s',
-    'poll',
-    '  TCP server',
-    'check',
-    '  immediate spin',
-    'close',
-    '  -',
-    'Kept alive by: interval, TCP server, immediate, the prompt',
-  ].join('\n'));
+  assert.equal(
+    (await repl.run('.loop')).replace(/in \d+ s/g, 'in N s'),
+    [
+      'timers',
+      '  timeout in N s (unref)',
+      '  interval beat in N s, every 9000 s',
+      'poll',
+      '  TCP server',
+      'check',
+      '  immediate spin',
+      'close',
+      '  -',
+      'Kept alive by: interval, TCP server, immediate, the prompt',
+    ].join('\n'),
+  );
 });
 
 test('.save writes a session that .load runs again', async (t) => {
   const first = await openRepl(t);
-  for (const entry of ['const n = 1', 'oops', 'const n = await 2', '[n, n]']) await first.run(entry);
+  for (const entry of ['const n = 1', 'oops', 'const n = await 2', '[n, n]'])
+    await first.run(entry);
   assert.equal(await first.run('.save my file.js'), 'Session saved to: my file.js');
   await check(await openRepl(t, { home: first.home }), [
     ['.load "my file.js"', '[ 2, 2 ]'],

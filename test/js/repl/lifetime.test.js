@@ -75,7 +75,7 @@ for (const [way, keys, status] of [
 test('NO_COLOR turns off every colour', async (t) => {
   const repl = await openRepl(t, { env: { NO_COLOR: '1' } });
   assert.equal(await repl.run('[1, "a", null]'), "[ 1, 'a', null ]");
-  // eslint-disable-next-line no-control-regex
+
   assert.doesNotMatch(repl.raw, /\x1b\[[\d;]*m/);
 });
 

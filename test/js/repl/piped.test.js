@@ -8,15 +8,26 @@ const { makeFolder } = require('./terminal.js');
 
 /** What is printed for each entry. */
 function answers(input, { args = [], ...options } = {}) {
-  const child = spawnSync(process.execPath, ['-i', ...args], { input, encoding: 'utf8', ...options });
+  const child = spawnSync(process.execPath, ['-i', ...args], {
+    input,
+    encoding: 'utf8',
+    ...options,
+  });
   assert.equal(child.stderr, '');
   assert.equal(child.status, 0);
-  return child.stdout.split(/^> /m).slice(1).map((answer) => answer.trim()).filter(Boolean);
+  return child.stdout
+    .split(/^> /m)
+    .slice(1)
+    .map((answer) => answer.trim())
+    .filter(Boolean);
 }
 
 function check(pairs, options) {
   const printed = answers(pairs.map(([entry]) => `${entry}\n`).join(''), options);
-  assert.deepEqual(printed.map((answer) => answer.split('\n')[0]), pairs.map(([, first]) => first));
+  assert.deepEqual(
+    printed.map((answer) => answer.split('\n')[0]),
+    pairs.map(([, first]) => first),
+  );
 }
 
 test('each line waits for the await before it, and the last needs no newline', () => {
@@ -59,8 +70,10 @@ test('a constant cannot be assigned to', () => {
   const refused = 'Uncaught TypeError: Assignment to constant variable.';
   check([
     ['const c = await 1', 'undefined'],
-    ...['c = 2', 'c++', '[c] = [2]', '({ c = 2 } = {})', 'for (c of [2]);']
-      .map((entry) => [entry, refused]),
+    ...['c = 2', 'c++', '[c] = [2]', '({ c = 2 } = {})', 'for (c of [2]);'].map((entry) => [
+      entry,
+      refused,
+    ]),
     ['function set() { c = 2 } set()', refused],
     ['c ||= 2', '1'],
     ['((c) => ++c)(c)', '2'],
@@ -102,7 +115,10 @@ test('any value can be thrown, and one that cannot be shown does no harm', () =>
 
 test('declaring the name of a built-in does no harm', () => {
   check([
-    ['class Set {}; class Map {}; let process, Error, Object, Promise, Reflect, String', 'undefined'],
+    [
+      'class Set {}; class Map {}; let process, Error, Object, Promise, Reflect, String',
+      'undefined',
+    ],
     ['[{ a: new Set }]', '[ { a: Set {} } ]'],
     ['await 1', '1'],
     ['x', 'Uncaught ReferenceError: x is not defined'],
@@ -110,8 +126,14 @@ test('declaring the name of a built-in does no harm', () => {
 });
 
 test('--eval runs first, and NODE_REPL_MODE makes entries strict', () => {
-  check([['n', '1'], ['m = 2', 'Uncaught ReferenceError: m is not defined']], {
-    args: ['-e', 'var n = 1'],
-    env: { NODE_REPL_MODE: 'strict' },
-  });
+  check(
+    [
+      ['n', '1'],
+      ['m = 2', 'Uncaught ReferenceError: m is not defined'],
+    ],
+    {
+      args: ['-e', 'var n = 1'],
+      env: { NODE_REPL_MODE: 'strict' },
+    },
+  );
 });

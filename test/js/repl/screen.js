@@ -2,7 +2,6 @@
 
 // Enough of a terminal to know what a person would see.
 
-// eslint-disable-next-line no-control-regex
 const UNIT = /\x1b\[([?\d;]*)([a-zA-Z])|\x1b\[?[?\d;]*$|[^]/gu;
 const WIDE = /[\p{Script=Han}\p{Emoji_Presentation}]/u;
 
@@ -21,7 +20,11 @@ class Screen {
   }
 
   get lines() {
-    return this.rows.map((cells) => Array.from(cells, (cell) => cell?.char ?? ' ').join('').trimEnd());
+    return this.rows.map((cells) =>
+      Array.from(cells, (cell) => cell?.char ?? ' ')
+        .join('')
+        .trimEnd(),
+    );
   }
 
   get text() {
@@ -30,7 +33,10 @@ class Screen {
 
   /** The text on the cursor's row that has the given SGR code. */
   inColor(code, row = this.row) {
-    return this.rows[row].filter(({ color }) => color === code).map(({ char }) => char).join('');
+    return this.rows[row]
+      .filter(({ color }) => color === code)
+      .map(({ char }) => char)
+      .join('');
   }
 
   #moveToRow(row) {
@@ -47,7 +53,8 @@ class Screen {
     else if (command === 'C') this.column += count;
     else if (command === 'D') this.column -= count;
     else if (command === 'G') this.column = count - 1;
-    else if (command === 'H') [this.row, this.column] = [Math.max(this.rows.length - this.height, 0), 0];
+    else if (command === 'H')
+      [this.row, this.column] = [Math.max(this.rows.length - this.height, 0), 0];
     else if (command === 'J' || command === 'K') this.rows[this.row].splice(this.column);
     else throw new Error(`unknown sequence ${parameter}${command}`);
     if (command === 'J') this.rows.fill(null, this.row + 1);
@@ -60,7 +67,8 @@ class Screen {
       this.#moveToRow(this.row + 1);
       this.column = 0;
     }
-    for (const each of cells) this.rows[this.row][this.column++] = { char: each, color: this.#color };
+    for (const each of cells)
+      this.rows[this.row][this.column++] = { char: each, color: this.#color };
   }
 
   write(chunk) {

@@ -45,7 +45,7 @@ test('a name is declared once, as in a script', (t) => {
 test('a custom eval asks for more with Recoverable, and a writer shows its result', (t) => {
   const { run } = start(t, {
     eval: (code, _context, _name, done) =>
-      (code.endsWith(';\n') ? done(null, code) : done(new repl.Recoverable(new Error()))),
+      code.endsWith(';\n') ? done(null, code) : done(new repl.Recoverable(new Error())),
     writer: JSON.stringify,
   });
   assert.equal(run('a\nb;'), '| "a\\nb;\\n"\n');
@@ -84,9 +84,15 @@ test('complete() gives whole expressions, inherited names first', async (t) => {
   const { server, run } = start(t);
   const complete = promisify(server.complete.bind(server));
   run('const o = { toX: 1, "to y": 2 }');
-  assert.deepEqual(await complete('f(o.to'), [['o.toLocaleString', 'o.toString', '', 'o.toX'], 'o.to']);
+  assert.deepEqual(await complete('f(o.to'), [
+    ['o.toLocaleString', 'o.toString', '', 'o.toX'],
+    'o.to',
+  ]);
   assert.deepEqual(await complete('missing.'), [[], 'missing.']);
-  assert.deepEqual(await complete('require("node:fs'), [['node:fs', 'node:fs/promises'], 'node:fs']);
+  assert.deepEqual(await complete('require("node:fs'), [
+    ['node:fs', 'node:fs/promises'],
+    'node:fs',
+  ]);
 });
 
 test('setupHistory() loads and saves, with an entry of several lines as one', async (t) => {

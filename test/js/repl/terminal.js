@@ -83,13 +83,17 @@ class Terminal extends EventEmitter {
   shows(expected) {
     const { screen } = this;
     const isText = typeof expected === 'string';
-    return this.until(() => (isText ? screen.text.endsWith(expected) : expected.test(screen.text)), expected);
+    return this.until(
+      () => (isText ? screen.text.endsWith(expected) : expected.test(screen.text)),
+      expected,
+    );
   }
 
   /** Waits for an empty prompt below the given row. */
   prompts(row = -1) {
     const { screen } = this;
-    const isReady = () => screen.row > row && screen.lines[screen.row] === '>' && screen.column === 2;
+    const isReady = () =>
+      screen.row > row && screen.lines[screen.row] === '>' && screen.column === 2;
     return this.until(isReady, 'a prompt');
   }
 

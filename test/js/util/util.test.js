@@ -10,7 +10,12 @@ const util = require('node:util');
 const run = (code, env) => spawnSync(process.execPath, ['-e', code], { encoding: 'utf8', env });
 
 test('promisify passes on results, errors and `this`', async () => {
-  const owner = { n: 2, times: util.promisify(function (m, done) { done(m < 0 && 'bad', this.n * m); }) };
+  const owner = {
+    n: 2,
+    times: util.promisify(function (m, done) {
+      done(m < 0 && 'bad', this.n * m);
+    }),
+  };
   assert.equal(await owner.times(3), 6);
   await assert.rejects(owner.times(-1), (reason) => reason === 'bad');
 });
@@ -31,7 +36,9 @@ test('debuglog prints the sections that NODE_DEBUG names', () => {
 });
 
 test('getCallSites starts at its caller', () => {
-  const [site] = (function here() { return util.getCallSites(1); })();
+  const [site] = (function here() {
+    return util.getCallSites(1);
+  })();
   assert.deepEqual([site.functionName, site.scriptName], ['here', __filename]);
 });
 
@@ -65,7 +72,8 @@ test('inspect survives nesting deeper than the stack', () => {
 });
 
 test('the library works on after a script replaces standard globals', () => {
-  const code = 'globalThis.Map = globalThis.Set = globalThis.Object = null; console.table([{ a: 1 }])';
+  const code =
+    'globalThis.Map = globalThis.Set = globalThis.Object = null; console.table([{ a: 1 }])';
   assert.match(run(code).stdout, /│ 0 +│ 1 │/);
 });
 
@@ -82,8 +90,14 @@ test('a console ignores a failing stream unless told not to', () => {
 
 test('rejects and doesNotReject check promises', async () => {
   const failure = new RangeError('no');
-  await assert.rejects(assert.rejects(async () => {}), { message: 'Missing expected rejection.' });
+  await assert.rejects(
+    assert.rejects(async () => {}),
+    { message: 'Missing expected rejection.' },
+  );
   await assert.rejects(assert.rejects(Promise.reject(failure), TypeError), { actual: failure });
   await assert.rejects(assert.doesNotReject(Promise.reject(failure)), /unwanted rejection/);
-  await assert.rejects(assert.rejects(() => 1), { code: 'ERR_INVALID_RETURN_VALUE' });
+  await assert.rejects(
+    assert.rejects(() => 1),
+    { code: 'ERR_INVALID_RETURN_VALUE' },
+  );
 });

@@ -5,7 +5,9 @@ const show = require('./show.cjs');
 
 const { deepEqual, deepStrictEqual: same, partialDeepStrictEqual: partly, throws } = assert;
 const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i));
-const thrower = (value) => () => { throw value; };
+const thrower = (value) => () => {
+  throw value;
+};
 const coded = Object.assign(new TypeError('bad'), { code: 'E', info: { a: 1 } });
 const loop = (n) => ((a) => (a.self = a))({ n });
 
@@ -29,7 +31,11 @@ show([
   () => assert.strictEqual('one\ntwo\nthree', 'one\n2\nthree\n'),
   () => assert.strictEqual({ a: 1 }, { a: 1 }),
   () => assert.strictEqual({ a: 1 }, { a: 2 }),
-  () => assert.strictEqual(() => {}, () => {}),
+  () =>
+    assert.strictEqual(
+      () => {},
+      () => {},
+    ),
   () => assert.strictEqual(new Error('a'), undefined),
   () => assert.notStrictEqual(1, 1),
   () => assert.notStrictEqual('long enough to wrap', 'long enough to wrap'),
@@ -37,7 +43,11 @@ show([
   () => same([1, 2, 3], [1, 2]),
   () => same([1, 2, 3], [3, 2, 1]),
   () => same({ b: 1, a: [1, { c: 2 }] }, { a: [1, { c: 3 }], d: 1 }),
-  () => same(range(30), range(30, (i) => (i % 14 === 1 ? -1 : i))),
+  () =>
+    same(
+      range(30),
+      range(30, (i) => (i % 14 === 1 ? -1 : i)),
+    ),
   () => same(range(9), range(8)),
   () => assert.strictEqual(range(60), range(60)),
   () => same(new Map([[1, 2]]), new Map([[1, 3]])),
@@ -48,7 +58,7 @@ show([
   () => same(Buffer.from('ab'), new Uint8Array([97, 98])),
   () => same(new Error('a', { cause: 1 }), new Error('a', { cause: 2 })),
   () => same(loop(1), loop(2)),
-  () => same([, 1], [undefined, 1]),
+  () => same(Object.assign([], { 1: 1 }), [undefined, 1]),
   () => same({ [Symbol('a')]: 1 }, { [Symbol('a')]: 1 }),
   () => same(new WeakMap(), new WeakMap()),
   () => same(1, 2, 'mine'),
@@ -61,7 +71,17 @@ show([
   () => assert.notDeepEqual([1], [1]),
   () => partly({ a: 1, b: 2 }, { b: 3 }),
   () => partly([1, 2, 3], [3, 1]),
-  () => partly({ a: [1, 2, 3], m: new Map([[1, 2], [3, 4]]) }, { a: [1, 3], m: new Map([[3, 4]]) }),
+  () =>
+    partly(
+      {
+        a: [1, 2, 3],
+        m: new Map([
+          [1, 2],
+          [3, 4],
+        ]),
+      },
+      { a: [1, 3], m: new Map([[3, 4]]) },
+    ),
   () => assert.match('abc', /d/),
   () => assert.match(1, /d/),
   () => assert.match('a', 'a'),

@@ -10,8 +10,13 @@ const options = {
   tag: { type: 'string', multiple: true },
 };
 const parse = (line, more) => parseArgs({ args: line.split(' '), options, ...more });
-const styled = (format, text = 'x') => JSON.stringify(styleText(format, text, { validateStream: false }));
-const kinds = (value) => Object.keys(util.types).filter((name) => util.types[name](value)).sort().join();
+const styled = (format, text = 'x') =>
+  JSON.stringify(styleText(format, text, { validateStream: false }));
+const kinds = (value) =>
+  Object.keys(util.types)
+    .filter((name) => util.types[name](value))
+    .sort()
+    .join();
 
 show([
   () => parse('-anX --tag=1 --tag 2'),
@@ -37,20 +42,38 @@ show([
   () => styleText('red', 'plain', { stream: new (require('node:stream').PassThrough)() }),
   () => util.stripVTControlCharacters('\x1b[1;31ma\x1b[0m\x1b]8;;http://a\x07b\x1b]8;;\x07\x1b[2K'),
   () => util.parseEnv('A=1 # c\nexport B="x\\ny"\r\nC=\'a\nb\'\n#D=1\nE=\nF=`q`\nbad\nA=2'),
-  () => ((type) => [type.essence, [...type.params], `${type}`])(new MIMEType('Text/HTML; A="b c";a=2;x')),
-  () => ((type) => (type.params.set('q', '"'), (type.subtype = 'X'), JSON.stringify(type)))(new MIMEType('a/b')),
+  () =>
+    ((type) => [type.essence, [...type.params], `${type}`])(
+      new MIMEType('Text/HTML; A="b c";a=2;x'),
+    ),
+  () =>
+    ((type) => (type.params.set('q', '"'), (type.subtype = 'X'), JSON.stringify(type)))(
+      new MIMEType('a/b'),
+    ),
   () => new MIMEType('text'),
   () => new MIMEType('a b/c'),
   () => util.diff('kitten', 'sitting'),
   () => util.diff(['a', 'b', 'c'], ['b', 'd']),
   () => util.diff('a', 'a'),
   () => util.diff(1, 'a'),
-  () => [util.getSystemErrorName(-2), util.getSystemErrorMessage(-2), util.getSystemErrorMap().get(-13)],
+  () => [
+    util.getSystemErrorName(-2),
+    util.getSystemErrorMessage(-2),
+    util.getSystemErrorMap().get(-13),
+  ],
   () => util.getSystemErrorName(2),
   () => util.convertProcessSignalToExitCode('SIGTERM'),
   () => util.toUSVString('a\ud800'),
-  () => [new Map(), new Uint8Array(), Object(1n), async function* () {}, new Proxy({}, {}), new Error()].map(kinds),
-  () => [util.promisify(function named(_a, _b) {}), util.callbackify(async (_a) => {}).length],
+  () =>
+    [
+      new Map(),
+      new Uint8Array(),
+      Object(1n),
+      async function* () {},
+      new Proxy({}, {}),
+      new Error(),
+    ].map(kinds),
+  () => [util.promisify(Math.max), util.callbackify(async (a) => a).length],
   () => util.promisify(1),
   () => util.inherits(class {}, {}),
   () => util.deprecate(() => {}, 'm', 1),
