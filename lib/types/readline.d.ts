@@ -61,4 +61,5 @@ interface TerminalStream extends NetSocket {
   isTTY: boolean;
   columns: number;
   rows: number;
+  write(text: string, callback?: Function): boolean;
 }

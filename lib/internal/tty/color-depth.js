@@ -23,8 +23,10 @@ const TRUE_COLOR_CI = ['CIRCLECI', 'GITEA_ACTIONS', 'GITHUB_ACTIONS'];
 const COLORS_256_CI = ['APPVEYOR', 'BUILDKITE', 'DRONE', 'GITLAB_CI', 'TRAVIS'];
 
 const TRUE_COLOR_TERMS = /truecolor|^(mosh|rxvt-unicode-24bit|terminator|xterm-kitty)$/;
-const COLORS_16_TERMS =
-  /ansi|color|linux|direct|^(con\d*x\d|rxvt|screen|xterm|vt100|vt220)|^(eterm|cons25|console|cygwin|dtterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$/;
+const COLORS_16_TERMS = new RegExp(
+  'ansi|color|linux|direct|^(con\\d*x\\d|rxvt|screen|xterm|vt100|vt220)|' +
+    '^(eterm|cons25|console|cygwin|dtterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$',
+);
 
 let warnedOfConflict = false;
 
