@@ -112,7 +112,7 @@ function characterKey(sequence, char, meta) {
   /** @type {Key} */
   const key = { sequence, name: BY_CHARACTER[char], ctrl: false, meta, shift: false };
   if (key.name !== undefined) return key;
-  if (char <= '\x1a') {
+  if (char <= '\x1a' && !meta) {
     key.name = String.fromCharCode(char.charCodeAt(0) + 0x60);
     key.ctrl = true;
   } else if (/^[\da-zA-Z]$/.test(char)) {

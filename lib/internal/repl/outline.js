@@ -50,7 +50,7 @@ function targetsOf(pattern, isShorthand = false) {
 function walk(part, visitors, path) {
   if (Array.isArray(part)) {
     part.forEach((each) => walk(each, visitors, path));
-  } else if (typeof part?.type === 'string') {
+  } else if (Object.hasOwn(part ?? {}, 'type')) {
     path.push(part);
     Object.values(part).forEach((field) => walk(field, visitors, path));
     visitors[/Function|^Class(?!Body)/.exec(part.type)?.[0] ?? part.type]?.(part, path);

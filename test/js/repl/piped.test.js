@@ -125,6 +125,13 @@ test('declaring the name of a built-in does no harm', () => {
   ]);
 });
 
+test('additions to the standard prototypes do no harm', () => {
+  check([
+    ['Object.prototype.type = Object.prototype.value = Array.prototype.last = "a"', "'a'"],
+    ['const { a } = await { a: [2] }; a', '[ 2 ]'],
+  ]);
+});
+
 test('--eval runs first, and NODE_REPL_MODE makes entries strict', () => {
   check(
     [
