@@ -14,7 +14,7 @@ const entered = new AsyncLocalStorage({ defaultValue: [] });
 
 /** @returns {Domain[]} Innermost last. */
 function stack() {
-  return entered.getStore();
+  return /** @type {Domain[]} */ (entered.getStore());
 }
 
 function activeDomain() {
@@ -70,7 +70,7 @@ class Domain extends EventEmitter {
   add(emitter) {
     if (emitter.domain === this) return;
     emitter.domain?.remove(emitter);
-    for (let owner = Reflect.get(this, 'domain'); owner; owner = owner.domain) {
+    for (let owner = /** @type {any} */ (this).domain; owner; owner = owner.domain) {
       if (owner === emitter) return;
     }
     setDomain(emitter, this);
@@ -117,12 +117,13 @@ class Domain extends EventEmitter {
      * @param {unknown} error
      * @param {...unknown} args
      */
-    return function runIntercepted(error, ...args) {
+    function runIntercepted(error, ...args) {
       if (!(error instanceof Error)) return callIn(domain, callback, this, args);
       annotate(error, domain, { domainBound: callback, domainThrown: false });
       domain.emit('error', error);
       return undefined;
-    };
+    }
+    return runIntercepted;
   }
 }
 
@@ -162,13 +163,16 @@ function routeException(error) {
 function bindEmitters() {
   const { init } = EventEmitter;
   const { emit } = EventEmitter.prototype;
-  EventEmitter.usingDomains = true;
 
-  /** @param {object} [options] */
-  EventEmitter.init = function initInDomain(options) {
+  /**
+   * @this {object}
+   * @param {object} [options]
+   */
+  function initInDomain(options) {
     setDomain(this, this instanceof Domain ? null : activeDomain());
     return init.call(this, options);
-  };
+  }
+  Object.assign(EventEmitter, { init: initInDomain, usingDomains: true });
 
   /**
    * @this {any}
@@ -196,7 +200,9 @@ const active = { get: activeDomain, enumerable: true, configurable: true };
 Object.defineProperties(domains, { active, _stack: { get: stack, enumerable: true } });
 Object.defineProperty(process, 'domain', {
   ...active,
-  set: (domain) => entered.enterWith(domain ? [domain] : []),
+  set(domain) {
+    entered.enterWith(domain ? [domain] : []);
+  },
 });
 capture.others.push(routeException);
 bindEmitters();

@@ -66,7 +66,7 @@ const v8 = {
   ]),
 };
 
-for (const name of ['getHeapSnapshot', 'writeHeapSnapshot']) {
+for (const name of /** @type {const} */ (['getHeapSnapshot', 'writeHeapSnapshot'])) {
   defineLazy(v8, name, () => require('../internal/v8/heap-snapshot.js')[name]);
 }
 

@@ -40,6 +40,7 @@ async function postMessageToThread() {
   throw unsupported('worker_threads.postMessageToThread');
 }
 
+/** @type {Record<string, unknown>} */
 const workerThreads = {
   isInternalThread: false,
   isMainThread: true,

@@ -29,7 +29,9 @@ class AsyncResource {
     this[kContext] = getContext();
     this[kExecution] = identify(this, triggerId);
     if (hooks.notify === null) return;
-    if (type === '') throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    if (type === '') {
+      throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    }
     announce(this[kExecution], type);
     if (!requireManualDestroy) abandoned.register(this, this[kExecution].id, this);
   }

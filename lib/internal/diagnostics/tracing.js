@@ -129,8 +129,11 @@ class BoundedChannel {
 class TracingChannel {
   /** @param {string | Record<string, OneChannel>} nameOrChannels */
   constructor(nameOrChannels) {
-    [this.start, this.end, this.asyncStart, this.asyncEnd, this.error] =
-      TRACING_EVENTS.map((event) => channelFor(nameOrChannels, event, 'TracingChannel'));
+    this.start = channelFor(nameOrChannels, 'start', 'TracingChannel');
+    this.end = channelFor(nameOrChannels, 'end', 'TracingChannel');
+    this.asyncStart = channelFor(nameOrChannels, 'asyncStart', 'TracingChannel');
+    this.asyncEnd = channelFor(nameOrChannels, 'asyncEnd', 'TracingChannel');
+    this.error = channelFor(nameOrChannels, 'error', 'TracingChannel');
   }
 
   get hasSubscribers() {
@@ -170,8 +173,8 @@ class TracingChannel {
     return this.#traceCall(context, () => {
       const outcome = apply(fn, thisArg, args);
       if (typeof outcome?.then === 'function') return this.#traceSettling(context, outcome);
-      process.emitWarning(`tracePromise was called with the function '${fn.name || '<anonymous>'}'` +
-        ', which returned a non-thenable.');
+      process.emitWarning('tracePromise was called with the function ' +
+        `'${fn.name || '<anonymous>'}', which returned a non-thenable.`);
       return context.result = outcome;
     });
   }

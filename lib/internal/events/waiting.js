@@ -137,6 +137,7 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
   function end() {
     ended = true;
     subscriptions.clear();
+    /** @type {IteratorReturnResult<undefined>} */
     const result = { value: undefined, done: true };
     for (const reader of readers.splice(0)) reader.resolve(result);
     return Promise.resolve(result);

@@ -27,6 +27,7 @@ class Endpoint {
 
   /** @param {Message} message */
   put(message) {
+    /** @type {Link} */
     const link = { message, next: null };
     if (this.#last === null) this.#first = link;
     else this.#last.next = link;

@@ -73,6 +73,12 @@ class PerformanceEntry {
     Object.defineProperty(this, kFields, { value: fields });
   }
 
+  get name() { return fieldsOf(this).name; }
+  get entryType() { return fieldsOf(this).entryType; }
+  get startTime() { return fieldsOf(this).startTime; }
+  get duration() { return fieldsOf(this).duration; }
+
+  /** @returns {Record<string, unknown>} */
   toJSON() {
     return { ...fieldsOf(this) };
   }
@@ -104,7 +110,7 @@ class PerformanceMeasure extends PerformanceEntry {}
 /** What Node adds to the web's kinds: functions, collections and network operations. */
 class PerformanceNodeEntry extends PerformanceEntry {}
 
-exposeFields(PerformanceEntry, ['name', 'entryType', 'startTime', 'duration']);
+exposeInterface(PerformanceEntry);
 for (const Class of [PerformanceMark, PerformanceMeasure, PerformanceNodeEntry]) {
   exposeFields(Class, ['detail']);
 }

@@ -48,7 +48,7 @@ function timeOf(point) {
   if (point === undefined) return undefined;
   if (typeof point === 'number') return checkTimestamp(point);
   const name = `${point}`;
-  if (MILESTONES.includes(name)) return require('./node-timing.js').nodeTiming[name];
+  if (MILESTONES.includes(name)) return Reflect.get(require('./node-timing.js').nodeTiming, name);
   if (markTimes.has(name)) return markTimes.get(name);
   const { DOMException } = require('../web/dom-exception.js');
   throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
@@ -72,7 +72,8 @@ function spanOf(startOrOptions, endMark) {
   }
   if (endMark !== undefined) throw invalidOptions('endMark must not be specified');
   if (start !== undefined && end !== undefined && duration !== undefined) {
-    throw invalidOptions('Must not have options.start, options.end, and options.duration specified');
+    throw invalidOptions(
+      'Must not have options.start, options.end, and options.duration specified');
   }
   const [from, length] = [timeOf(start), timeOf(duration)];
   const to = timeOf(end) ?? (from === undefined || length === undefined ? now() : from + length);

@@ -70,7 +70,7 @@ for (const [Class, kind] of CONVERTIBLE) {
   Class.fromWeb = (/** @type {unknown} */ stream, /** @type {object} */ options) =>
     require('./from-web.js')[kind](stream, options);
   Class.toWeb = (/** @type {unknown} */ stream, /** @type {object} */ options) =>
-    require('./to-web.js')[kind](stream, options);
+    /** @type {Function} */ (require('./to-web.js')[kind])(stream, options);
 }
 
 module.exports = { Duplex, PassThrough, Readable, Stream, Transform, Writable, finished };

@@ -46,7 +46,7 @@ function readingHalf(source) {
       /** @this {any} */
       read() {
         reader.read().then(
-          (/** @type {IteratorResult<unknown>} */ { done, value }) => this.push(done ? null : value),
+          (/** @type {any} */ { done, value }) => this.push(done ? null : value),
           (/** @type {unknown} */ error) => destroyer(this, error));
       },
     },

@@ -39,14 +39,14 @@ for (const code of STREAM_ERROR_CODES) {
  * copying one hidden class, which it keeps as listeners come and go.
  */
 class StreamListeners {
-  close = undefined;
-  error = undefined;
-  prefinish = undefined;
-  finish = undefined;
-  drain = undefined;
-  data = undefined;
-  end = undefined;
-  readable = undefined;
+  /** @type {unknown} */ close = undefined;
+  /** @type {unknown} */ error = undefined;
+  /** @type {unknown} */ prefinish = undefined;
+  /** @type {unknown} */ finish = undefined;
+  /** @type {unknown} */ drain = undefined;
+  /** @type {unknown} */ data = undefined;
+  /** @type {unknown} */ end = undefined;
+  /** @type {unknown} */ readable = undefined;
 }
 Object.setPrototypeOf(StreamListeners.prototype, null);
 Reflect.deleteProperty(StreamListeners.prototype, 'constructor');
@@ -144,6 +144,6 @@ module.exports = {
   isProcessOutput,
   keepContext,
   loadAbortController: () => require('../web/abort.js').AbortController,
-  loadBlob: () => require('../../node/buffer.js').Blob,
+  loadBlob: () => require('../buffer/blob.js').Blob,
   reserveListeners,
 };

@@ -34,7 +34,8 @@ function whenFinished(stream, sides, settle) {
  */
 function strategyFor(objectMode, highWaterMark) {
   if (objectMode) return { highWaterMark };
-  return { highWaterMark, size: (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1 };
+  const size = (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1;
+  return { highWaterMark, size };
 }
 
 /**

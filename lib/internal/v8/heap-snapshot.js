@@ -1,7 +1,7 @@
 'use strict';
 
 const fs = require('../../node/fs.js');
-const { Readable } = require('../../node/stream.js');
+const { Readable } = require('../stream/classes.js');
 const { validateObject } = require('../validate.js');
 
 const { snapshot } = binding('heap');

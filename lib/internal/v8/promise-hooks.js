@@ -17,7 +17,7 @@ const active = new Set();
 
 /** @param {typeof EVENTS[number]} event */
 function dispatcherFor(event) {
-  const listeners = [...active].flatMap((hooks) => hooks[event] ?? []);
+  const listeners = [...active].map((hooks) => hooks[event]).filter((hook) => hook !== undefined);
   if (listeners.length === 0) return undefined;
   return (/** @type {unknown[]} */ ...args) => {
     for (const listener of listeners) {

@@ -183,7 +183,8 @@ class DefaultSerializer extends Serializer {
 
   /** @param {any} view */
   _writeHostObject(view) {
-    const tag = VIEW_TYPES.indexOf(view.constructor === Buffer ? 'Buffer' : view[Symbol.toStringTag]);
+    const type = view.constructor === Buffer ? 'Buffer' : view[Symbol.toStringTag];
+    const tag = VIEW_TYPES.indexOf(type);
     if (tag === -1) {
       const shown = require('../inspect/inspect.js').inspect(view);
       throw this._getDataCloneError(`Unserializable host object: ${shown}`);

@@ -97,7 +97,8 @@ function startTimer(reference, pin, delay) {
   const timer = setTimeout(() => {
     const signal = pin.signal ?? reference.deref();
     if (signal === undefined) return;
-    abortSignal(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    const message = 'The operation was aborted due to timeout';
+    abortSignal(signal, new DOMException(message, 'TimeoutError'));
   }, delay);
   timer.unref();
   return () => clearTimeout(timer);
@@ -179,7 +180,8 @@ class AbortController {
   /** @param {unknown} [reason] */
   abort(reason = undefined) {
     const signal = this.#signal ??= new AbortSignal(CONSTRUCTING);
-    if (!stateOf(signal).aborted) abortSignal(signal, reason === undefined ? defaultReason() : reason);
+    if (stateOf(signal).aborted) return;
+    abortSignal(signal, reason === undefined ? defaultReason() : reason);
   }
 }
 

@@ -15,9 +15,8 @@ const CODECS = new Map([
 /** @param {any} chunk */
 function toBytes(chunk) {
   if (chunk instanceof ArrayBuffer) return new Uint8Array(chunk);
-  if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && chunk.buffer instanceof ArrayBuffer)) {
-    return chunk;
-  }
+  const isUnsharedView = ArrayBuffer.isView(chunk) && chunk.buffer instanceof ArrayBuffer;
+  if (typeof chunk === 'string' || isUnsharedView) return chunk;
   throw invalidArgType('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
 }
 

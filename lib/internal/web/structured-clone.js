@@ -42,7 +42,8 @@ function checkTransferList(transferList) {
 
 /** @param {any} attachment */
 function copyAttachment(attachment) {
-  if (isSharedArrayBuffer(attachment) || attachment instanceof WebAssembly.Module) return attachment;
+  const isWasmModule = attachment[Symbol.toStringTag] === 'WebAssembly.Module';
+  if (isWasmModule || isSharedArrayBuffer(attachment)) return attachment;
   if (attachment === process.env) return { ...attachment };
   if (typeof attachment[kClone] === 'function') return attachment[kClone]();
   return refuse(attachment[kClone] === undefined && kTransfer in attachment

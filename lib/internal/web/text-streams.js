@@ -66,7 +66,8 @@ class TextDecoderStream {
 
 exposeInterface(TextEncoderStream);
 exposeInterface(TextDecoderStream);
-printAs(TextEncoderStream, ({ encoding, readable, writable }) => ({ encoding, readable, writable }));
+printAs(TextEncoderStream, ({ encoding, readable, writable }) => (
+  { encoding, readable, writable }));
 printAs(TextDecoderStream, ({ encoding, fatal, ignoreBOM, readable, writable }) => (
   { encoding, fatal, ignoreBOM, readable, writable }));
 

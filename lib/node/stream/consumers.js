@@ -1,13 +1,14 @@
 'use strict';
 
 const { TextDecoder } = require('../../internal/text/codecs.js');
-const buffers = require('../buffer.js');
+const { Buffer } = require('../buffer.js');
 
 /** @typedef {AsyncIterable<any>} Source */
 
 /** @param {Source} stream */
 async function blob(stream) {
-  return new buffers.Blob(await Array.fromAsync(stream));
+  const { Blob } = require('../../internal/buffer/blob.js');
+  return new Blob(await Array.fromAsync(stream));
 }
 
 /** @param {Source} stream */
@@ -17,7 +18,7 @@ async function arrayBuffer(stream) {
 
 /** @param {Source} stream */
 async function buffer(stream) {
-  return buffers.Buffer.from(await arrayBuffer(stream));
+  return Buffer.from(await arrayBuffer(stream));
 }
 
 /** @param {Source} stream */

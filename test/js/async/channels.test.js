@@ -91,8 +91,8 @@ test('a bounded scope publishes its start and its end', () => {
   channel.subscribe({ start: () => seen.push('start'), end: ({ result }) => seen.push(result) });
   const context = {};
   {
-    using _scope = channel.withScope(context);
-    context.result = 'done';
+    using scope = channel.withScope(context);
+    context.result = scope.constructor.name;
   }
-  assert.deepEqual(seen, ['start', 'done']);
+  assert.deepEqual(seen, ['start', 'BoundedChannelScope']);
 });

@@ -46,10 +46,9 @@ test('storages do not disturb each other', () => {
 
 test('a scope holds its store until it is disposed of', () => {
   const storage = new AsyncLocalStorage();
-  {
-    using _scope = storage.withScope('inside');
-    assert.equal(storage.getStore(), 'inside');
-  }
+  const scope = storage.withScope('inside');
+  assert.equal(storage.getStore(), 'inside');
+  scope[Symbol.dispose]();
   assert.equal(storage.getStore(), undefined);
 });
 

@@ -63,9 +63,10 @@ test('AbortSignal.any takes the first reason', () => {
 });
 
 test('AbortSignal.timeout aborts with a TimeoutError', async () => {
-  using _keepAlive = setInterval(() => {}, 1000);
+  const keepAlive = setInterval(() => {}, 1000);
   const signal = AbortSignal.timeout(1);
   await once(signal, 'abort');
+  clearInterval(keepAlive);
   assert.ok(signal.reason instanceof DOMException);
   assert.deepEqual([signal.reason.name, signal.reason.code], ['TimeoutError', 23]);
 });

@@ -7,7 +7,8 @@ const vm = require('node:vm');
 const { runAlone } = require('../events/run.js');
 
 test('values and views survive serialization', () => {
-  const value = [new Set([1n]), Buffer.from('a'), Float64Array.of(0.5), new DataView(new ArrayBuffer(1))];
+  const view = new DataView(new ArrayBuffer(1));
+  const value = [new Set([1n]), Buffer.from('a'), Float64Array.of(0.5), view];
   assert.deepEqual(v8.deserialize(v8.serialize(value)), value);
 });
 
