@@ -184,4 +184,4 @@ printAs(streams.WritableStreamDefaultController, (controller) => (
 printAs(streams.TransformStreamDefaultController, (controller) => (
   { stream: controller._controlledTransformStream }));
 
-module.exports = { ...streams, ReadableStream, TransformStream, WritableStream };
+module.exports = { ReadableStream, TransformStream, WritableStream, classes: streams };

@@ -103,17 +103,24 @@ class Unpacker final : public v8::ValueDeserializer::Delegate {
   MaybeLocal<Object> ReadHostObject(Isolate* /*isolate*/) override {
     uint32_t index = 0;
     if (!deserializer_.ReadUint32(&index)) return {};
-    return attachments_.at(index);
+    return Attachment<Object>(index, &Value::IsObject);
   }
 
   MaybeLocal<v8::SharedArrayBuffer> GetSharedArrayBufferFromId(Isolate* /*isolate*/,
                                                                uint32_t index) override {
-    return attachments_.at(index).As<v8::SharedArrayBuffer>();
+    return Attachment<v8::SharedArrayBuffer>(index, &Value::IsSharedArrayBuffer);
   }
 
   MaybeLocal<v8::WasmModuleObject> GetWasmModuleFromId(Isolate* /*isolate*/,
                                                        uint32_t index) override {
-    return attachments_.at(index).As<v8::WasmModuleObject>();
+    return Attachment<v8::WasmModuleObject>(index, &Value::IsWasmModuleObject);
+  }
+
+  // Checked, because a script's patches to the built-ins can change what lib/ passes.
+  template <typename T>
+  MaybeLocal<T> Attachment(uint32_t index, bool (Value::*is_expected)() const) const {
+    if (index >= attachments_.size() || !((*attachments_[index])->*is_expected)()) return {};
+    return attachments_[index].As<T>();
   }
 
   std::vector<Local<Object>> attachments_;
