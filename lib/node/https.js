@@ -25,7 +25,8 @@ function Server(given, listener) {
   });
 }
 
-const Base = /** @type {CallableConstructor<HttpServer>} */ (tls.Server);
+/** @type {CallableConstructor<any>} */
+const Base = tls.Server;
 const ServerConstructor = inherit(Server, Base, serverMembers(Base));
 
 /** @param {any[]} args */

@@ -55,7 +55,8 @@ interface Bindings {
     write(connection: NativeTlsConnection, text: Uint8Array): number;
     shutdown(connection: NativeTlsConnection): void;
     putInput(connection: NativeTlsConnection, input: Uint8Array): boolean;
-    takeOutput(connection: NativeTlsConnection): MaybeBytes;
+    outputSize(connection: NativeTlsConnection): number;
+    takeOutput(connection: NativeTlsConnection, space: Uint8Array): void;
     takeNotice(
       connection: NativeTlsConnection,
     ): [name: string, bytes: MaybeBytes, id: MaybeBytes] | undefined;

@@ -24,6 +24,7 @@ const REPORTED_FAILURES = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
 const SERIALIZATIONS = [undefined, 'json', 'advanced'];
 
 const createdChildren = diagnostics.channel('child_process');
+/** @type {Record<string, any>} */
 const spawnTrace = diagnostics.tracingChannel('child_process.spawn');
 
 /** Streams that another child reads from, so that we must not. @type {WeakSet<object>} */

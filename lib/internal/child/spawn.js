@@ -14,7 +14,7 @@ const EVAL_FLAGS = ['-e', '--eval', '-p', '--print', '-pe'];
 
 /**
  * @param {ChildProcessObject} child
- * @param {AbortSignal} signal
+ * @param {InstanceType<typeof import('../web/abort.js').AbortSignal>} signal
  * @param {number} killSignal
  */
 function killOnAbort(child, signal, killSignal) {

@@ -22,6 +22,7 @@ const { isIP } = require('./ip.js');
 
 const DEFAULT_BACKLOG = 511;
 
+/** @type {Record<string, any>} */
 const listenTrace = tracingChannel('net.server.listen');
 
 /**
@@ -75,7 +76,7 @@ function givenHandle(server, options) {
 
 /**
  * @param {NetServer} server
- * @param {AbortSignal} signal
+ * @param {InstanceType<typeof import('../web/abort.js').AbortSignal>} signal
  */
 function closeOnAbort(server, signal) {
   validateAbortSignal(signal, 'options.signal');

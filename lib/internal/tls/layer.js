@@ -34,8 +34,14 @@ const LARGEST_RECORD = 16 * 1024;
 /** A long write is encrypted as the peer takes it, this much at a time. */
 const WRITE_SLICE = 4 * LARGEST_RECORD;
 
-/** Every layer decrypts to here. It holds one read of the transport, and a record begun before. */
-const clearSpace = Buffer.allocUnsafeSlow(6 * LARGEST_RECORD);
+/** Room for a slice once encrypted, or for one read of the transport and a record begun before. */
+const SPACE_SIZE = 5 * LARGEST_RECORD;
+
+/** Every layer decrypts to here. */
+const clearSpace = Buffer.allocUnsafeSlow(SPACE_SIZE);
+
+/** For long output, whose garbage would pile up faster than it is collected. @type {Buffer?} */
+let spareSpace = null;
 
 const NOTHING = new Uint8Array(0);
 
@@ -190,8 +196,21 @@ class TlsLayer {
    * @returns {Status}
    */
   #flush(done) {
-    const output = native.takeOutput(this.#connection);
-    return output ? this.#below.write(new Uint8Array(output), 'buffer', done) : 0;
+    const size = native.outputSize(this.#connection);
+    if (size === 0) return 0;
+    const reuses = size > LARGEST_RECORD && size <= SPACE_SIZE && !this.#below.keepsChunks;
+    const space = reuses ? (spareSpace ?? Buffer.allocUnsafeSlow(SPACE_SIZE)) : null;
+    const output = space?.subarray(0, size) ?? Buffer.allocUnsafe(size);
+    native.takeOutput(this.#connection, output);
+    if (space === null) return this.#below.write(output, 'buffer', done);
+    spareSpace = null;
+    const status = this.#below.write(output, 'buffer', (/** @type {Status} */ outcome) => {
+      // A write that failed may not have let go.
+      if (!outcome) spareSpace = space;
+      done(outcome);
+    });
+    if (status === 0) spareSpace = space;
+    return status;
   }
 
   /**

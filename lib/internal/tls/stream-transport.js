@@ -4,6 +4,7 @@
 
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError } = require('../errors.js');
+const { Socket } = require('../net/socket.js');
 const { QUEUED, kTakeInput } = require('../net/transport.js');
 
 /** @typedef {import('../net/transport.js').Status} Status */
@@ -84,6 +85,11 @@ class StreamTransport {
     if (stream._handle && !stream.destroyed) stream.once('close', () => done());
     else nextTick(done);
     stream.destroy();
+  }
+
+  /** Whether what is written may still be in use after its callback, as in a PassThrough. */
+  get keepsChunks() {
+    return !(this.#stream instanceof Socket);
   }
 
   get writeQueueSize() {

@@ -4,6 +4,7 @@
 #include <openssl/ec.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -68,6 +69,7 @@ Owned<T, Free> Extension(const X509* certificate, int identifier) {
 std::vector<Labelled> AlternativeNames(const X509* certificate) {
   const auto list = Extension<GENERAL_NAMES, GENERAL_NAMES_free>(certificate, NID_subject_alt_name);
   std::vector<Labelled> names;
+  names.reserve(std::max(sk_GENERAL_NAME_num(list.get()), 0));
   for (int i = 0; i < sk_GENERAL_NAME_num(list.get()); ++i) {
     names.push_back(DescribeName(sk_GENERAL_NAME_value(list.get(), i)));
   }
@@ -90,6 +92,7 @@ std::vector<std::string> Purposes(const X509* certificate) {
   const auto list =
       Extension<EXTENDED_KEY_USAGE, EXTENDED_KEY_USAGE_free>(certificate, NID_ext_key_usage);
   std::vector<std::string> purposes;
+  purposes.reserve(std::max(sk_ASN1_OBJECT_num(list.get()), 0));
   for (int i = 0; i < sk_ASN1_OBJECT_num(list.get()); ++i) {
     purposes.push_back(Dotted(sk_ASN1_OBJECT_value(list.get(), i)));
   }

@@ -84,7 +84,7 @@ int OnCertificateStatus(SSL* ssl, void* /*argument*/) {
   Connection& connection = Connection::Of(ssl);
   if (SSL_is_server(ssl) == 0) {
     const unsigned char* response = nullptr;
-    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &response);
+    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, static_cast<void*>(&response));
     connection.notices.emplace_back("OCSPResponse", Copy(ConstBytes(response, std::max(size, 0L))),
                                     std::nullopt);
     return 1;
@@ -158,12 +158,10 @@ bool PutInput(Connection& connection, Bytes input) {
   return std::cmp_equal(written, input.size());
 }
 
-MaybeBytes TakeOutput(Connection& connection) {
-  BIO* pending = SSL_get_wbio(connection.ssl.get());
-  OwnedBytes output;
-  if (BIO_pending(pending) == 0 || !output.Resize(BIO_pending(pending))) return std::nullopt;
-  BIO_read(pending, output.data(), output.size());
-  return output;
+int OutputSize(Connection& connection) { return BIO_pending(SSL_get_wbio(connection.ssl.get())); }
+
+void TakeOutput(Connection& connection, Bytes space) {
+  BIO_read(SSL_get_wbio(connection.ssl.get()), space.data(), static_cast<int>(space.size()));
 }
 
 std::optional<Notice> TakeNotice(Connection& connection) {
@@ -303,7 +301,7 @@ MaybeBytes FinishedMessage(Connection& connection, bool peers) {
 // The type of the peer's key for the exchange, its group if it has a name, and its size in bits.
 std::optional<std::tuple<std::string, std::string, int>> EphemeralKey(Connection& connection) {
   EVP_PKEY* found = nullptr;
-  if (SSL_get_peer_tmp_key(connection.ssl.get(), &found) != 1) return std::nullopt;
+  if (SSL_get_peer_tmp_key(connection.ssl.get(), static_cast<void*>(&found)) != 1) return std::nullopt;
   const Owned<EVP_PKEY, EVP_PKEY_free> key(found);
   return std::tuple(EVP_PKEY_get0_type_name(found), GroupOf(found), EVP_PKEY_get_bits(found));
 }
@@ -337,6 +335,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Write>("write"),
     Bind<&Shutdown>("shutdown"),
     Bind<&PutInput>("putInput"),
+    Bind<&OutputSize>("outputSize"),
     Bind<&TakeOutput>("takeOutput"),
     Bind<&TakeNotice>("takeNotice"),
     Bind<&ClientHello>("clientHello"),

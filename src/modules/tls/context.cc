@@ -148,7 +148,7 @@ Certificate FindIssuer(X509_STORE* store, X509* subject) {
 
 std::optional<OwnedBytes> OwnIssuer(Context& context) {
   STACK_OF(X509)* chain = nullptr;
-  SSL_CTX_get0_chain_certs(context.ssl.get(), &chain);
+  SSL_CTX_get0_chain_certs(context.ssl.get(), static_cast<void*>(&chain));
   if (sk_X509_num(chain) > 0) return ToDer(sk_X509_value(chain, 0), i2d_X509);
   X509* own = SSL_CTX_get0_certificate(context.ssl.get());
   if (own == nullptr) return std::nullopt;

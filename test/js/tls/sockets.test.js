@@ -116,7 +116,8 @@ test('TLS runs over a socket that is still connecting', async (t) => {
 test('TLS runs over any duplex stream', async () => {
   const [near, far] = duplexPair();
   tls.createServer(localhost, echo).emit('connection', far);
-  assert.equal(await readAll(tls.connect({ socket: near, ca }).end('paired')), 'paired');
+  const text = 'paired '.repeat(100_000);
+  assert.ok(await readAll(tls.connect({ socket: near, ca }).end(text)) === text);
 });
 
 test('both ends agree on the cipher and on exported keys', async (t) => {
