@@ -40,6 +40,9 @@ const SPACE_SIZE = 5 * LARGEST_RECORD;
 /** Every layer decrypts to here. */
 const clearSpace = Buffer.allocUnsafeSlow(SPACE_SIZE);
 
+/** OpenSSL copies its input at once, so a transport that can reads to here. */
+const cipherSpace = Buffer.allocUnsafeSlow(4 * LARGEST_RECORD);
+
 /** For long output, whose garbage would pile up faster than it is collected. @type {Buffer?} */
 let spareSpace = null;
 
@@ -99,6 +102,9 @@ class TlsLayer {
       onData: (/** @type {Buffer} */ chunk) => this.#onCiphertext(chunk),
       onEnd: (/** @type {Status} */ status) => this.#endInput(status),
     };
+    below.readInto?.(cipherSpace, (/** @type {number} */ count) => {
+      this.#onCiphertext(cipherSpace.subarray(0, count));
+    });
   }
 
   /** Begins the handshake, if it has not begun. */

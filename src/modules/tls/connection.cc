@@ -301,7 +301,8 @@ MaybeBytes FinishedMessage(Connection& connection, bool peers) {
 // The type of the peer's key for the exchange, its group if it has a name, and its size in bits.
 std::optional<std::tuple<std::string, std::string, int>> EphemeralKey(Connection& connection) {
   EVP_PKEY* found = nullptr;
-  if (SSL_get_peer_tmp_key(connection.ssl.get(), static_cast<void*>(&found)) != 1) return std::nullopt;
+  if (SSL_get_peer_tmp_key(connection.ssl.get(), static_cast<void*>(&found)) != 1)
+    return std::nullopt;
   const Owned<EVP_PKEY, EVP_PKEY_free> key(found);
   return std::tuple(EVP_PKEY_get0_type_name(found), GroupOf(found), EVP_PKEY_get_bits(found));
 }
