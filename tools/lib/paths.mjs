@@ -4,4 +4,5 @@ import path from 'node:path';
 export const root = path.resolve(import.meta.dirname, '../..');
 export const releaseBinary = path.join(root, 'out/release/gyre');
 export const workloadsFolder = path.join(root, 'test/workloads');
+export const racesFolder = path.join(root, 'test/races');
 export const benchFolder = path.join(root, 'test/bench');

@@ -4,6 +4,7 @@ import os from 'node:os';
 
 import { UsageError, matchesFilters, runTool } from '../command-line.mjs';
 import { installConda } from '../install.mjs';
+import { exploring } from './exploring.mjs';
 import { HELP, parseOptions } from './options.mjs';
 import { openRuntimes } from './runtimes.mjs';
 import { scaling } from './scaling.mjs';
@@ -19,7 +20,7 @@ function describeSetup(runtimes, runs) {
 
 async function main(argv) {
   const options = parseOptions(argv);
-  const mode = options.scaling ? scaling : speed;
+  const mode = (options.scaling && scaling) || (options.explore && exploring) || speed;
   const workloads = mode.workloads.filter(({ name, group }) => (
     matchesFilters(name, options.filter) || matchesFilters(group, options.filter)
   ));

@@ -16,6 +16,7 @@ Options:
   --filter TEXT      only workloads whose name or group contains TEXT; may be repeated
   --list             name the selected workloads and their groups, and run nothing
   --scaling          measure what ten times the timers, ticks, sockets and modules cost
+  --explore          time gyre's search for races, beside random delays on Node
   --runs N           timed runs of each runtime on each workload (default: 5)
   --runtimes LIST    which to time (default: ${RUNTIME_NAMES.join(',')})
   --runtime PATH     the gyre to time (default: out/release/gyre)
@@ -32,6 +33,7 @@ const OPTIONS = {
   filter: { type: 'string', multiple: true, default: [] },
   list: { type: 'boolean' },
   scaling: { type: 'boolean' },
+  explore: { type: 'boolean' },
   runs: { type: 'string', default: '5' },
   runtimes: { type: 'string', default: RUNTIME_NAMES.join(',') },
   runtime: { type: 'string', default: releaseBinary },
@@ -42,7 +44,7 @@ const OPTIONS = {
   json: { type: 'string' },
 };
 
-function parseRuntimes({ runtimes, check, scaling }) {
+function parseRuntimes({ runtimes, check, scaling, explore }) {
   const names = [...new Set(runtimes.split(',').map((name) => name.trim()))];
   const unknown = names.find((name) => !RUNTIME_NAMES.includes(name));
   if (unknown !== undefined) {
@@ -52,7 +54,7 @@ function parseRuntimes({ runtimes, check, scaling }) {
   if (check && !needed.every((name) => names.includes(name))) {
     throw new UsageError(`--check needs ${needed.join(' and ')} among --runtimes`);
   }
-  return names;
+  return explore ? names.filter((name) => needed.includes(name)) : names;
 }
 
 export function parseOptions(args) {

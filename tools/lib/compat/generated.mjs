@@ -5,14 +5,14 @@ import path from 'node:path';
 import { generateProgram, programKind } from '../generator/program.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess, transcript } from '../subprocess.mjs';
-import { compareTranscript } from '../compare.mjs';
 import { caseEnvironment } from './environment.mjs';
+import { checkProgram } from './explored.mjs';
 
-async function compareWithNode(name, seed, folder, { command, timeout }) {
+async function compareWithNode(name, seed, folder, options) {
   const { source, extension } = generateProgram(seed);
   const file = path.resolve(folder, name + extension);
   fs.writeFileSync(file, source);
-  const settings = { env: caseEnvironment, timeout };
+  const settings = { env: caseEnvironment, timeout: options.timeout };
 
   const reference = await runProcess([process.execPath, file], settings);
   // Two runs that both fail to start would agree, and prove nothing.
@@ -22,7 +22,7 @@ async function compareWithNode(name, seed, folder, { command, timeout }) {
   }
   const expected = transcript(reference);
   fs.writeFileSync(path.join(folder, `${name}.out`), expected);
-  return compareTranscript(expected, await runProcess([...command, file], settings));
+  return checkProgram(expected, file, options, settings);
 }
 
 export function generatedCases(options) {

@@ -7,6 +7,7 @@ import fs from 'node:fs';
 import { UsageError, findProgram, matchesFilters, runTool } from '../command-line.mjs';
 import { generateProgram } from '../generator/program.mjs';
 import { Expectations } from './expectations.mjs';
+import { raceCases } from './explored.mjs';
 import { generatedCases } from './generated.mjs';
 import { nodeSuiteCases } from './node-suite.mjs';
 import { HELP, parseOptions } from './options.mjs';
@@ -18,6 +19,7 @@ const SUITES = {
   'ordering': orderingCases,
   'generated': generatedCases,
   'workloads': workloadCases,
+  'races': raceCases,
   'node-suite': nodeSuiteCases,
 };
 

@@ -14,6 +14,7 @@ Suites:
   ordering      programs with one legal output, in test/ordering
   generated     seeded scheduling programs, compared with the pinned Node
   workloads     npm packages at work, in test/workloads
+  races         gyre's --explore, on test/races and test/racy
   node-suite    Node's own tests, with loopback as their only network
 
 Options:
@@ -30,7 +31,9 @@ Options:
   --suite DIR            node-suite: the folder that holds Node's test/ (required)
                          ordering, workloads: another folder of programs with NAME.out files
   --list FILE            node-suite: lines of AREA<tab>PATH (default: test/node-suite/tests.tsv)
-  --count N              generated: how many programs (default: 100)
+  --explore N            explore N schedules of each program, which must all give its output
+                         races: the schedules of each program that must not fail (default: 1000)
+  --count N              generated: how many programs; races: how many replays (default: 100)
   --seed S               generated: the seed of the first; the rest count up (default: 1)
   --print                generated: print the program of that seed, and run nothing
   --save DIR             generated: keep the programs in DIR, each with Node's NAME.out
@@ -51,6 +54,7 @@ const OPTIONS = {
   'update-expectations': { type: 'boolean' },
   'suite': { type: 'string' },
   'list': { type: 'string', default: path.join(root, 'test/node-suite/tests.tsv') },
+  'explore': { type: 'string' },
   'count': { type: 'string', default: '100' },
   'seed': { type: 'string', default: '1' },
   'print': { type: 'boolean' },
@@ -59,9 +63,10 @@ const OPTIONS = {
 
 /** Each suite, with the options that only some suites take. */
 const SUITE_OPTIONS = new Map([
-  ['ordering', ['suite']],
-  ['generated', ['count', 'seed', 'print', 'save']],
-  ['workloads', ['suite']],
+  ['ordering', ['suite', 'explore']],
+  ['generated', ['count', 'seed', 'print', 'save', 'explore']],
+  ['workloads', ['suite', 'explore']],
+  ['races', ['count', 'explore']],
   ['node-suite', ['suite', 'list']],
 ]);
 
@@ -97,6 +102,7 @@ export function parseOptions(argv) {
     updateExpectations: values['update-expectations'],
     jobs: parseInteger('--jobs', values.jobs),
     timeout: parseSeconds('--timeout', values.timeout),
+    explore: values.explore === undefined ? undefined : parseInteger('--explore', values.explore),
     count: parseInteger('--count', values.count),
     seed: parseInteger('--seed', values.seed, 0),
   };

@@ -6,22 +6,21 @@ import { UsageError } from '../command-line.mjs';
 import { installNpm } from '../install.mjs';
 import { root, workloadsFolder } from '../paths.mjs';
 import { withScratchFolder } from '../scratch.mjs';
-import { runProcess } from '../subprocess.mjs';
-import { compareTranscript } from '../compare.mjs';
 import { caseEnvironment } from './environment.mjs';
+import { checkProgram } from './explored.mjs';
 import { readText } from '../text-file.mjs';
 
-function recordedCases(folder, areaOf, { command, timeout }) {
+function recordedCases(folder, areaOf, options) {
+  const { timeout } = options;
   const cwd = path.resolve(folder);
   const programs = fs.readdirSync(cwd).filter((file) => /\.[cm]?js$/.test(file)).sort();
   return programs.map((file) => {
     const { name } = path.parse(file);
     const record = path.join(cwd, `${name}.out`);
     if (!fs.existsSync(record)) throw new UsageError(`${file} has no expected output ${record}`);
-    const run = () => withScratchFolder(async (scratch) => {
+    const run = () => withScratchFolder((scratch) => {
       const env = { ...caseEnvironment, TMPDIR: scratch };
-      const result = await runProcess([...command, path.join(cwd, file)], { cwd, env, timeout });
-      return compareTranscript(readText(record), result);
+      return checkProgram(readText(record), path.join(cwd, file), options, { cwd, env, timeout });
     });
     return { name, area: areaOf(name), run };
   });
