@@ -71,7 +71,7 @@ function receiverBytes(receiver) {
  * @param {import('./encodings.js').Encoding} encoding
  */
 function sliceMethod(encoding) {
-  return /** @this {Uint8Array} */ function(start = 0, end = undefined) {
+  return /** @this {Uint8Array} */ function(start = 0, /** @type {number} */ end = undefined) {
     const bytes = receiverBytes(this);
     const first = toIndex(start, indexOutOfRange);
     const last = toIndex(end === undefined ? bytes.length : end, indexOutOfRange);

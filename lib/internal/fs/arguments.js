@@ -91,7 +91,8 @@ function isDescriptor(value) {
 function toOptions(options) {
   if (options === undefined || options === null || typeof options === 'function') return NO_OPTIONS;
   if (typeof options === 'string') options = { encoding: options };
-  else if (typeof options !== 'object') throw invalidArgType('options', ['string', 'Object'], options);
+  else if (typeof options !== 'object')
+    throw invalidArgType('options', ['string', 'Object'], options);
 
   const { encoding, signal } = options;
   if (!isUtf8(encoding) && encoding !== 'buffer' && !Buffer.isEncoding(encoding)) {

@@ -24,8 +24,11 @@ const { promiseOf, sequence } = require('./task.js');
 function* fillFrom(fd, expected, start, bytes) {
   const { size, mtimeNs } = yield fstat.call(PROMISES, fd, { bigint: true });
   if (size !== expected.size || mtimeNs !== expected.mtimeNs) return false;
-  for (let filled = 0; filled < bytes.length; ) {
-    const count = yield read.call(PROMISES, fd, bytes, { offset: filled, position: start + filled });
+  for (let filled = 0; filled < bytes.length;) {
+    const count = yield read.call(PROMISES, fd, bytes, {
+      offset: filled,
+      position: start + filled,
+    });
     if (count === 0) return false;
     filled += count;
   }
@@ -44,7 +47,8 @@ function* readRange(path, expected, start, end) {
   let cause;
   try {
     const fd = yield open.call(PROMISES, path);
-    if (yield* closingAfter(close.call(PROMISES, fd), fillFrom(fd, expected, start, bytes))) return bytes;
+    if (yield* closingAfter(close.call(PROMISES, fd), fillFrom(fd, expected, start, bytes)))
+      return bytes;
   } catch (error) {
     cause = error;
   }

@@ -46,7 +46,8 @@ function toRules(options = {}) {
   rules.mode ??= 0;
   validateInteger(rules.mode, 'mode', 0, ALL_COPY_FLAGS);
   if (rules.dereference && rules.verbatimSymlinks) {
-    const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
+    const message =
+      'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
     throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
   }
   if (rules.filter !== undefined) validateFunction(rules.filter, 'options.filter');
@@ -228,7 +229,8 @@ class Copier {
   *#copyLink({ src, dest, existing }) {
     const style = this.#style;
     let target = yield readlink.call(style, src);
-    if (!this.#rules.verbatimSymlinks && !isAbsolute(target)) target = resolve(dirname(src), target);
+    if (!this.#rules.verbatimSymlinks && !isAbsolute(target))
+      target = resolve(dirname(src), target);
     if (existing) {
       try {
         const replaced = resolve(dirname(dest), yield readlink.call(style, dest));

@@ -85,7 +85,7 @@ class Dir {
 
   async *entries() {
     try {
-      for (let entry; (entry = await this.read()) !== null; ) yield entry;
+      for (let entry; (entry = await this.read()) !== null;) yield entry;
     } finally {
       await this.close();
     }
@@ -111,7 +111,8 @@ class Dir {
   #atOnce(steps) {
     this.#checkOpen();
     if (this.#waiting) {
-      const message = 'Cannot do synchronous work on directory handle with concurrent asynchronous operations';
+      const message =
+        'Cannot do synchronous work on directory handle with concurrent asynchronous operations';
       throw codedError(Error, 'ERR_DIR_CONCURRENT_OPERATION', message);
     }
     return sequence(steps).run();

@@ -51,7 +51,7 @@ function* makeWithParents(style, path, mode) {
   const missing = [path];
   let climbing = true;
   let first;
-  for (let next; (next = missing.pop()) !== undefined; ) {
+  for (let next; (next = missing.pop()) !== undefined;) {
     const directory = next;
     const details = { path: style.sync ? path : directory };
     try {
@@ -128,7 +128,9 @@ function readdir(path, options) {
     if (!withFileTypes) return decodeName(name, encoding);
     const slash = recursive ? name.lastIndexOf('/') : -1;
     const parent =
-      slash < 0 ? path : nestedPath(path, decodeName(name.slice(0, slash), raw ? 'buffer' : 'utf8'));
+      slash < 0
+        ? path
+        : nestedPath(path, decodeName(name.slice(0, slash), raw ? 'buffer' : 'utf8'));
     return new Dirent(decodeName(name.slice(slash + 1), encoding), type, parent);
   };
   return call('scandir', (done) => native.scandir(path, Boolean(recursive), raw, done), {

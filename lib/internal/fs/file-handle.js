@@ -93,22 +93,38 @@ class FileHandle extends EventEmitter {
 
   /** @param {unknown[]} args */
   read(...args) {
-    return this.#perform(read, args, (bytesRead, buffer) => ({ __proto__: null, bytesRead, buffer }));
+    return this.#perform(read, args, (bytesRead, buffer) => ({
+      __proto__: null,
+      bytesRead,
+      buffer,
+    }));
   }
 
   /** @param {unknown[]} args */
   readv(...args) {
-    return this.#perform(readv, args, (bytesRead, buffers) => ({ __proto__: null, bytesRead, buffers }));
+    return this.#perform(readv, args, (bytesRead, buffers) => ({
+      __proto__: null,
+      bytesRead,
+      buffers,
+    }));
   }
 
   /** @param {unknown[]} args */
   write(...args) {
-    return this.#perform(write, args, (bytesWritten, buffer) => ({ __proto__: null, bytesWritten, buffer }));
+    return this.#perform(write, args, (bytesWritten, buffer) => ({
+      __proto__: null,
+      bytesWritten,
+      buffer,
+    }));
   }
 
   /** @param {unknown[]} args */
   writev(...args) {
-    return this.#perform(writev, args, (bytesWritten, buffers) => ({ __proto__: null, bytesWritten, buffers }));
+    return this.#perform(writev, args, (bytesWritten, buffers) => ({
+      __proto__: null,
+      bytesWritten,
+      buffers,
+    }));
   }
 
   /** @param {unknown[]} args */

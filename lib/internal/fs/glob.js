@@ -6,7 +6,12 @@
 const { invalidArgType } = require('../errors.js');
 const { GLOBSTAR, compileGlob } = require('../glob.js');
 const { basename, dirname, isAbsolute, join, resolve } = require('../path/posix.js');
-const { validateArray, validateBoolean, validateObject, validateString } = require('../validate.js');
+const {
+  validateArray,
+  validateBoolean,
+  validateObject,
+  validateString,
+} = require('../validate.js');
 const { toPath } = require('./arguments.js');
 const { constants } = require('./constants.js');
 const { Dirent, direntFromMode, mapEntries } = require('./dirent.js');
@@ -35,7 +40,8 @@ const native = binding('fs');
 function toCursor(segments) {
   /** @type {Cursor | undefined} */
   let rest;
-  for (let at = segments.length - 1; at >= 0; at--) rest = { segment: segments[at], rest, first: at === 0 };
+  for (let at = segments.length - 1; at >= 0; at--)
+    rest = { segment: segments[at], rest, first: at === 0 };
   return rest;
 }
 
@@ -129,7 +135,8 @@ class Search {
     /** @type {Map<string, Visit>} */
     const next = new Map();
     // ** also stands for no directory at all. The set grows while it is read.
-    for (const { segment, rest } of visit.cursors) if (segment === GLOBSTAR && rest) visit.cursors.add(rest);
+    for (const { segment, rest } of visit.cursors)
+      if (segment === GLOBSTAR && rest) visit.cursors.add(rest);
     /** @type {Cursor[]} */
     const wild = [];
     for (const cursor of visit.cursors) {
@@ -139,7 +146,8 @@ class Search {
     if (wild.length > 0) yield* this.#stepByListing(visit, wild, next);
 
     for (const child of next.values()) {
-      if (!this.#isExcluded(child.path) && !(yield* this.#isRefused(child.path))) this.#pending.push(child);
+      if (!this.#isExcluded(child.path) && !(yield* this.#isRefused(child.path)))
+        this.#pending.push(child);
     }
     return this.#matches.splice(0);
   }
@@ -190,7 +198,8 @@ class Search {
       (done) => native.scandir(directory, false, false, done),
       (found) => mapEntries(found, (name, type) => new Dirent(name, type, directory)),
     );
-    if (cursors.some(({ segment, rest }) => segment === GLOBSTAR && !rest)) yield* this.#match(path);
+    if (cursors.some(({ segment, rest }) => segment === GLOBSTAR && !rest))
+      yield* this.#match(path);
 
     for (const entry of entries ?? []) {
       const name = String(entry.name);
@@ -199,7 +208,8 @@ class Search {
       for (const cursor of cursors) {
         const { segment, rest } = cursor;
         if (segment === GLOBSTAR) {
-          if (name.startsWith('.') || this.#excludes?.(this.#withFileTypes ? entry : name)) continue;
+          if (name.startsWith('.') || this.#excludes?.(this.#withFileTypes ? entry : name))
+            continue;
           if (enterable) plan(next, child, cursor, ancestors);
           else if (!rest) yield* this.#match(child, entry);
           // As in Bash, a ** that does not lead the pattern may end at a link.

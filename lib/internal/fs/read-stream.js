@@ -18,7 +18,8 @@ const { errorOrDestroy } = streamPart('destroy');
  * @returns {any}
  */
 function ReadStream(path, given) {
-  if (!Object.prototype.isPrototypeOf.call(ReadStream.prototype, this)) return Reflect.construct(ReadStream, [path, given]);
+  if (!Object.prototype.isPrototypeOf.call(ReadStream.prototype, this))
+    return Reflect.construct(ReadStream, [path, given]);
   const options = toStreamOptions(given);
   options.highWaterMark ??= 64 * 1024;
   const file = new StreamFile(this, path, options, 'r');

@@ -57,7 +57,13 @@ function* fill(style, fd, target, signal) {
   let filled = 0;
   while (filled < target.length) {
     throwIfAborted(signal);
-    const count = yield read.call(style, fd, target, filled, Math.min(chunk, target.length - filled));
+    const count = yield read.call(
+      style,
+      fd,
+      target,
+      filled,
+      Math.min(chunk, target.length - filled),
+    );
     if (count === 0) return target.subarray(0, filled);
     filled += count;
   }
@@ -89,7 +95,9 @@ function* readToEnd(style, fd, signal) {
  */
 function* readIntoOwnBuffer(style, fd, size, { buffer, signal }) {
   const name = typeof buffer === 'function' ? 'options.buffer()' : 'options.buffer';
-  const view = /** @type {ArrayBufferView} */ (typeof buffer === 'function' ? buffer(size) : buffer);
+  const view = /** @type {ArrayBufferView} */ (
+    typeof buffer === 'function' ? buffer(size) : buffer
+  );
   validateBuffer(view, name);
   /** @param {string} reason */
   const tooSmall = (reason) => invalidArgValue(`${name}.byteLength`, view.byteLength, reason);
@@ -187,7 +195,9 @@ function readFile(file, options) {
   }
   const settings = { encoding, buffer, signal: this.sync ? undefined : signal };
   if (isDescriptor(file)) return sequence(readDescriptor(this, file, settings));
-  return sequence(readPath(this, toPath(file), toOpenFlags(this.promises ? flag || 'r' : flag), settings));
+  return sequence(
+    readPath(this, toPath(file), toOpenFlags(this.promises ? flag || 'r' : flag), settings),
+  );
 }
 
 /** @param {Parameters<typeof afterFirstTrip>} args */

@@ -19,7 +19,9 @@ const { call, pause, sequence, together } = require('./task.js');
 const native = binding('fs');
 
 /** @template T @typedef {import('./task.js').Steps<T>} Steps */
-/** @typedef {{ force: boolean, recursive: boolean, maxRetries: number, retryDelay: number }} Rules */
+/**
+ * @typedef {{ force: boolean, recursive: boolean, maxRetries: number, retryDelay: number }} Rules
+ */
 
 const GONE = ['ENOENT'];
 const GONE_OR_NOT_EMPTY = ['ENOENT', 'ENOTEMPTY', 'EEXIST', 'EPERM'];
@@ -59,7 +61,8 @@ function* removeEntry(path) {
     tolerate: GONE,
     convert: (entries) => mapEntries(entries, losslessName),
   });
-  if (names?.length) yield together(names.map((name) => sequence(removeEntry(childPath(path, name)))));
+  if (names?.length)
+    yield together(names.map((name) => sequence(removeEntry(childPath(path, name)))));
   yield removal('rmdir', path);
 }
 
@@ -70,7 +73,8 @@ function* removeEntry(path) {
  */
 function* removeTree(path, { force, recursive, maxRetries, retryDelay }) {
   const stats = yield statCall('lstat', path, false, force ? GONE : undefined);
-  if (stats?.isDirectory() && !recursive) throw refusal('ERR_FS_EISDIR', 'rm', path, 'is a directory');
+  if (stats?.isDirectory() && !recursive)
+    throw refusal('ERR_FS_EISDIR', 'rm', path, 'is a directory');
   for (let attempt = 1; ; attempt++) {
     try {
       return yield* removeEntry(path);

@@ -150,7 +150,9 @@ class StreamFile {
     }
     /** @type {Callback} */
     const closeNow = (flushError) => {
-      this.io.close(stream.fd, (/** @type {unknown} */ error) => callback(error || flushError || cause));
+      this.io.close(stream.fd, (/** @type {unknown} */ error) =>
+        callback(error || flushError || cause),
+      );
       stream.fd = null;
     };
     if (stream.flush === true) this.io.fsync(stream.fd, closeNow);

@@ -140,8 +140,8 @@ function sequence(steps) {
 }
 
 /**
- * Has all the tasks in flight at once. It waits for every one, so that nothing is still at work when
- * the first error is reported.
+ * Has all the tasks in flight at once. It waits for every one, so that nothing is still at work
+ * when the first error is reported.
  * @param {Task[]} tasks At least one.
  * @returns {Task}
  */

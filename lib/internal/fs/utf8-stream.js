@@ -47,7 +47,12 @@ function toSettings(options) {
   for (const name of /** @type {const} */ (['append', 'fsync', 'mkdir', 'sync'])) {
     validateBoolean(settings[name], `options.${name}`);
   }
-  for (const name of /** @type {const} */ (['maxLength', 'maxWrite', 'minLength', 'periodicFlush'])) {
+  for (const name of /** @type {const} */ ([
+    'maxLength',
+    'maxWrite',
+    'minLength',
+    'periodicFlush',
+  ])) {
     validateUint32(settings[name], `options.${name}`);
   }
   validateFunction(settings.retryEAGAIN, 'options.retryEAGAIN');
@@ -97,32 +102,57 @@ class Utf8Stream extends EventEmitter {
     } else {
       throw invalidArgType('fd', ['number', 'string'], target);
     }
-    if (this.periodicFlush > 0) this.#flushTimer = setInterval(() => this.flush(), this.periodicFlush).unref();
+    if (this.periodicFlush > 0)
+      this.#flushTimer = setInterval(() => this.flush(), this.periodicFlush).unref();
   }
 
-  get append() { return this.#settings.append; }
+  get append() {
+    return this.#settings.append;
+  }
 
-  get contentMode() { return this.#settings.contentMode; }
+  get contentMode() {
+    return this.#settings.contentMode;
+  }
 
-  get fd() { return this.#fd; }
+  get fd() {
+    return this.#fd;
+  }
 
-  get file() { return this.#file; }
+  get file() {
+    return this.#file;
+  }
 
-  get fsync() { return this.#settings.fsync; }
+  get fsync() {
+    return this.#settings.fsync;
+  }
 
-  get maxLength() { return this.#settings.maxLength; }
+  get maxLength() {
+    return this.#settings.maxLength;
+  }
 
-  get minLength() { return this.#settings.minLength; }
+  get minLength() {
+    return this.#settings.minLength;
+  }
 
-  get mkdir() { return this.#settings.mkdir; }
+  get mkdir() {
+    return this.#settings.mkdir;
+  }
 
-  get mode() { return this.#settings.mode; }
+  get mode() {
+    return this.#settings.mode;
+  }
 
-  get periodicFlush() { return this.#settings.periodicFlush; }
+  get periodicFlush() {
+    return this.#settings.periodicFlush;
+  }
 
-  get sync() { return this.#settings.sync; }
+  get sync() {
+    return this.#settings.sync;
+  }
 
-  get writing() { return this.#busy; }
+  get writing() {
+    return this.#busy;
+  }
 
   /**
    * @param {any} data
@@ -154,7 +184,10 @@ class Utf8Stream extends EventEmitter {
       this.off('drain', settle).off('finish', settle).off('error', settle);
       if (error || this.fsync || this.#destroyed) callback(error);
       // A pipe or a terminal cannot be synced, and has nothing left to lose.
-      else this.#io.fsync(this.#fd, (/** @type {any} */ failure) => callback(failure?.code === 'EINVAL' ? null : failure));
+      else
+        this.#io.fsync(this.#fd, (/** @type {any} */ failure) =>
+          callback(failure?.code === 'EINVAL' ? null : failure),
+        );
     };
     this.on('drain', settle).on('finish', settle).on('error', settle);
     this.#flushing = true;
@@ -218,7 +251,7 @@ class Utf8Stream extends EventEmitter {
   }
 
   /**
-   * Makes a call in the stream's own style. In the synchronous one, `done` runs before this returns.
+   * Makes a call in the stream's own style. If that is synchronous, so is `done`.
    * @param {string} name
    * @param {unknown[]} args
    * @param {Callback} done
@@ -251,14 +284,17 @@ class Utf8Stream extends EventEmitter {
       }
       const previous = this.#fd;
       [this.#fd, this.#file] = [fd, file];
-      if (previous >= 0) this.#perform('close', [previous], (failure) => failure && this.emit('error', failure));
+      if (previous >= 0)
+        this.#perform('close', [previous], (failure) => failure && this.emit('error', failure));
       if (this.sync) process.nextTick(() => this.emit('ready'));
       else if (!this.#destroyed) this.emit('ready');
       if (!this.#busy) this.#carryOn(previous >= 0);
     };
     /** @type {Callback} */
     const open = (error) =>
-      error ? opened(error) : this.#perform('open', [file, this.append ? 'a' : 'w', this.mode], opened);
+      error
+        ? opened(error)
+        : this.#perform('open', [file, this.append ? 'a' : 'w', this.mode], opened);
     if (this.mkdir) this.#perform('mkdir', [dirname(file), { recursive: true }], open);
     else open();
   }
@@ -307,7 +343,11 @@ class Utf8Stream extends EventEmitter {
     } else if (reopen && !unfinished) {
       this.#whenIdle = undefined;
       reopen();
-    } else if (!this.#backlog.isEmpty && this.#fd >= 0 && (urgent || this.#backlog.size >= this.minLength)) {
+    } else if (
+      !this.#backlog.isEmpty &&
+      this.#fd >= 0 &&
+      (urgent || this.#backlog.size >= this.minLength)
+    ) {
       this.#writeBatch();
     } else if (this.#ending) {
       this.destroy();

@@ -95,7 +95,8 @@ class StatWatcher extends EventEmitter {
  */
 function watchFile(filename, options, listener) {
   const path = resolve(`${toPath(filename)}`);
-  if (options === null || typeof options !== 'object') [listener, options] = [options ?? listener, {}];
+  if (options === null || typeof options !== 'object')
+    [listener, options] = [options ?? listener, {}];
   validateFunction(listener, 'listener');
   const { interval = 5007, persistent = true, bigint = false } = options;
 

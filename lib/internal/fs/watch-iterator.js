@@ -3,7 +3,12 @@
 // fsPromises.watch: an FSWatcher's events, queued for `for await`.
 
 const { codedError } = require('../errors.js');
-const { validateBoolean, validateInteger, validateObject, validateOneOf } = require('../validate.js');
+const {
+  validateBoolean,
+  validateInteger,
+  validateObject,
+  validateOneOf,
+} = require('../validate.js');
 const { throwIfAborted } = require('./errors.js');
 const { watch: startWatching } = require('./watch.js');
 

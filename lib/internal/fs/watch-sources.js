@@ -64,7 +64,7 @@ class TreeWatch {
   #report;
   #onError;
   #ref = true;
-  /** @type {Map<string, { watch: PathWatch, names: Set<string> }>} By path from the root, itself ''. */
+  /** @type {Map<string, { watch: PathWatch, names: Set<string> }>} By relative path. */
   #directories = new Map();
 
   /**

@@ -58,12 +58,15 @@ class FSWatcher extends EventEmitter {
     try {
       if (recursive) {
         /** @type {(type: string, name: string) => void} */
-        const report = (type, name) => onChange(type, raw ? decodeName(rawName(name), encoding) : name);
+        const report = (type, name) => {
+          onChange(type, raw ? decodeName(rawName(name), encoding) : name);
+        };
         this.#source = new TreeWatch(`${path}`, ignores, report, onError);
       } else {
         /** @type {(type: string, name: string) => void} */
         const report = (type, name) => {
-          if (!ignores(raw ? `${decodeName(name, 'buffer')}` : name)) onChange(type, decodeName(name, encoding));
+          if (!ignores(raw ? `${decodeName(name, 'buffer')}` : name))
+            onChange(type, decodeName(name, encoding));
         };
         this.#source = new PathWatch(path, raw, report, onError);
       }

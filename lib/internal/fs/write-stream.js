@@ -18,7 +18,8 @@ const MOST_FRUITLESS_WRITES = 5;
  * @returns {any}
  */
 function WriteStream(path, given) {
-  if (!Object.prototype.isPrototypeOf.call(WriteStream.prototype, this)) return Reflect.construct(WriteStream, [path, given]);
+  if (!Object.prototype.isPrototypeOf.call(WriteStream.prototype, this))
+    return Reflect.construct(WriteStream, [path, given]);
   const options = toStreamOptions(given);
   options.decodeStrings = true;
   const file = new StreamFile(this, path, options, 'w');

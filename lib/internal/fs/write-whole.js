@@ -8,7 +8,14 @@ const { ONE_TRIP_LIMIT } = require('../../prelude/read-file.js');
 const { invalidArgType } = require('../errors.js');
 const { fileError } = require('../system-errors.js');
 const { validateBoolean } = require('../validate.js');
-const { isDescriptor, toDescriptor, toMode, toOpenFlags, toOptions, toPath } = require('./arguments.js');
+const {
+  isDescriptor,
+  toDescriptor,
+  toMode,
+  toOpenFlags,
+  toOptions,
+  toPath,
+} = require('./arguments.js');
 const { close, closingAfter, fsync, open, write } = require('./descriptors.js');
 const { isUtf8 } = require('./encoding.js');
 const { throwIfAborted } = require('./errors.js');
@@ -96,7 +103,10 @@ function* writePath(style, path, flags, mode, data, options) {
   const size = typeof data === 'string' ? data.length : data.byteLength;
   if (options.flush || !isData(data) || (style.promises && size > ONE_TRIP_LIMIT)) {
     const fd = yield throughExports(style, open, path, flags, mode);
-    yield* closingAfter(throughExports(style, close, fd), writeDescriptor(style, fd, data, options));
+    yield* closingAfter(
+      throughExports(style, close, fd),
+      writeDescriptor(style, fd, data, options),
+    );
     return;
   }
   yield call('open', (done) => native.writeFile(path, flags, mode, data, done), {
@@ -121,7 +131,8 @@ function writeWhole(style, file, data, options, defaultFlag) {
   if (typeof data === 'string' && !isUtf8(encoding)) data = Buffer.from(data, encoding);
 
   const settings = { encoding, flush: Boolean(flush), signal: style.sync ? undefined : signal };
-  if (isDescriptor(file)) return sequence(writeDescriptor(style, toDescriptor(file), data, settings));
+  if (isDescriptor(file))
+    return sequence(writeDescriptor(style, toDescriptor(file), data, settings));
   const path = toPath(file);
   const flags = toOpenFlags(flag || defaultFlag);
   return sequence(writePath(style, path, flags, toMode(mode, 0o666), data, settings));

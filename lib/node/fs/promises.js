@@ -22,7 +22,9 @@ for (const name of /** @type {const} */ (['appendFile', 'readFile', 'writeFile']
   const withHandle = FileHandle.prototype[name];
   /** @type {(file: unknown, ...args: unknown[]) => Promise<unknown>} */
   const withEither = async (file, ...args) =>
-    await (file instanceof FileHandle ? withHandle.apply(file, args) : withPath(toPath(file), ...args));
+    await (file instanceof FileHandle
+      ? withHandle.apply(file, args)
+      : withPath(toPath(file), ...args));
   promises[name] = Object.defineProperty(withEither, 'name', { value: name });
 }
 

@@ -1,5 +1,5 @@
-// The rows of docs/limits.md that need no network. Huge Buffers cost nothing until they are touched,
-// so a refusal that comes before any work on them shows as a small peak of memory.
+// The rows of docs/limits.md that need no network. Huge Buffers cost nothing until they are
+// touched, so a refusal that comes before any work on them shows as a small peak of memory.
 'use strict';
 
 const assert = require('node:assert/strict');

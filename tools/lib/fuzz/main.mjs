@@ -23,7 +23,7 @@ Options:
   --timeout SECONDS  time limit of one batch (default: 120)
   --list             name the subjects, and call nothing
 
-Exit code: 0 if nothing crashed, stalled or gave a wrong error, 1 if something did, 2 for bad usage.`;
+Exit code: 0 if every batch passed, 1 if not, 2 for bad usage.`;
 
 const OPTIONS = {
   runtime: { type: 'string', default: path.join(root, 'out/sanitize/gyre') },

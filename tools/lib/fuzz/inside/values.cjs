@@ -73,7 +73,7 @@ const paths = [
 ].map(constant);
 const encodings = ['utf8', 'utf16le', 'latin1', 'ascii', 'hex', 'base64', 'buffer'].map(constant);
 const digests = ['sha256', 'md5', 'shake128'].map(constant);
-const programs = ['true', 'cat', 'script.js'].map(constant);
+const programs = ['true', 'script.js'].map(constant);
 const bigints = [0n, -1n, 2n ** 63n - 1n, 2n ** 64n].map(constant);
 const hosts = ['localhost', '127.0.0.1', '::1'].map(constant);
 const words = [
