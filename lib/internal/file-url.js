@@ -45,7 +45,9 @@ function pathToFileHref(path) {
 /** @param {string} path */
 function windowsPathToFileHref(path) {
   const full = path.startsWith('\\\\') ? path : require('./path/win32.js').resolve(path);
-  const slashed = full.replaceAll('\\', '/').replace(/^\/\/\?\/(UNC\/)?/, (_, unc) => unc ? '//' : '');
+  const slashed = full
+    .replaceAll('\\', '/')
+    .replace(/^\/\/\?\/(UNC\/)?/, (_, unc) => (unc ? '//' : ''));
   if (!slashed.startsWith('//')) {
     const trailing = /[\\/]$/.test(path) && !slashed.endsWith('/') ? '/' : '';
     return `file:///${escapePath(slashed.replace(/^\//, ''))}${trailing}`;

@@ -99,7 +99,8 @@ const facts = {
   uptime: () => checked(native.uptime(), 'uv_uptime'),
   version: () => uname()[2],
 };
-for (const fact of Object.values(facts)) Object.assign(fact, { [Symbol.toPrimitive]: () => fact() });
+for (const fact of Object.values(facts))
+  Object.assign(fact, { [Symbol.toPrimitive]: () => fact() });
 
 const os = {
   ...facts,

@@ -5,7 +5,12 @@ const { fileURLToPath, fileURLToPathBuffer, pathToFileURL } = require('../intern
 const { urlToHttpOptions } = require('../internal/url/http-options.js');
 const { Url, formatLegacy, parse, resolve, resolveObject } = require('../internal/url/legacy.js');
 const { hrefOf, parseParts } = require('../internal/url/parts.js');
-const { URL, URLSearchParams, domainToASCII, domainToUnicode } = require('../internal/url/whatwg.js');
+const {
+  URL,
+  URLSearchParams,
+  domainToASCII,
+  domainToUnicode,
+} = require('../internal/url/whatwg.js');
 const { validateObject } = require('../internal/validate.js');
 
 /**
@@ -16,7 +21,9 @@ function format(urlObject, options) {
   if (!(urlObject instanceof URL)) return formatLegacy(urlObject);
   if (!options) return urlObject.href;
   validateObject(options, 'options');
-  const parts = /** @type {import('../internal/url/parts.js').Parts} */ (parseParts(urlObject.href));
+  const parts = /** @type {import('../internal/url/parts.js').Parts} */ (
+    parseParts(urlObject.href)
+  );
   if (!(options.auth ?? true)) parts.username = parts.password = '';
   if (!(options.fragment ?? true)) parts.fragment = '';
   if (!(options.search ?? true)) parts.query = '';

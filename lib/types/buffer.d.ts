@@ -7,24 +7,42 @@ interface Bindings {
     encodeInto(text: string, target: Uint8Array): [read: number, written: number];
     copy(source: Uint8Array, from: number, target: Uint8Array, to: number, size: number): void;
     compare(a: Uint8Array, b: Uint8Array): -1 | 0 | 1;
-    find(bytes: Uint8Array, needle: Uint8Array, start: number, stop: number, forward: boolean): number;
-    findByte(bytes: Uint8Array, byte: number, start: number, stop: number, forward: boolean): number;
+    find(
+      bytes: Uint8Array,
+      needle: Uint8Array,
+      start: number,
+      stop: number,
+      forward: boolean,
+    ): number;
+    findByte(
+      bytes: Uint8Array,
+      byte: number,
+      start: number,
+      stop: number,
+      forward: boolean,
+    ): number;
     forbidDetach(memory: ArrayBuffer): void;
     paddingToAlign(bytes: Uint8Array, alignment: number): number;
     namedKeys(object: object, onlyEnumerable: boolean): (string | symbol)[];
   } & Record<
     `write${'Utf8' | 'Latin1' | 'Utf16'}`,
     (bytes: Uint8Array, text: string, offset: number, room: number) => number
-  > & Record<
-    `read${'Utf8' | 'Latin1' | 'Ascii' | 'Utf16'}`,
-    (bytes: Uint8Array, start: number, end: number) => string | undefined
-  >;
+  > &
+    Record<
+      `read${'Utf8' | 'Latin1' | 'Ascii' | 'Utf16'}`,
+      (bytes: Uint8Array, start: number, end: number) => string | undefined
+    >;
 }
 
 /** A Node Buffer. Only the methods that lib/ calls are spelled out. */
 interface Buffer extends Uint8Array<ArrayBuffer> {
   toString(encoding?: string | null, start?: number, end?: number): string;
-  write(text: string, offset?: number | string, length?: number | string, encoding?: string): number;
+  write(
+    text: string,
+    offset?: number | string,
+    length?: number | string,
+    encoding?: string,
+  ): number;
   fill(value: unknown, offset?: number | string, end?: number | string, encoding?: string): this;
   copy(target: ArrayBufferView, targetStart?: number, start?: number, end?: number): number;
   equals(other: Uint8Array): boolean;
@@ -34,10 +52,15 @@ interface Buffer extends Uint8Array<ArrayBuffer> {
   includes(value: string | number | Uint8Array, offset?: number, encoding?: string): boolean;
   subarray(start?: number, end?: number): Buffer;
   slice(start?: number, end?: number): Buffer;
-  [read: `read${'Int' | 'UInt' | 'Float' | 'Double'}${string}`]:
-    (offset?: number, size?: number) => number;
-  [write: `write${'Int' | 'UInt' | 'Float' | 'Double'}${string}`]:
-    (value: number, offset?: number, size?: number) => number;
+  [read: `read${'Int' | 'UInt' | 'Float' | 'Double'}${string}`]: (
+    offset?: number,
+    size?: number,
+  ) => number;
+  [write: `write${'Int' | 'UInt' | 'Float' | 'Double'}${string}`]: (
+    value: number,
+    offset?: number,
+    size?: number,
+  ) => number;
   [slice: `${string}Slice`]: (start?: number, end?: number) => string;
   [write: `${string}Write`]: (text: string, offset?: number, length?: number) => number;
 }

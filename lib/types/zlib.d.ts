@@ -1,5 +1,6 @@
 /** The bytes read and written, or a failure. An empty code stands for zlib's name of the number. */
-type ZlibOutcome = [read: number, written: number] | [message: string, number: number, code: string];
+type ZlibOutcome =
+  [read: number, written: number] | [message: string, number: number, code: string];
 
 interface Bindings {
   zlib: {

@@ -32,7 +32,9 @@ function isAscii(input) {
 
 /** @param {keyof typeof ICU_ERRORS} code */
 function cannotTranscode(code) {
-  return codedError(Error, code, `Unable to transcode Buffer [${code}]`, { errno: ICU_ERRORS[code] });
+  return codedError(Error, code, `Unable to transcode Buffer [${code}]`, {
+    errno: ICU_ERRORS[code],
+  });
 }
 
 /**

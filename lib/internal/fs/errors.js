@@ -2,7 +2,7 @@
 
 const { AbortError, codedError } = require('../errors.js');
 
-/** @param {AbortSignal | undefined} signal */
+/** @param {import('../web/abort.js').AbortSignal | undefined} signal */
 function throwIfAborted(signal) {
   if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
 }

@@ -17,6 +17,7 @@ const { call, sequence } = require('./task.js');
 
 const native = binding('fs');
 
+/** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
 /** @typedef {import('./styles.js').Operation} Operation */
 /** @typedef {import('./task.js').Task} Task */
 

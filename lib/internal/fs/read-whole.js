@@ -18,6 +18,7 @@ const { call, sequence, unchanged } = require('./task.js');
 
 const native = binding('fs');
 
+/** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
 /** @typedef {import('./styles.js').Style} Style */
 /** @template T @typedef {import('./task.js').Steps<T>} Steps */
 /** @typedef {Steps<string | Uint8Array>} Reading */

@@ -24,6 +24,7 @@ const { awaited, call, promiseOf, sequence } = require('./task.js');
 
 const native = binding('fs');
 
+/** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
 /** @typedef {import('./styles.js').Style} Style */
 /** @typedef {import('./task.js').Steps<void>} Writing */
 /** @typedef {{ encoding?: string, flush: boolean, signal?: AbortSignal }} WriteOptions */

@@ -88,7 +88,8 @@ class TextDecoder {
     this.#fatal = Boolean(options?.fatal);
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
     const name = text === 'utf-8' ? text : require('./labels.js').encodingName(text);
-    const decode = name === 'utf-8' ? openUtf8(this.#fatal) : name && openCharset(name, this.#fatal);
+    const decode =
+      name === 'utf-8' ? openUtf8(this.#fatal) : name && openCharset(name, this.#fatal);
     if (!name || !decode) {
       throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED',
         `The "${text}" encoding is not supported`);

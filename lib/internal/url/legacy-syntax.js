@@ -131,7 +131,10 @@ function parseFields(url, input, parseQuery, slashesDenoteHost) {
     if (scheme) url.protocol = scheme.toLowerCase();
     rest = rest.slice(scheme?.length);
     if (url.protocol !== 'javascript:') {
-      if (rest.startsWith('//') && (scheme || slashesDenoteHost || /^\/\/[^@/]+@[^@/]/.test(rest))) {
+      if (
+        rest.startsWith('//') &&
+        (scheme || slashesDenoteHost || /^\/\/[^@/]+@[^@/]/.test(rest))
+      ) {
         url.slashes = true;
         rest = readAuthority(url, rest.slice(2), input);
       } else if (scheme && !isSlashed(url.protocol)) {

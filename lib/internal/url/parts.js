@@ -37,7 +37,8 @@ function splitPlain(input) {
   if (!start || !rest) return null;
   const { 1: protocol = 'file:', 2: hostname = '', 3: port = '' } = start;
   const { 1: pathname = '/', 2: query = '', 3: fragment = '' } = rest;
-  if (port === DEFAULT_PORTS[protocol] || +port > MAX_PORT || DOT_SEGMENT.test(pathname)) return null;
+  if (port === DEFAULT_PORTS[protocol] || +port > MAX_PORT || DOT_SEGMENT.test(pathname))
+    return null;
   return { protocol, username: '', password: '', hostname, port, pathname, query, fragment };
 }
 

@@ -171,7 +171,9 @@ class URLSearchParams {
   }
 
   #serialize() {
-    return this.#pairs.map(([name, value]) => `${encodeField(name)}=${encodeField(value)}`).join('&');
+    return this.#pairs
+      .map(([name, value]) => `${encodeField(name)}=${encodeField(value)}`)
+      .join('&');
   }
 
   /** @param {Pair[]} pairs */

@@ -99,9 +99,15 @@ class Codec {
       this.#tuned = true;
     }
     if (this.#space.length === 0) this.#space = this.#newChunk();
-    return input.length > MAX_RUN ?
-      native.run(this.#native, this.format.flush.none, input.subarray(0, MAX_RUN), this.#space, done) :
-      native.run(this.#native, flush, input, this.#space, done);
+    return input.length > MAX_RUN
+      ? native.run(
+          this.#native,
+          this.format.flush.none,
+          input.subarray(0, MAX_RUN),
+          this.#space,
+          done,
+        )
+      : native.run(this.#native, flush, input, this.#space, done);
   }
 
   /**

@@ -46,12 +46,26 @@ function numberInRange(value, name, min, max, fallback) {
  * @param {string} prefix  of their names in errors
  * @param {{level: number, strategy: number}} [fallback]
  */
-function readTuning(settings, prefix, fallback = { level: constants.Z_DEFAULT_LEVEL, strategy: 0 }) {
+function readTuning(
+  settings,
+  prefix,
+  fallback = { level: constants.Z_DEFAULT_LEVEL, strategy: 0 },
+) {
   return {
-    level: numberInRange(settings.level, `${prefix}level`,
-      constants.Z_MIN_LEVEL, constants.Z_MAX_LEVEL, fallback.level),
-    strategy: numberInRange(settings.strategy, `${prefix}strategy`,
-      constants.Z_DEFAULT_STRATEGY, constants.Z_FIXED, fallback.strategy),
+    level: numberInRange(
+      settings.level,
+      `${prefix}level`,
+      constants.Z_MIN_LEVEL,
+      constants.Z_MAX_LEVEL,
+      fallback.level,
+    ),
+    strategy: numberInRange(
+      settings.strategy,
+      `${prefix}strategy`,
+      constants.Z_DEFAULT_STRATEGY,
+      constants.Z_FIXED,
+      fallback.strategy,
+    ),
   };
 }
 
@@ -162,7 +176,8 @@ function zstdFormat(compress) {
       const parameters = readParameters(options, 'zstd', maxKey);
       const dictionary = readDictionary(options);
       const { pledgedSrcSize } = options;
-      if (pledgedSrcSize !== undefined) validateInteger(pledgedSrcSize, 'options.pledgedSrcSize', 0);
+      if (pledgedSrcSize !== undefined)
+        validateInteger(pledgedSrcSize, 'options.pledgedSrcSize', 0);
       const single = options.rejectGarbageAfterEnd === true;
       return () => opened(native.openZstd(compress, single, parameters, dictionary, pledgedSrcSize),
         'Setting parameter failed');

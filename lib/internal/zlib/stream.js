@@ -28,7 +28,12 @@ const FLUSH_MARKERS = Array.from({ length: constants.Z_BLOCK + 1 }, () => Buffer
  */
 function ZlibBase(format, options) {
   const codec = new Codec(format, options);
-  Transform.call(this, { ...options, encoding: null, objectMode: false, writableObjectMode: false });
+  Transform.call(this, {
+    ...options,
+    encoding: null,
+    objectMode: false,
+    writableObjectMode: false,
+  });
   this.bytesWritten = 0;
   this._handle = codec;
   this._writeState = codec.writeState;
@@ -223,8 +228,11 @@ function params(level, strategy, callback) {
  */
 function defineClass(name, format) {
   const tunable = !/^Brotli|^Zstd/.test(name);
-  const construct = deprecate((/** @type {object} */ options) => Reflect.construct(Class, [options]),
-    `Instantiating ${name} without the 'new' keyword has been deprecated.`, 'DEP0184');
+  const construct = deprecate(
+    (/** @type {object} */ options) => Reflect.construct(Class, [options]),
+    `Instantiating ${name} without the 'new' keyword has been deprecated.`,
+    'DEP0184',
+  );
 
   /**
    * @this {Stream}

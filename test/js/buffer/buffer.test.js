@@ -41,7 +41,9 @@ test('a write never splits a character or passes its limit', () => {
 test('the shared pool cannot be detached', () => {
   const buffer = Buffer.from('kept');
   assert.throws(() => buffer.buffer.transfer(), TypeError);
-  assert.throws(() => structuredClone(0, { transfer: [buffer.buffer] }), { name: 'DataCloneError' });
+  assert.throws(() => structuredClone(0, { transfer: [buffer.buffer] }), {
+    name: 'DataCloneError',
+  });
   assert.equal(buffer.toString(), 'kept');
 });
 

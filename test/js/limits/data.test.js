@@ -104,7 +104,9 @@ test('compressed data that unpacks to too much', async () => {
   // 256 MiB, in members of 1 MiB.
   const packed = Buffer.concat(Array(256).fill(zlib.gzipSync(Buffer.alloc(1 << 20))));
   for (const unpack of [zlib.gunzipSync, promisify(zlib.gunzip)]) {
-    await refuses(() => unpack(packed, { maxOutputLength: 1000 }), { code: 'ERR_BUFFER_TOO_LARGE' });
+    await refuses(() => unpack(packed, { maxOutputLength: 1000 }), {
+      code: 'ERR_BUFFER_TOO_LARGE',
+    });
   }
 });
 

@@ -26,7 +26,10 @@ test('tmpdir follows the environment', () => {
 test('the loopback interface is described', () => {
   const loopback = Object.values(os.networkInterfaces()).flat()
     .find(({ address }) => address === '127.0.0.1');
-  assert.deepEqual([loopback.cidr, loopback.family, loopback.internal], ['127.0.0.1/8', 'IPv4', true]);
+  assert.deepEqual(
+    [loopback.cidr, loopback.family, loopback.internal],
+    ['127.0.0.1/8', 'IPv4', true],
+  );
 });
 
 test('the priority can be lowered, and a missing process is a system error', () => {

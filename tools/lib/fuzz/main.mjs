@@ -47,7 +47,10 @@ const CRASH_REPORT = /^.*(ERROR: \w+Sanitizer|runtime error:|# Fatal|FATAL ERROR
 async function runBatch({ runtime, timeout }, args) {
   const script = path.join(insideFolder, 'batch.cjs');
   const run = await runConfined(runtime, ['--expose-gc', script, ...args.map(String)], timeout);
-  const notes = Object.groupBy(run.stdout.split('\n').map((line) => line.split('\t')), ([kind]) => kind);
+  const notes = Object.groupBy(
+    run.stdout.split('\n').map((line) => line.split('\t')),
+    ([kind]) => kind,
+  );
   const fields = (kind) => (notes[kind] ?? []).map(([, ...rest]) => rest);
   return { ...run, done: 'done' in notes, fields };
 }
@@ -77,9 +80,15 @@ function findFaults(run) {
 }
 
 async function fuzz(settings, subjects) {
-  const totals = { calls: 0, batches: 0, failed: 0, names: { found: new Set(), call: new Set(), accepted: new Set() } };
+  const totals = {
+    calls: 0,
+    batches: 0,
+    failed: 0,
+    names: { found: new Set(), call: new Set(), accepted: new Set() },
+  };
   // A round in which nothing could be called would otherwise repeat for ever.
-  const isOver = () => totals.batches >= subjects.length && (totals.calls >= settings.calls || totals.calls === 0);
+  const isOver = () =>
+    totals.batches >= subjects.length && (totals.calls >= settings.calls || totals.calls === 0);
 
   async function work() {
     while (!isOver()) {

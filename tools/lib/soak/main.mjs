@@ -38,13 +38,16 @@ async function main(args) {
     path.join(import.meta.dirname, 'workload.cjs'), String(duration),
   ];
   const env = { PATH: process.env.PATH };
-  const run = await withScratchFolder((cwd) => runProcess(command, { cwd, env, timeout: duration + GRACE_MS }));
+  const run = await withScratchFolder((cwd) =>
+    runProcess(command, { cwd, env, timeout: duration + GRACE_MS }),
+  );
   if (run.code !== 0 || run.stderr !== '') {
     console.log(`${run.stderr}The workload failed: ${describeEnding(run)}`);
     return 1;
   }
   const samples = run.stdout.trim().split('\n').map((line) => JSON.parse(line));
-  if (samples.length < FEWEST_SAMPLES) throw new UsageError('--seconds is too short to show a trend');
+  if (samples.length < FEWEST_SAMPLES)
+    throw new UsageError('--seconds is too short to show a trend');
   const figures = judge(samples);
   console.log(`${samples.at(-1).rounds} rounds, ${samples.length} samples`);
   for (const { text } of figures) console.log(text);

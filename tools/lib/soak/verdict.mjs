@@ -21,6 +21,9 @@ export function judge(samples) {
     const [before, after] = parts.map((part) => median(part.map((sample) => sample[key])));
     const show = (value) => `${Math.round(value / unit)}${unit === KIB ? ' KiB' : ''}`;
     const flat = after - before <= allowed;
-    return { flat, text: `${name}: ${show(before)}, then ${show(after)}: ${flat ? 'flat' : 'GROWS'}` };
+    return {
+      flat,
+      text: `${name}: ${show(before)}, then ${show(after)}: ${flat ? 'flat' : 'GROWS'}`,
+    };
   });
 }

@@ -74,10 +74,13 @@ async function useChildren(round) {
 
 async function useTimers(round) {
   // Each duration has a list of its own, which must go when its last timer does.
-  for (let i = 0; i < 20; i++) clearTimeout(setTimeout(assert.fail, 1e6 + round * 20 + i).refresh());
+  for (let i = 0; i < 20; i++) {
+    clearTimeout(setTimeout(assert.fail, 1e6 + round * 20 + i).refresh());
+  }
   await times(20, (_, index) => sleep(index % 4));
   await times(20, () => turn());
-  await assert.rejects(sleep(1e6, null, { signal: AbortSignal.timeout(1) }), { name: 'AbortError' });
+  const signal = AbortSignal.timeout(1);
+  await assert.rejects(sleep(1e6, null, { signal }), { name: 'AbortError' });
 }
 
 /** Idle connections come and go with the clock, so they are closed before anything is counted. */

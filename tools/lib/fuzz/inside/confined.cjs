@@ -15,11 +15,15 @@ function mounts() {
 
 const PROMISES = {
   'only a temporary /tmp is writable': () =>
-    mounts().every(({ place, type, writable }) => !writable || (place === '/tmp' && type === 'tmpfs')),
+    mounts().every(
+      ({ place, type, writable }) => !writable || (place === '/tmp' && type === 'tmpfs'),
+    ),
   'the root is a temporary one': () =>
     mounts().every(({ place, type }) => place !== '/' || type === 'tmpfs'),
   'loopback is the only network': () =>
-    Object.values(os.networkInterfaces()).flat().every(({ internal }) => internal),
+    Object.values(os.networkInterfaces())
+      .flat()
+      .every(({ internal }) => internal),
   'no outside process is visible': () =>
     process.ppid === 1 && read('/proc/1/cmdline').includes('confine.sh'),
   'no privilege is held or can be gained': () =>
@@ -29,7 +33,8 @@ const PROMISES = {
 
 function assertConfined() {
   const broken = Object.keys(PROMISES).filter((promise) => !PROMISES[promise]());
-  if (broken.length > 0) throw new Error(`not confined; it is untrue that ${broken.join(', or that ')}`);
+  if (broken.length > 0)
+    throw new Error(`not confined; it is untrue that ${broken.join(', or that ')}`);
 }
 
 module.exports = { assertConfined };

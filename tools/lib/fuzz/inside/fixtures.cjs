@@ -113,7 +113,10 @@ const LIVE_OBJECTS = {
     (http, keep) => http.get(to('http'), keep),
     (http, keep) => http.createServer(keep).listen(0, 'localhost'),
   ],
-  'https': [(https, keep) => https.get(to('https'), keep), (https) => https.createServer(credentials)],
+  'https': [
+    (https, keep) => https.get(to('https'), keep),
+    (https) => https.createServer(credentials),
+  ],
   'net': [
     (net) => net.connect(to('tcp')),
     (net, keep) => net.createServer(keep).listen(0, 'localhost'),
@@ -150,7 +153,9 @@ const LIVE_OBJECTS = {
 /** Functions that each take `keep` and make one working object for the subject's calls. */
 function liveObjects(subject) {
   const makers = LIVE_OBJECTS[subject.replace('node:', '')] ?? [];
-  return makers.map((make) => (keep) => make(subject === 'globals' ? undefined : require(subject), keep));
+  return makers.map(
+    (make) => (keep) => make(subject === 'globals' ? undefined : require(subject), keep),
+  );
 }
 
 module.exports = { descriptor, listen, liveObjects, ports, restoreFiles, startServers };

@@ -7,7 +7,10 @@ const REPORT = 3;
 
 /** `kind` is subject, found, call, accepted, fault or done. */
 function note(kind, ...fields) {
-  writeSync(REPORT, `${[kind, ...fields].map((field) => field.replace(/[\t\n]/g, ' ')).join('\t')}\n`);
+  writeSync(
+    REPORT,
+    `${[kind, ...fields].map((field) => field.replace(/[\t\n]/g, ' ')).join('\t')}\n`,
+  );
 }
 
 module.exports = { note };

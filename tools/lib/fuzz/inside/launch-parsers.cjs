@@ -23,7 +23,10 @@ function launch(args, env = {}) {
   const { status, signal, stderr, error } = spawnSync(process.execPath, args, options);
   // The system refuses very long arguments.
   if (error) throw error;
-  assert(status < FIRST_UNUSUAL_STATUS && !signal && !SLIP.test(stderr), `${signal ?? status} ${stderr}`);
+  assert(
+    status < FIRST_UNUSUAL_STATUS && !signal && !SLIP.test(stderr),
+    `${signal ?? status} ${stderr}`,
+  );
 }
 
 function commandLine() {

@@ -51,7 +51,8 @@ class Lesson {
       if (error.code === 'ERR_GYRE_UNSUPPORTED') this.#pace = EFFORT.unsupported;
       // The system's refusal comes after all the checks.
       if (error.syscall !== undefined) return this.accepted(plan);
-      if (this.#refused.size > 0 && /mischief|patience|revoked|detached/.test(error.message)) return;
+      if (this.#refused.size > 0 && /mischief|patience|revoked|detached/.test(error.message))
+        return;
       const complaint = error.message.split(/Received|: /)[0].replace(/\d+/g, '').slice(0, 120);
       if (!this.#refused.has(complaint) || chance(10)) this.#refused.set(complaint, plan);
     });

@@ -43,7 +43,9 @@ function mutate(samples) {
 /** The bytes of `text`, in chunks that end at random places. */
 function inChunks(text) {
   const bytes = Buffer.from(text, 'latin1');
-  const cuts = [0, below(bytes.length + 1), below(bytes.length + 1), bytes.length].sort((a, b) => a - b);
+  const cuts = [0, below(bytes.length + 1), below(bytes.length + 1), bytes.length].sort(
+    (a, b) => a - b,
+  );
   return cuts.slice(1).map((end, index) => bytes.subarray(cuts[index], end));
 }
 

@@ -22,9 +22,17 @@ const NEVER_CALLED = new Set([
 const rewrites = new Map([[process.kill, ([, ...rest]) => [NO_SUCH_PROCESS, ...rest]]]);
 
 // A program that reads or closes the loop's own descriptors breaks any runtime.
-for (const fn of [...Object.values(fs), ...Object.values(fs.promises), ...Object.values(tty), net.Socket]) {
-  rewrites.set(fn, (args) => args.map((arg, index) =>
-    (index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg)));
+for (const fn of [
+  ...Object.values(fs),
+  ...Object.values(fs.promises),
+  ...Object.values(tty),
+  net.Socket,
+]) {
+  rewrites.set(fn, (args) =>
+    args.map((arg, index) =>
+      index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg,
+    ),
+  );
 }
 
 // These do as much work as they are asked to.

@@ -76,7 +76,9 @@ function addMembers(label, owner) {
 
 function className(prototype) {
   const constructor = getOwnPropertyDescriptor(prototype, 'constructor')?.value;
-  return constructor?.name || getOwnPropertyDescriptor(prototype, Symbol.toStringTag)?.value || 'object';
+  return (
+    constructor?.name || getOwnPropertyDescriptor(prototype, Symbol.toStringTag)?.value || 'object'
+  );
 }
 
 function addClass(prototype) {
@@ -158,12 +160,14 @@ function keepResult(target, result) {
   keep(result);
   if (target.name.includes('()')) return;
   if (typeof result === 'function') addTarget(`${target.name}()`, result, undefined);
-  else if ([null, Object.prototype].includes(getPrototypeOf(result))) addMembers(`${target.name}().`, result);
+  else if ([null, Object.prototype].includes(getPrototypeOf(result)))
+    addMembers(`${target.name}().`, result);
 }
 
 /** A kept object that inherits from `prototype`, or with none given, any kept object. */
 function keptObject(prototype) {
-  const inherits = (own) => own === prototype || Object.prototype.isPrototypeOf.call(prototype, own);
+  const inherits = (own) =>
+    own === prototype || Object.prototype.isPrototypeOf.call(prototype, own);
   const classes = [...kept.keys()].filter((own) => prototype === undefined || inherits(own));
   return classes.length > 0 ? pick(kept.get(pick(classes))) : undefined;
 }

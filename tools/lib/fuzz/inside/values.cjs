@@ -103,8 +103,10 @@ const bytes = named({
   'resizable Buffer': (scene) => Buffer.from(resizable(scene)),
   'resizable window': (scene) => Buffer.from(resizable(scene), 8, 8),
   'detached Buffer': (scene) => spoiled(Buffer.from(memory(scene, 16)), (each) => each.transfer()),
-  'detached ArrayBuffer': (scene) => spoiled({ buffer: memory(scene, 16) }, (each) => each.transfer()).buffer,
-  'shrunk DataView': (scene) => spoiled(new DataView(resizable(scene), 8, 8), (each) => each.resize(0)),
+  'detached ArrayBuffer': (scene) =>
+    spoiled({ buffer: memory(scene, 16) }, (each) => each.transfer()).buffer,
+  'shrunk DataView': (scene) =>
+    spoiled(new DataView(resizable(scene), 8, 8), (each) => each.resize(0)),
   'lying Buffer': lyingView,
 });
 
@@ -131,7 +133,10 @@ const OPTION_MAKERS = [
   [/path$|^(cwd|dest|filename)$/i, () => paths],
   [/^(key|cert|ca|buffer|dictionary|cachedData|input|body)$/, () => bytes],
   [/^signal$/, () => signals],
-  [/^(on[A-Z].*|read|write|transform|flush|final|destroy|pull|start|filter|lookup)$/, () => callbacks],
+  [
+    /^(on[A-Z].*|read|write|transform|flush|final|destroy|pull|start|filter|lookup)$/,
+    () => callbacks,
+  ],
 ];
 const signals = named({
   'signal': () => {
@@ -173,7 +178,10 @@ function options(scene, percentSet, fickle) {
 }
 
 function trapped(scene, target) {
-  const traps = Object.getOwnPropertyNames(Reflect).map((trap) => [trap, hostile(scene, Reflect[trap])]);
+  const traps = Object.getOwnPropertyNames(Reflect).map((trap) => [
+    trap,
+    hostile(scene, Reflect[trap]),
+  ]);
   return new Proxy(target, Object.fromEntries(traps));
 }
 
@@ -190,7 +198,12 @@ const settings = named({
   'few options': (scene) => options(scene, 15, false),
   'many options': (scene) => options(scene, 50, false),
   'fickle options': (scene) => options(scene, 30, true),
-  'getters': (scene) => withGetters(scene, {}, [...scene.optionNames, 'a'].filter(() => chance(30))),
+  'getters': (scene) =>
+    withGetters(
+      scene,
+      {},
+      [...scene.optionNames, 'a'].filter(() => chance(30)),
+    ),
 });
 
 const lists = named({
@@ -199,13 +212,17 @@ const lists = named({
   'array of bytes': (scene) => [nested(scene, bytes), nested(scene, bytes), nested(scene, bytes)],
   'array of words': (scene) => [nested(scene, words), nested(scene, words)],
   'array of objects': () => [keptObject(), keptObject()],
-  'array with a getter': (scene) => Object.defineProperty([nested(scene, bytes)], 1,
-    { get: hostile(scene, () => nested(scene, bytes)) }),
+  'array with a getter': (scene) =>
+    Object.defineProperty([nested(scene, bytes)], 1, {
+      get: hostile(scene, () => nested(scene, bytes)),
+    }),
   'proxied array': (scene) => trapped(scene, [nested(scene, bytes), nested(scene)]),
-  'iterator': (scene) => [nested(scene), nested(scene, bytes)].values().map(hostile(scene, (item) => item)),
-  'async iterator': (scene) => (async function* (...items) {
-    yield* items;
-  })(nested(scene, bytes), nested(scene)),
+  'iterator': (scene) =>
+    [nested(scene), nested(scene, bytes)].values().map(hostile(scene, (item) => item)),
+  'async iterator': (scene) =>
+    (async function* (...items) {
+      yield* items;
+    })(nested(scene, bytes), nested(scene)),
 });
 
 const objects = named({

@@ -25,7 +25,8 @@ const RESPONSES = [
 ];
 
 const ignore = () => {};
-const closing = (emitter) => new Promise((resolve) => emitter.on('error', ignore).on('close', resolve));
+const closing = (emitter) =>
+  new Promise((resolve) => emitter.on('error', ignore).on('close', resolve));
 const hangUp = (_, socket) => socket.destroy();
 
 async function send(socket, input) {
@@ -56,7 +57,12 @@ async function httpResponses() {
   const port = await listen(net.createServer((socket) => send(socket, reply)));
   function parse(input) {
     reply = input;
-    const options = { host: '127.0.0.1', port, agent: false, insecureHTTPParser: pick([false, true]) };
+    const options = {
+      host: '127.0.0.1',
+      port,
+      agent: false,
+      insecureHTTPParser: pick([false, true]),
+    };
     const read = (response) => response.on('error', ignore).resume().headers;
     return closing(require('node:http').get(options, read).on('upgrade', hangUp));
   }
@@ -77,7 +83,11 @@ function channel(serialization, frame) {
     const stdio = ['ignore', 'ipc', 'ignore'];
     return closing(spawn('cat', ['frames'], { stdio, serialization }).on('message', ignore));
   }
-  return { samples: MESSAGES.map((message) => frame(message) + frame(MESSAGES[0])), parse, cost: 25 };
+  return {
+    samples: MESSAGES.map((message) => frame(message) + frame(MESSAGES[0])),
+    parse,
+    cost: 25,
+  };
 }
 
 function lengthPrefixed(message) {
