@@ -1,7 +1,6 @@
 #include "src/trace/recorder.h"
 
 #include <algorithm>
-#include <atomic>
 #include <ranges>
 #include <utility>
 
@@ -43,12 +42,6 @@ bool IsHandleEvents(const loop::CallbackInfo& info) {
 bool IsUnqueued(const Run& run) { return run.kind == Kind::kScript || run.kind == Kind::kRuntime; }
 
 bool IsNamed(const Run& run) { return run.function != nullptr && run.function->in_program(); }
-
-int PoolThreadNumber() {
-  static std::atomic<int> count = 0;
-  thread_local const int number = ++count;
-  return number;
-}
 
 }  // namespace
 
@@ -304,12 +297,17 @@ void Recorder::JobSubmitted(const loop::Job& job) {
 
 void Recorder::JobStarted(const loop::Job& job) {
   const std::lock_guard lock(pool_mutex_);
-  pool_work_[job.callback_id()] = {.thread = PoolThreadNumber(), .start = Now()};
+  // The threads are all alike, so a job goes by the lowest number that is free.
+  int thread = 1;
+  while (!busy_threads_.insert(thread).second) ++thread;
+  pool_work_[job.callback_id()] = {.thread = thread, .start = Now()};
 }
 
 void Recorder::JobFinished(const loop::Job& job) {
   const std::lock_guard lock(pool_mutex_);
-  pool_work_[job.callback_id()].end = Now();
+  PoolWork& work = pool_work_[job.callback_id()];
+  work.end = Now();
+  busy_threads_.erase(work.thread);
 }
 
 void Recorder::Exiting(int status) {

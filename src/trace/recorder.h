@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "src/loop/loop.h"
 #include "src/trace/model.h"
 #include "src/trace/stacks.h"
@@ -96,6 +97,7 @@ class Recorder final : public loop::Observer {
 
   std::mutex pool_mutex_;
   absl::flat_hash_map<loop::CallbackId, PoolWork> pool_work_;
+  absl::flat_hash_set<int> busy_threads_;
 };
 
 }  // namespace gyre::trace

@@ -13,6 +13,22 @@ function fill(element, ...content) {
 }
 
 /**
+ * Like fill(), but keeps each child that looks as it should, which saves laying it out again.
+ * @param {HTMLElement} element
+ * @param {(HTMLElement | false | undefined)[]} content
+ */
+function update(element, ...content) {
+  const wanted = content.filter((item) => item instanceof HTMLElement);
+  const present = /** @type {HTMLElement[]} */ ([...element.children]);
+  wanted.forEach((child, index) => {
+    if (index >= present.length) element.append(child);
+    else if (present[index].isEqualNode(child)) present[index].onclick = child.onclick;
+    else present[index].replaceWith(child);
+  });
+  for (const child of present.slice(wanted.length)) child.remove();
+}
+
+/**
  * @param {string} selector A tag and its classes: 'div.panel.wide'.
  * @param {Content[]} content
  */
@@ -53,4 +69,4 @@ function panel(name, title, ...content) {
   return h(`section.panel.${name}`, h('h2', title), ...content);
 }
 
-module.exports = { fill, h, button, svg, panel };
+module.exports = { fill, update, h, button, svg, panel };

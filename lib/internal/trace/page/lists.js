@@ -2,14 +2,14 @@
 
 // The panels that are lists: the call stack, the causes, the order of callbacks and the output.
 
-const { button, fill, h, panel } = require('./dom.js');
+const { button, h, panel, update } = require('./dom.js');
 const { count, lineAt, place, runName, shortPlace } = require('./names.js');
 const { queueOf, waitsForPromise } = require('./queues.js');
 const { countBefore } = require('./search.js');
 const { runningFrame } = require('./source-panel.js');
 
-const MOST_CAUSES = 20;
-const RUNS_EACH_SIDE = 30;
+const MOST_CAUSES = 10;
+const RUNS_EACH_SIDE = 12;
 const MOST_OUTPUTS = 200;
 const TERMINAL_STYLES = /\x1b\[[\d;]*[A-Za-z]/g;
 
@@ -31,7 +31,7 @@ function stackPanel(controls) {
     show(step) {
       const { run, moment } = step;
       if (!run) {
-        fill(list, h('p.hint', 'Empty: no JavaScript is running.'));
+        update(list, h('p.hint', 'Empty: no JavaScript is running.'));
         return;
       }
       const frames = moment?.stack.length > 0 ? moment.stack : [runningFrame(step)];
@@ -41,7 +41,7 @@ function stackPanel(controls) {
           h('code', name), h('small', shortPlace(frame)));
       });
       list.className = `list ${queueOf(run)}`;
-      fill(list, ...rows, h('p.hint', `called by ${callerOf(run)}`));
+      update(list, ...rows, h('p.hint', `called by ${callerOf(run)}`));
     },
   };
 }
@@ -81,7 +81,7 @@ function causesPanel(controls) {
         rows.push(runRow(run, controls, shown === 0 ? '.current' : ''), run.cause && link(run));
       }
       if (run) rows.push(h('p.hint', `${count(run.depth + 1)} earlier callbacks`));
-      fill(list, ...rows, rows.length === 0 && h('p.hint', 'No callback is running.'));
+      update(list, ...rows, rows.length === 0 && h('p.hint', 'No callback is running.'));
     },
   };
 }
@@ -102,8 +102,9 @@ function orderPanel({ runs }, controls, parting) {
       const rows = runs.slice(first, at + RUNS_EACH_SIDE).map((run) => runRow(run, controls,
         (run === step.run ? '.current' : run.index > at ? '.later' : '') +
         (run.index === parting ? '.parting' : '')));
-      fill(list, ...rows);
-      list.scrollTop = rows[at - first]?.offsetTop - list.clientHeight / 2 + 12;
+      update(list, ...rows);
+      const row = /** @type {HTMLElement} */ (list.children[at - first]);
+      list.scrollTop = row?.offsetTop - list.clientHeight / 2 + 12;
     },
   };
 }
@@ -119,7 +120,7 @@ function outputPanel({ outputs }) {
     show(step) {
       const end = countBefore(outputs, (output) => output.order <= step.order);
       const first = Math.max(0, end - MOST_OUTPUTS);
-      fill(text, first > 0 && h('p.hint', `${count(first)} earlier writes`),
+      update(text, first > 0 && h('p.hint', `${count(first)} earlier writes`),
         ...outputs.slice(first, end).map((output) => h(
           `span${output.fd === 2 ? '.stderr' : ''}${output === step.output ? '.new' : ''}`,
           output.text.replace(TERMINAL_STYLES, ''))));

@@ -2,17 +2,17 @@
 
 // The ring, with each queue beside the phase that serves it.
 
-const { button, fill, h } = require('./dom.js');
+const { button, h, update } = require('./dom.js');
 const { count, duration, place, shortPlace, waitName } = require('./names.js');
 const { Queues, queueOf } = require('./queues.js');
 const { Ring } = require('./ring.js');
 
-const MOST_CHIPS = 12;
+const MOST_CHIPS = 8;
 
 const BOXES = [
   ['timers', 'Timers', 'from setTimeout and setInterval'],
   ['poll', 'I/O and pool', 'from files, sockets and children'],
-  ['close', 'Closing handles', 'from closing a socket or port'],
+  ['close', 'Closing', 'from closing a socket or port'],
   ['check', 'Immediates', 'from setImmediate'],
   ['ticks', 'Ticks', 'from process.nextTick'],
   ['microtasks', 'Microtasks', 'from then, await and queueMicrotask'],
@@ -43,7 +43,7 @@ function loopPanel(trace, controls) {
   const boxes = BOXES.map(([queue, title, hint]) => {
     const total = h('span.total');
     const list = h('div.chips');
-    const element = h(`div.queue.${queue}`, h('h3', title, total), list);
+    const element = h(`div.queue.${queue}`, h('h3', h('span', title), total), list);
     return { queue, hint, total, list, element };
   });
 
@@ -57,8 +57,9 @@ function loopPanel(trace, controls) {
     const { site } = wait.scheduled;
     const name = waitName(wait);
     const go = () => run ? controls.showRun(run) : site && controls.showSource(site);
+    const where = site && site.script === trace.entry ? `line ${site.line}` : shortPlace(site);
     return button(`.chip${classes}`, `${name}\n${(run ?? wait).request} ${place(site)}`, go,
-      h('code', name), h('small', h('span', shortPlace(site)), h('span.state', state)));
+      h('code', name), h('small', h('span', where), h('span.state', state)));
   }
 
   return {
@@ -75,7 +76,7 @@ function loopPanel(trace, controls) {
           stay.from === step.order ? '.new' : '', stay.wait, stay.run, stateOf(stay, step.time)));
         if (queue === running) chips.unshift(chip('.running', step.run.wait, step.run, 'running'));
         if (size > first.length) chips.push(h('p.hint', `and ${count(size - first.length)} more`));
-        fill(list, ...chips, chips.length === 0 && h('p.hint.empty', hint));
+        update(list, ...chips, chips.length === 0 && h('p.hint.empty', hint));
         total.textContent = count(size);
         element.classList.toggle('busy', size > 0);
         element.classList.toggle('lit', queue === running);

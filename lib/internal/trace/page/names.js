@@ -70,7 +70,7 @@ function nameOf(wait, run) {
   const name = run?.name ?? (inProgram && callee.name);
   if (name && name !== '(anonymous)' && name !== '(gyre)') return name;
   const body = inProgram && arrowBody(lineAt(callee)).replace(/^console\./, '');
-  return body || (run ?? wait).request || 'gyre';
+  return body || (run ?? wait).request.replace(/ \/.*\//, ' \u2026/') || 'gyre';
 }
 
 /**

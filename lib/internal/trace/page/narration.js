@@ -2,7 +2,7 @@
 
 // Says in words what a step is, and why it happens now.
 
-const { fill, h } = require('./dom.js');
+const { h, update } = require('./dom.js');
 const { count, duration, runName, waitName } = require('./names.js');
 const { queueOf, waitsForPromise } = require('./queues.js');
 
@@ -163,7 +163,7 @@ function narrationPanel(trace) {
       const [headline, reason] = account(trace, step);
       const { run } = step;
       element.className = `narration ${run ? queueOf(run) : step.sleep ? 'poll' : 'script'}`;
-      fill(element,
+      update(element,
         h('div.badge', h('b', run ? `#${run.number}` : step.sleep ? 'idle' : 'end'), run?.kind),
         h('div.words', h('p.headline', ...headline), h('p.reason', reason)),
         run && h('dl.times',

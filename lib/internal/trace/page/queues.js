@@ -26,6 +26,9 @@ class Queues {
     ticks: [], microtasks: [], promises: [], timers: [], poll: [], check: [], close: [],
   };
 
+  /** @type {Record<string, Float64Array>} Each stay's ends again, for a quick scan. */
+  #ends = {};
+
   /** @param {Trace} trace */
   constructor(trace) {
     for (const wait of trace.waits) this.#add(wait);
@@ -33,6 +36,9 @@ class Queues {
     this.#stays.timers.sort((a, b) => a.due - b.due);
     // Handles close newest first.
     this.#stays.close.reverse();
+    for (const [queue, stays] of Object.entries(this.#stays)) {
+      this.#ends[queue] = new Float64Array(stays.flatMap(({ from, to }) => [from, to]));
+    }
   }
 
   /** @param {Wait} wait */
@@ -63,8 +69,10 @@ class Queues {
   at(queue, order, most) {
     const first = [];
     let count = 0;
-    for (const stay of this.#stays[queue]) {
-      if (stay.from <= order && order < stay.to && count++ < most) first.push(stay);
+    const ends = this.#ends[queue];
+    for (let i = 0; i < ends.length; i += 2) {
+      if (ends[i] > order || ends[i + 1] <= order) continue;
+      if (count++ < most) first.push(this.#stays[queue][i / 2]);
     }
     return { first, count };
   }

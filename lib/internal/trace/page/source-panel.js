@@ -2,7 +2,7 @@
 
 // The source, with the running line and the line that scheduled it. Only lines in view exist.
 
-const { button, fill, h, panel } = require('./dom.js');
+const { button, h, panel, update } = require('./dom.js');
 const { lineAt, linesOf, place, shortPlace } = require('./names.js');
 const { queueOf } = require('./queues.js');
 
@@ -66,11 +66,11 @@ class SourcePanel {
     const running = runningFrame(step);
     this.#marks = { running, scheduled };
     this.element.className = `panel source ${run ? queueOf(run) : ''}`;
-    fill(this.#origin, scheduled && button('', place(scheduled), () => this.visit(scheduled),
+    update(this.#origin, scheduled && button('', place(scheduled), () => this.visit(scheduled),
       h('span', `scheduled at ${shortPlace(scheduled)}`), h('code', lineAt(scheduled))));
     const atEdge = step.type === 'end' || run?.kind === 'script';
     const top = atEdge ? { script: this.#entry, name: '', line: 1 } : undefined;
-    this.#reveal(running ?? scheduled ?? top);
+    this.#reveal(running ?? scheduled ?? top, scheduled);
   }
 
   /** @param {Frame} frame */
@@ -79,8 +79,11 @@ class SourcePanel {
     this.#reveal(frame);
   }
 
-  /** @param {Frame} [frame] */
-  #reveal(frame) {
+  /**
+   * @param {Frame} [frame]
+   * @param {Frame} [other] Brought into view too, if both fit.
+   */
+  #reveal(frame, other) {
     const moved = frame?.script && frame.script !== this.#script;
     this.#script = frame?.script ?? this.#script;
     this.#title.textContent = this.#script?.name ?? 'Source';
@@ -88,9 +91,13 @@ class SourcePanel {
     this.#sheet.style.height = `${(lineCount + 1) * LINE_HEIGHT}px`;
     if (frame) {
       const { scrollTop, clientHeight } = this.#scroller;
-      const top = (frame.line - 1) * LINE_HEIGHT;
-      if (moved || top < scrollTop || top + 2 * LINE_HEIGHT > scrollTop + clientHeight) {
-        this.#scroller.scrollTo(0, top - clientHeight / 3);
+      const fits = other?.script === frame.script &&
+        (Math.abs(other?.line - frame.line) + 3) * LINE_HEIGHT < clientHeight;
+      const lines = fits ? [frame.line, other.line] : [frame.line];
+      const top = (Math.min(...lines) - 1) * LINE_HEIGHT;
+      const bottom = Math.max(...lines) * LINE_HEIGHT;
+      if (moved || top < scrollTop || bottom + LINE_HEIGHT > scrollTop + clientHeight) {
+        this.#scroller.scrollTo(0, (top + bottom - clientHeight) / 2);
       }
     }
     this.#draw();
@@ -102,7 +109,7 @@ class SourcePanel {
     const first = Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - SPARE_LINES);
     const end = Math.ceil((scrollTop + clientHeight) / LINE_HEIGHT) + SPARE_LINES;
     this.#lines.style.paddingTop = `${first * LINE_HEIGHT}px`;
-    fill(this.#lines, ...lines.slice(first, end).map((text, i) => this.#line(text, first + i + 1)),
+    update(this.#lines, ...lines.slice(first, end).map((text, i) => this.#line(text, first + i + 1)),
       lines.length === 0 && h('p.hint', 'The trace holds no source for this.'));
   }
 

@@ -14,6 +14,7 @@ const MOST_THREADS = 4;
 
 /** @typedef {{ start: number, end: number, colour: string, label?: string, run?: Run }} Bar */
 /** @typedef {{ label: string, bars: Bar[] }} Lane */
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 
 const QUEUE_LANES = [
   ['script', 'script'], ['ticks', 'ticks'], ['microtasks', 'microtasks'], ['timers', 'timers'],
@@ -62,11 +63,26 @@ function listLanes(trace) {
   return lanes.filter(({ bars }) => bars.length > 0);
 }
 
+/**
+ * @param {Context} context
+ * @param {number} width
+ * @param {number} height
+ */
+function clipToBars(context, width, height) {
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.beginPath();
+  context.rect(GUTTER - 1, 0, width, height);
+  context.clip();
+}
+
 class Drawing {
   from = 0;
   span = 1;
   #canvas;
   #context;
+  // The bars, which a step leaves as they are.
+  #backdrop = new OffscreenCanvas(1, 1);
+  #backdropView = '';
   #lanes;
   #width = 1;
   /** @type {Record<string, string>} */
@@ -114,6 +130,7 @@ class Drawing {
 
   forgetColours() {
     this.#colours = {};
+    this.#backdropView = '';
   }
 
   /**
@@ -131,28 +148,46 @@ class Drawing {
   /** @param {Step} step */
   draw(step) {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
-    const context = this.#context;
+    if (width === 0) return;
     this.#width = width;
-    this.#canvas.width = width * devicePixelRatio;
-    this.#canvas.height = height * devicePixelRatio;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.font = '11px system-ui, sans-serif';
-    context.textBaseline = 'middle';
-    context.fillStyle = this.#colour('muted');
-    this.#lanes.forEach(({ label }, index) => context.fillText(label, 12, this.#y(index)));
-    context.beginPath();
-    context.rect(GUTTER - 1, 0, width, height);
-    context.clip();
-    this.#drawAxis(height);
-    this.#lanes.forEach(({ bars }, index) => this.#drawLane(bars, this.#y(index), step.time));
+    const view = [this.from, this.span, width, devicePixelRatio].join();
+    if (view !== this.#backdropView) this.#drawBackdrop(height);
+    this.#backdropView = view;
+
+    const context = this.#context;
+    const now = this.#x(step.time);
+    context.reset();
+    context.drawImage(this.#backdrop, 0, 0);
+    clipToBars(context, width, height);
+    context.globalAlpha = 0.5;
+    context.fillStyle = this.#colour('panel');
+    context.fillRect(now + THINNEST_BAR, AXIS_HEIGHT, width - now, height);
     this.#drawCauses(step.run);
-    context.fillStyle = this.#colour('text');
-    context.fillRect(this.#x(step.time) - 0.75, AXIS_HEIGHT - 4, 1.5, height);
+    context.fillRect(now - 0.75, AXIS_HEIGHT - 4, 1.5, height);
   }
 
   /** @param {number} height */
-  #drawAxis(height) {
-    const context = this.#context;
+  #drawBackdrop(height) {
+    for (const canvas of [this.#canvas, this.#backdrop]) {
+      canvas.width = this.#width * devicePixelRatio;
+      canvas.height = height * devicePixelRatio;
+    }
+    const context = this.#backdrop.getContext('2d');
+    context.font = '11px system-ui, sans-serif';
+    context.textBaseline = 'middle';
+    context.fillStyle = this.#colour('muted');
+    context.scale(devicePixelRatio, devicePixelRatio);
+    this.#lanes.forEach(({ label }, index) => context.fillText(label, 12, this.#y(index)));
+    clipToBars(context, this.#width, height);
+    this.#drawAxis(context, height);
+    this.#lanes.forEach(({ bars }, index) => this.#drawLane(context, bars, this.#y(index)));
+  }
+
+  /**
+   * @param {Context} context
+   * @param {number} height
+   */
+  #drawAxis(context, height) {
     const rough = this.timePerPixel * 90;
     const power = 10 ** Math.floor(Math.log10(rough));
     const gap = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
@@ -167,24 +202,21 @@ class Drawing {
   }
 
   /**
+   * @param {Context} context
    * @param {Bar[]} bars
    * @param {number} y
-   * @param {number} now
    */
-  #drawLane(bars, y, now) {
-    const context = this.#context;
+  #drawLane(context, bars, y) {
     let index = Math.max(0, countBefore(bars, (bar) => bar.start < this.from) - 1);
     while (index < bars.length && bars[index].start < this.from + this.span) {
       const { start, end, colour, label } = bars[index];
       const left = Math.max(this.#x(start), 0);
       const width = Math.max(Math.min(this.#x(end), this.#width) - left - 0.5, THINNEST_BAR);
-      context.globalAlpha = start <= now ? 1 : 0.4;
       context.fillStyle = this.#colour(colour);
       context.fillRect(left, y - 6, width, 12);
-      context.globalAlpha = 1;
       const labelLeft = Math.max(left, GUTTER) + 4;
       if (label && left + width - labelLeft > 6.5 * label.length) {
-        context.fillStyle = this.#colour(start <= now && colour !== 'line' ? 'panel' : 'text');
+        context.fillStyle = this.#colour(colour === 'line' ? 'text' : 'panel');
         context.fillText(label, labelLeft, y + 0.5);
       }
       // Of the bars that start within this one's first pixels, only the last can reach further.
