@@ -69,6 +69,10 @@ function readingHalf(source) {
 function writingHalf(sink) {
   const writer = sink.getWriter();
   let open = true;
+  /** @type {Promise<void> | undefined} */
+  let closing;
+  /** @returns {Promise<void>} */
+  const close = () => (closing ??= writer.close());
 
   /**
    * @param {unknown[]} chunks
@@ -91,8 +95,7 @@ function writingHalf(sink) {
       },
       final(/** @type {Done} */ done) {
         if (!open) return done();
-        open = false;
-        return writer.close().then(
+        return close().then(
           () => nextTick(done), (/** @type {unknown} */ error) => nextTick(done, error));
       },
     },
@@ -107,7 +110,7 @@ function writingHalf(sink) {
     },
     release(error) {
       if (!open) return undefined;
-      return error ? writer.abort(error) : writer.close();
+      return error ? writer.abort(error) : close();
     },
   };
 }

@@ -56,6 +56,13 @@ test('a web sink is closed once, though its stream is ended and destroyed', asyn
   assert.equal(closes, 1);
 });
 
+test('an error after end still aborts a web sink', async () => {
+  let reason;
+  const writable = Writable.fromWeb(new WritableStream({ abort: (error) => (reason = error) }));
+  const [error] = await once(writable.end().destroy(new Error('late')), 'error');
+  assert.equal(reason, error);
+});
+
 test('pipeline and finished take web streams', async () => {
   const chunks = [];
   const sink = new WritableStream({ write: (chunk) => chunks.push(chunk) });
