@@ -57,6 +57,8 @@ bool Party::IsLive() const {
   });
 }
 
+void Party::StartReading() { std::ranges::for_each(channels_, &Channel::StartReading); }
+
 void Party::ScheduleNext() {
   if (scheduled_) return;
   if (!expected_.empty() && expected_.front().inputs < inputs_.size()) {
@@ -64,6 +66,8 @@ void Party::ScheduleNext() {
     expected_.pop_front();
     return;
   }
+  auto is_unread = [](const Channel& each) { return each.start_reading != nullptr; };
+  if (std::ranges::any_of(channels_, is_unread)) return;
   auto news = std::ranges::find_if(
       channels_, [](const Channel& each) { return each.HasNews() && !each.held.empty(); });
   if (news == channels_.end()) news = std::ranges::find_if(channels_, &Channel::HasNews);
@@ -99,7 +103,8 @@ void Party::Schedule(const Arrival& arrival) {
 // False if this run has left the recording.
 bool Party::AwaitNews(const Arrival& arrival) {
   if (arrival.channel >= channels_.size()) return false;
-  const Channel& channel = channels_[arrival.channel];
+  Channel& channel = channels_[arrival.channel];
+  channel.StartReading();
   auto is_silent = [&channel] { return channel.ended || !channel.listening; };
   outside_.Await(kPatience, [&] { return channel.HasNews() || is_silent(); });
   if (!channel.HasNews()) return false;
@@ -173,6 +178,10 @@ void Outside::NoteInputToChildren() {
   for (Party* party : parties_.ToVector()) {
     if (party->is_child()) party->NoteInput();
   }
+}
+
+void Outside::StartReading() {
+  for (Party* party : parties_.ToVector()) party->StartReading();
 }
 
 bool Outside::Pump() {

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
@@ -31,6 +32,8 @@ struct Channel {
   // Null once nobody cares. An empty string is the end.
   absl::AnyInvocable<void(std::string_view bytes)> release;
   bool listening = false;
+  // libuv reads nothing before the next poll. Until then a pipe can be handed on with no loss.
+  absl::AnyInvocable<void()> start_reading;
   // Whether the party may be at work for as long as this is listened to and has not ended.
   bool shows_life = true;
 
@@ -39,6 +42,9 @@ struct Channel {
   bool ended = false;
   Micros held_since = 0;  // Real time.
 
+  void StartReading() {
+    if (start_reading != nullptr) std::exchange(start_reading, nullptr)();
+  }
   bool HasNews() const { return release != nullptr && (!held.empty() || end_held); }
 };
 
@@ -59,6 +65,7 @@ class Party : public ListLink {
   void set_child() { is_child_ = true; }
   bool is_child() const { return is_child_; }
   bool IsLive() const;
+  void StartReading();
   // Gives the next arrival its time, if that can be known yet.
   void ScheduleNext();
 
@@ -94,6 +101,8 @@ class Outside final : private Stage::Pacer {
   // For what is sent over a connection that may have come from any of them.
   void NoteInputToChildren();
 
+  // At the start of a poll phase.
+  void StartReading();
   // Real handles call this when they hear something.
   void NoteNews() { ++news_; }
   // Lets real handles hear what is ready. Returns whether any did.

@@ -63,6 +63,7 @@ void SimulatedWorld::RunNow(loop::Loop& /*loop*/, loop::Job& job) { pool().RunNo
 
 double SimulatedWorld::BeforePoll(loop::Loop& loop, double timeout_ms) {
   NoticeCompilation();
+  outside_.StartReading();
   stage_.CatchUp();
   if (timeout_ms > 0 && !IsWoken()) {
     // The collector's tasks come when they will, so they must not end a sleep.

@@ -50,7 +50,12 @@ int SystemWire::SetReading(bool reading) {
     Join(outside_.NewParty("peer"));
   }
   channel_->listening = reading;
-  return UpdateReading();
+  channel_->start_reading = nullptr;
+  if (!reading) return UpdateReading();
+  channel_->start_reading = [this] {
+    if (const int status = UpdateReading(); status < 0) OnRead(status);
+  };
+  return 0;
 }
 
 int SystemWire::UpdateReading() {
@@ -121,9 +126,10 @@ int SystemWire::Shutdown() {
 void SystemWire::Close(bool reset) {
   if (stream_ == nullptr) return;
   if (channel_ != nullptr) {
-    // A child's output is closed in answer to it. Counting that would only tie its news to ours.
+    // Closing what has already ended tells the peer nothing.
     if (!channel_->ended) NoteOutput();
     channel_->release = nullptr;
+    channel_->start_reading = nullptr;
     channel_->listening = false;
   }
   if (reset) stream_->ResetOnClose();
