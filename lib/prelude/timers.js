@@ -101,8 +101,10 @@ class Timeout {
 
   /** @this {Timeout & { [ID]?: number }} */
   [Symbol.toPrimitive]() {
+    // An id that is first taken after the timer has fired can still clear it, before a refresh.
+    const isFirst = !(ID in this);
     const id = this[ID] ??= ++lastId;
-    if (!this._destroyed) byId[id] = this;
+    if (isFirst || !this._destroyed) byId[id] = this;
     return id;
   }
 

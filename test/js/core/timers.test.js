@@ -24,6 +24,16 @@ test('arguments are passed on, however many', async () => {
   }
 });
 
+test('an id taken after the timer has fired still clears it for good', async () => {
+  let fired = 0;
+  const timer = setTimeout(() => fired++, 1);
+  await new Promise((resolve) => setTimeout(resolve, 2));
+  clearTimeout(Number(timer));
+  timer.refresh();
+  await new Promise((resolve) => setTimeout(resolve, 5));
+  assert.strictEqual(fired, 1);
+});
+
 test('a timer can be cleared by its id, as a number or a string', async () => {
   let fired = 0;
   clearTimeout(+setTimeout(() => fired++, 1));
