@@ -54,6 +54,8 @@ declare namespace Explore {
     /** For a callback: its own key, and that of the callback that sent what it receives. */
     key?: number;
     sender?: number;
+    /** Known only for a long timer: whether a promise was rejected as it ran. */
+    rejects?: boolean;
     /** For an effect. */
     paths?: string[];
     writes?: boolean;

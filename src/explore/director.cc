@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "src/explore/call_site.h"
+#include "src/explore/rejection_watch.h"
 
 namespace gyre::explore {
 namespace {
@@ -70,6 +71,9 @@ void Director::Stall(const Point& point, Key subject) {
 }
 
 void Director::EndCallback() {
+  if (std::exchange(watches_rejections_, false) && StopWatchingRejections()) {
+    journal_.Write("rejected", stage_.now());
+  }
   if (std::exchange(in_callback_, false)) Stall(kBusyPoint, current_);
 }
 
@@ -94,6 +98,8 @@ void Director::BeginCallback(Task& task, std::string_view event) {
   journal_.Write("run", stage_.now(), current_, label, task.key, std::exchange(sender_, 0));
   if (plan_.replays) replay_check_.Saw({.label = label, .site = task.site});
   CheckLimits(label, task.site);
+  watches_rejections_ = journal_.is_open() && task.delay_ms >= kGenerousTimeoutMs;
+  if (watches_rejections_) StartWatchingRejections();
 }
 
 void Director::CheckLimits(const std::string& label, const std::string& site) {

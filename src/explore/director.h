@@ -119,8 +119,9 @@ class Director final : public loop::Observer {
   std::string Site() const;
   void CheckLimits(const std::string& label, const std::string& site);
 
-  // Under half of the shortest timeout that counts as generous.
-  static constexpr Micros kWanderBudget = 49 * kMillisecond;
+  // As in lib/internal/explore/timeouts.js. Random delays add up to less than half of it.
+  static constexpr int kGenerousTimeoutMs = 100;
+  static constexpr Micros kWanderBudget = (kGenerousTimeoutMs / 2 - 1) * kMillisecond;
 
   Stage& stage_;
   OnHalt on_halt_;
@@ -141,6 +142,7 @@ class Director final : public loop::Observer {
   std::string current_site_;
   bool in_callback_ = false;
   bool wants_listener_ = false;
+  bool watches_rejections_ = false;
   int64_t ticks_traced_ = 0;
   int64_t events_ = 0;
   uint64_t exit_rounds_ = 0;

@@ -18,6 +18,7 @@ class Journal {
  public:
   // Until then, entries are dropped.
   void Open(int fd) { fd_ = fd; }
+  bool is_open() const { return fd_ >= 0; }
 
   // Each field ends with a NUL, which is the one byte that no path can hold.
   template <typename... Fields>

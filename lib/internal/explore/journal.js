@@ -9,6 +9,7 @@ const FIELDS = {
   drop: ['task'],
   run: ['key', 'label', 'task', 'sender'],
   listener: ['site'],
+  rejected: [],
   effect: ['task', 'writes', 'path', 'source'],
   point: ['key', 'kind', 'subject', 'delay'],
   arrival: ['party', 'channel', 'size', 'inputs', 'gap'],
@@ -35,7 +36,8 @@ class Reader {
 
   time = 0;
   position = 0;
-  #callback = 0;
+  /** @type {Explore.Event | undefined} */
+  #callback;
   /** @type {Set<Explore.Task>} */
   #begun = new Set();
 
@@ -51,7 +53,7 @@ class Reader {
       label,
       site,
       duration: +durationMs * 1000,
-      parent: this.#callback,
+      parent: this.#callback?.key ?? 0,
       created: this.time,
       position: this.position,
       dropped: Infinity,
@@ -73,12 +75,16 @@ class Reader {
     };
     this.journal.events.push(event);
     task.callbacks.push(event);
-    this.#callback = +key;
+    this.#callback = event;
   }
 
   /** @param {string[]} fields */
   listener([site]) {
-    this.journal.events.findLast(({ key }) => key !== undefined).site = site;
+    this.#callback.site = site;
+  }
+
+  rejected() {
+    this.#callback.rejects = true;
   }
 
   /** @param {string[]} fields */

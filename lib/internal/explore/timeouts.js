@@ -1,8 +1,9 @@
 'use strict';
 
 // Slow I/O can always beat a timeout, and saying so helps nobody. A timer that fired in the default
-// run is a sleep, and is raced freely. One that did not is a timeout. If it is generous, the delays
-// imposed during its life must stay under half its length.
+// run is a sleep, and is raced freely. One that did not is a timeout, and so is one that only
+// rejected a promise. If it is generous, the delays imposed during its life must stay under half
+// its length.
 
 /** A shorter timeout does expire on a busy machine, so it is raced too. */
 const GENEROUS = 100_000;
@@ -37,6 +38,8 @@ class Timeouts {
   #baseline;
   #maxDelay;
   #spared;
+  /** @type {Set<number>} */
+  #timeouts = new Set();
   /** @type {Set<string>} For timers that the default run has under another key. */
   #sleeps = new Set();
 
@@ -48,10 +51,15 @@ class Timeouts {
     this.#baseline = baseline;
     this.#maxDelay = maxDelay;
     this.#spared = sparesTimeouts;
-    const timers = [...baseline.tasks.values()].filter((task) => task.duration >= GENEROUS);
+    const tasks = [...baseline.tasks.values()];
+    const parents = new Set(tasks.map(({ parent }) => parent));
+    const timers = tasks.filter(({ duration }) => duration >= GENEROUS);
     for (const timer of timers) this.#sleeps.add(signature(timer));
     for (const timer of timers) {
-      if (timer.callbacks.length === 0) this.#sleeps.delete(signature(timer));
+      if (timer.callbacks.every(({ key, rejects }) => rejects && !parents.has(key))) {
+        this.#timeouts.add(timer.key);
+        this.#sleeps.delete(signature(timer));
+      }
     }
   }
 
@@ -59,7 +67,7 @@ class Timeouts {
   isGenerous(task) {
     if (!this.#spared || task.duration < GENEROUS) return false;
     const known = this.#baseline.tasks.get(task.key);
-    if (known?.duration === task.duration) return known.callbacks.length === 0;
+    if (known?.duration === task.duration) return this.#timeouts.has(task.key);
     return !this.#sleeps.has(signature(task));
   }
 
