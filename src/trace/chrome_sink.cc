@@ -116,10 +116,10 @@ class ChromeSink final : public Sink {
 
 absl::StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path,
                                                      std::string_view program) {
-  const std::string opening = absl::StrCat(
-      R"({"format":"gyre-trace","version":)", kFormatVersion, R"(,"traceEvents":[)", "\n",
-      R"({"ph":"M","name":"process_name","args":{"name":)", Quoted(program), R"(},"pid":)",
-      getpid(), "}");
+  const std::string opening =
+      absl::StrCat(R"({"format":"gyre-trace","version":)", kFormatVersion, R"(,"traceEvents":[)",
+                   "\n", R"({"ph":"M","name":"process_name","args":{"name":)", Quoted(program),
+                   R"(},"pid":)", getpid(), "}");
   auto file = TraceFile::Create(path, opening, "\n]}\n");
   if (!file.ok()) return file.status();
   return std::make_unique<ChromeSink>(*std::move(file));

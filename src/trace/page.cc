@@ -61,9 +61,9 @@ class PageSink final : public Sink {
     if (IsCut()) return;
     ++callbacks_;
     const bool queued_later = run.wait == nullptr || run.queued.order != run.wait->scheduled.order;
-    const std::string pool = run.pool ? Array(run.pool->thread, JsonTime(run.pool->start),
-                                              JsonTime(run.pool->end))
-                                      : "0";
+    const std::string pool =
+        run.pool ? Array(run.pool->thread, JsonTime(run.pool->start), JsonTime(run.pool->end))
+                 : "0";
     Record("run", run.number(), Quoted(KindName(run.kind)), Quoted(RunName(run)),
            Quoted(Request(run)), run.wait != nullptr ? run.wait->id : 0, FrameId(run.function),
            Quoted(PhaseName(run.phase)), run.iteration, run.start.order, JsonTime(run.start.time),

@@ -32,9 +32,17 @@ Kind KindOf(const loop::CallbackInfo& info) {
   }
 }
 
+bool IsStreamRequest(std::string_view operation) { return operation.starts_with("stream."); }
+
+uint64_t EventCount(loop::Loop& loop) {
+  uv_metrics_t metrics;
+  uv_metrics_info(loop.uv(), &metrics);
+  return metrics.events;
+}
+
 // As opposed to a request on a handle, which is answered once.
 bool IsHandleEvents(const loop::CallbackInfo& info) {
-  return info.queue == Queue::kHandle && !info.operation.starts_with("stream.") &&
+  return info.queue == Queue::kHandle && !IsStreamRequest(info.operation) &&
          KindOf(info) != Kind::kClose;
 }
 
@@ -179,9 +187,8 @@ void Recorder::EndRun() {
     if (run.wait != nullptr) Publish(*run.wait);
     sink_->OnRun(run);
   }
-  last_cause_ = std::make_shared<Cause>(
-      Cause{.number = run.number(),
-            .inherited_at = run.self->inherited_at.value_or(run.start.time)});
+  last_cause_ = std::make_shared<Cause>(Cause{
+      .number = run.number(), .inherited_at = run.self->inherited_at.value_or(run.start.time)});
   runs_.pop_back();
 }
 
@@ -208,11 +215,25 @@ void Recorder::EndPhase() {
   if (std::exchange(span_shown_, false)) sink_->OnPhase(span_);
 }
 
-void Recorder::PhaseStarted(Phase phase) {
-  const HoldSignals hold;
+void Recorder::BeginPhase(Phase phase) {
   EndPhase();
   span_.phase = phase;
   span_.start = span_.end;
+}
+
+// libuv runs pending callbacks again after poll, with no hook between (S2). But it counts a poll's
+// events only once it has served them, so a request answered after that count is a pending one.
+void Recorder::NoteRoundAfterPoll(const Wait& wait) {
+  if (!events_before_poll_) return;
+  const bool pending = IsStreamRequest(wait.operation) && EventCount(loop_) > *events_before_poll_;
+  const Phase phase = pending ? Phase::kPending : Phase::kPoll;
+  if (phase != span_.phase) BeginPhase(phase);
+}
+
+void Recorder::PhaseStarted(Phase phase) {
+  const HoldSignals hold;
+  BeginPhase(phase);
+  events_before_poll_ = phase == Phase::kPoll ? std::optional(EventCount(loop_)) : std::nullopt;
   if (phase == Phase::kPending) ++span_.iteration;
   if (phase != Phase::kEntry) return;
   Run& script = BeginRun(nullptr, Kind::kScript, {});
@@ -239,6 +260,7 @@ void Recorder::Entered(loop::CallbackId id, std::string_view event) {
   const auto found = waits_.find(id);
   const std::shared_ptr<Wait> wait = found != waits_.end() ? found->second : nullptr;
   Kind kind = wait != nullptr ? wait->kind : Kind::kIo;
+  if (kind == Kind::kIo && wait != nullptr) NoteRoundAfterPoll(*wait);
   if (kind == Kind::kIo && span_.phase == Phase::kPending) kind = Kind::kPending;
   if (kind == Kind::kIo && span_.phase == Phase::kClose) kind = Kind::kClose;
   Run& run = BeginRun(wait, kind, wait != nullptr ? wait->scheduled : Moment());

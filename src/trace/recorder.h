@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -67,7 +68,9 @@ class Recorder final : public loop::Observer {
   Moment Stamp() { return {.order = ++last_order_, .time = Now()}; }
   Run& Current();
   void EndUnqueuedRun();
+  void BeginPhase(loop::Phase phase);
   void EndPhase();
+  void NoteRoundAfterPoll(const Wait& wait);
   void NoteSleep();
   void Show(Run& run);
   void Name(Run& run, const Frame* function);
@@ -88,6 +91,7 @@ class Recorder final : public loop::Observer {
   std::shared_ptr<const Cause> last_cause_;
   PhaseSpan span_;
   bool span_shown_ = false;
+  std::optional<uint64_t> events_before_poll_;  // Set until the check phase.
   uint64_t idle_ns_ = 0;
   uint64_t last_order_ = 0;
   uint64_t last_wait_id_ = 0;

@@ -70,8 +70,8 @@ void TextSink::OnSleep(const PhaseSpan& sleep, uint64_t /*order*/) {
 }
 
 void TextSink::OnEnd(const Moment& when, std::string_view how) {
-  Report(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks", " and ",
-                      Duration(when.time), "\n"));
+  Report(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks",
+                      " and ", Duration(when.time), "\n"));
 }
 
 }  // namespace gyre::trace

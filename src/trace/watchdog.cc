@@ -20,7 +20,8 @@ constexpr std::chrono::milliseconds kInterruptPatience(50);
 constexpr int kMostLooks = 100;
 
 std::string Elapsed(Watchdog::Clock::time_point since) {
-  return Duration(std::chrono::duration<double, std::micro>(Watchdog::Clock::now() - since).count());
+  return Duration(
+      std::chrono::duration<double, std::micro>(Watchdog::Clock::now() - since).count());
 }
 
 const char* SubjectOf(Queue queue) {
@@ -131,8 +132,8 @@ void Watchdog::ReportIfStarved() {
   if (stack->site == nullptr && ++chain_.looks < kMostLooks) return;
   chain_.reported = true;
   Report(absl::StrCat("gyre: ", chain_.ticks, " ticks and ", chain_.microtasks,
-                      " microtasks in a row have starved the loop for ", Elapsed(chain_.start), "\n",
-                      StackLines(*stack)));
+                      " microtasks in a row have starved the loop for ", Elapsed(chain_.start),
+                      "\n", StackLines(*stack)));
 }
 
 void Watchdog::ReportBlockedStack() {

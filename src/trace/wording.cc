@@ -28,9 +28,18 @@ std::string_view PhaseName(loop::Phase phase) {
 
 std::string_view PlainName(std::string_view handle_type) {
   constexpr std::pair<std::string_view, std::string_view> kNames[] = {
-      {"TCPSocketWrap", "socket"}, {"TCPServerWrap", "server"},      {"PipeWrap", "pipe"},
-      {"TTYWrap", "terminal"},     {"ProcessWrap", "child process"}, {"SignalWrap", "signal"},
-      {"FSEventWrap", "fs.watch"}, {"stream.connect", "connect"}, {"stream.write", "write"}, {"stream.shutdown", "shutdown"}, {"stream.close", "close"},{"StatWatcher", "fs.watchFile"},
+      {"TCPSocketWrap", "socket"},
+      {"TCPServerWrap", "server"},
+      {"PipeWrap", "pipe"},
+      {"TTYWrap", "terminal"},
+      {"ProcessWrap", "child process"},
+      {"SignalWrap", "signal"},
+      {"FSEventWrap", "fs.watch"},
+      {"stream.connect", "connect"},
+      {"stream.write", "write"},
+      {"stream.shutdown", "shutdown"},
+      {"stream.close", "close"},
+      {"StatWatcher", "fs.watchFile"},
   };
   for (const auto& [type, name] : kNames) {
     if (type == handle_type) return name;

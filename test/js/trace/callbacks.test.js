@@ -87,6 +87,18 @@ test('a failed connection has a pending callback, and then a close callback', ()
   });
 });
 
+test('a result known during poll is pending before the check phase of that iteration', () => {
+  const callbacks = callbacksOf([
+    "require('fs').stat('.', () => {",
+    '  setImmediate(() => {});',
+    "  require('net').connect('no-such-socket').on('error', () => {});",
+    '});',
+  ]).slice(1).filter(({ kind }) => kind !== 'tick');
+  assert.deepEqual(callbacks.map(({ kind, phase }) => `${kind} in ${phase}`),
+    ['I/O in poll', 'pending in pending', 'immediate in check', 'close in close']);
+  assert.equal(new Set(callbacks.map(({ iteration }) => iteration)).size, 1);
+});
+
 test("a cause is followed through the runtime's hidden callbacks", () => {
   assert.deepEqual(summary([
     '(async function reader() {',

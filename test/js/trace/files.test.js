@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
@@ -81,6 +82,19 @@ test('the trace streams, and what SIGKILL leaves is valid', () => {
   ]);
   assert.equal(traced.run('--trace-loop=t.json').signal, 'SIGKILL');
   assert.ok(names(traced.events()).length > 1000);
+});
+
+test('a full disk ends the trace, which stays valid, and not the program', () => {
+  const traced = program([
+    'for (let i = 0; i < 2000; i++) process.nextTick(() => {});',
+    "setImmediate(() => console.log('done'));",
+  ]);
+  const { stdout, stderr } = spawnSync('sh',
+    ['-c', 'ulimit -f 300; exec "$0" --trace-loop=t.json main.js', process.execPath],
+    { cwd: traced.cwd, encoding: 'utf8' });
+  assert.equal(stdout, 'done\n');
+  assert.equal(stderr, 'gyre: cannot write t.json: File too large; the trace ends here\n');
+  assert.ok(names(traced.events()).length > 100);
 });
 
 test('a child that inherits the flag writes a file of its own', () => {

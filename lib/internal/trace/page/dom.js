@@ -8,7 +8,8 @@
  * @param {Content[]} content
  */
 function fill(element, ...content) {
-  element.replaceChildren(...content.filter((item) => item !== false && item !== undefined));
+  const children = content.filter((item) => typeof item === 'string' || item instanceof Node);
+  element.replaceChildren(...children);
   return element;
 }
 
@@ -44,6 +45,7 @@ function h(selector, ...content) {
  * @param {string} title
  * @param {() => void} onClick
  * @param {Content[]} content
+ * @returns {HTMLElement}
  */
 function button(selector, title, onClick, ...content) {
   return Object.assign(h(`button${selector}`, ...content), { title, onclick: onClick });

@@ -42,7 +42,8 @@ function whyItRuns(run) {
       return `Its ${count(run.wait.delay)} ms have passed, and the loop has reached the timers ` +
         `phase${run.iteration === 0 ? ', which it visits once before its first iteration' : ''}.`;
     case 'pending':
-      return 'The result was known at once, but is reported in the next pending phase.';
+      return 'The result was known at once, but is reported in a pending phase. The loop has ' +
+        'one before poll, and another straight after it.';
     case 'I/O':
       return run.pool
         ? `Pool thread ${run.pool.thread} did the work in ` +
@@ -94,7 +95,8 @@ function scheduling(wait) {
       return [[name, ' joins the microtask queue'], MICROTASK_RULE];
     case 'timer':
       return [[`A ${count(wait.delay)} ms timer is set for `, name],
-        `It runs in the first timers phase after that${wait.delay === 1 ? ' (0 ms means 1)' : ''}.`];
+        'It runs in the first timers phase after that.' +
+        (wait.delay === 1 ? ' A delay of 0 also means 1 ms.' : '')];
     case 'immediate':
       return [[name, ' joins the immediates'], 'It runs in the next check phase.'];
     case 'close':

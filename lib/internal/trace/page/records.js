@@ -3,7 +3,9 @@
 // Reads the records that src/trace/page.cc writes. Each is an array whose first item is its type,
 // and whose other items are the parameters below. An id of 0 means none.
 
-/** @typedef {[order: number, time: number, cause: number, stack: number, site: number]} RawMoment */
+/**
+ * @typedef {[order: number, time: number, cause: number, stack: number, site: number]} RawMoment
+ */
 
 class Reader {
   /** @type {Trace} */

@@ -109,7 +109,8 @@ class SourcePanel {
     const first = Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - SPARE_LINES);
     const end = Math.ceil((scrollTop + clientHeight) / LINE_HEIGHT) + SPARE_LINES;
     this.#lines.style.paddingTop = `${first * LINE_HEIGHT}px`;
-    update(this.#lines, ...lines.slice(first, end).map((text, i) => this.#line(text, first + i + 1)),
+    update(this.#lines,
+      ...lines.slice(first, end).map((text, i) => this.#line(text, first + i + 1)),
       lines.length === 0 && h('p.hint', 'The trace holds no source for this.'));
   }
 

@@ -43,7 +43,7 @@ function phaseBars({ runs, sleeps }) {
  * @returns {Lane[]}
  */
 function listLanes(trace) {
-  const byQueue = Map.groupBy(trace.runs, queueOf);
+  const byQueue = Map.groupBy(trace.runs, (run) => queueOf(run));
   // A larger pool shares the lanes.
   const byThread = Map.groupBy(trace.runs.filter((run) => run.pool),
     (run) => (run.pool.thread - 1) % MOST_THREADS);
