@@ -70,7 +70,7 @@ class Domain extends EventEmitter {
   add(emitter) {
     if (emitter.domain === this) return;
     emitter.domain?.remove(emitter);
-    for (let owner = /** @type {any} */ (this).domain; owner; owner = owner.domain) {
+    for (let owner = /** @type {any} */ (this); owner; owner = owner.domain) {
       if (owner === emitter) return;
     }
     setDomain(emitter, this);

@@ -1,7 +1,7 @@
 'use strict';
 
 const { getContext, setContext } = require('../../prelude/context.js');
-const { codedError } = require('../errors.js');
+const { codedError, invalidThis } = require('../errors.js');
 const { validateFunction, validateString } = require('../validate.js');
 const { announce, destroy, enter, hooks, identify, leave } = require('./execution.js');
 
@@ -12,6 +12,13 @@ const kExecution = Symbol('execution');
 
 /** @type {FinalizationRegistry<number>} */
 const abandoned = new FinalizationRegistry(destroy);
+
+/** @param {AsyncResource} resource */
+function executionOf(resource) {
+  const execution = resource?.[kExecution];
+  if (execution === undefined) throw invalidThis('AsyncResource');
+  return execution;
+}
 
 class AsyncResource {
   /**
@@ -42,29 +49,30 @@ class AsyncResource {
    * @param {...unknown} args
    */
   runInAsyncScope(fn, thisArg, ...args) {
+    const execution = executionOf(this);
     const outer = getContext();
     setContext(this[kContext]);
-    enter(this[kExecution]);
+    enter(execution);
     try {
       return apply(fn, thisArg, args);
     } finally {
-      leave(this[kExecution]);
+      leave(execution);
       setContext(outer);
     }
   }
 
   emitDestroy() {
     abandoned.unregister(this);
-    destroy(this[kExecution].id);
+    destroy(executionOf(this).id);
     return this;
   }
 
   asyncId() {
-    return this[kExecution].id;
+    return executionOf(this).id;
   }
 
   triggerAsyncId() {
-    return this[kExecution].triggerId;
+    return executionOf(this).triggerId;
   }
 
   /**

@@ -198,11 +198,14 @@ class DefaultSerializer extends Serializer {
 class DefaultDeserializer extends Deserializer {
   _readHostObject() {
     const type = VIEW_TYPES[this.readUint32()];
-    if (type === undefined) throw new Error('Unable to deserialize cloned data.');
     const bytes = this.readRawBytes(this.readUint32());
     if (type === 'Buffer') return bytes;
+    const View = type && Reflect.get(globalThis, type);
+    if (!View || bytes.length % (View.BYTES_PER_ELEMENT ?? 1) !== 0) {
+      throw new Error('Unable to deserialize cloned data.');
+    }
     // A copy is aligned for any element size.
-    return new (Reflect.get(globalThis, type))(new Uint8Array(bytes).buffer);
+    return new View(new Uint8Array(bytes).buffer);
   }
 }
 

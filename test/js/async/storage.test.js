@@ -132,3 +132,12 @@ test('hooks link a continuation to what triggered it', () => {
   });
   assert.deepEqual(lines, ['request']);
 });
+
+test("a resource's method on another object fails, and leaves the current execution alone", () => {
+  const id = executionAsyncId();
+  for (const method of ['runInAsyncScope', 'emitDestroy', 'asyncId', 'triggerAsyncId']) {
+    const call = () => AsyncResource.prototype[method].call({}, () => {});
+    assert.throws(call, { code: 'ERR_INVALID_THIS' });
+  }
+  assert.equal(executionAsyncId(), id);
+});

@@ -58,3 +58,12 @@ test('an error outside every domain is still fatal', () => {
   assert.match(stderr, /Error: outside/);
   assert.equal(status, 1);
 });
+
+test('a domain cannot be its own member, which would make a loop of owners', () => {
+  const { lines } = runAlone(() => {
+    const domain = require('node:domain').create();
+    domain.add(domain);
+    console.log(domain.members.length);
+  });
+  assert.deepEqual(lines, ['0']);
+});

@@ -74,3 +74,9 @@ test('a heap snapshot names what is alive', () => {
   });
   assert.deepEqual(lines, ['true']);
 });
+
+test('a view whose bytes are no whole number of elements is refused as damaged', () => {
+  const bytes = v8.serialize(new Float64Array(1));
+  bytes[bytes.length - 9] = 7;
+  assert.throws(() => v8.deserialize(bytes), /Unable to deserialize/);
+});
