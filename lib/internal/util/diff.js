@@ -2,10 +2,13 @@
 
 const { validateString } = require('../validate.js');
 
+const MOST_EDITS = 4000;
+
 /** @typedef {[change: 1 | 0 | -1, item: string]} Edit 1: only in actual; -1: only in expected. */
 
 /**
- * The shortest edit script between two lists.
+ * The shortest edit script between two lists. Finding one takes time in the square of its length,
+ * so past MOST_EDITS all of one list is replaced by all of the other.
  * @param {string[]} actual
  * @param {string[]} expected
  * @param {(a: string, b: string) => boolean} [comparator] Of two that match, the longer is kept.
@@ -13,7 +16,13 @@ const { validateString } = require('../validate.js');
  */
 function editScript(actual, expected, comparator) {
   /** @type {{ added: boolean, removed: boolean, count: number }[]} */
-  const runs = require('vendor:diff').diffArrays(actual, expected, { comparator });
+  const runs = require('vendor:diff').diffArrays(actual, expected, {
+    comparator,
+    maxEditLength: MOST_EDITS,
+  }) ?? [
+    { added: false, removed: true, count: actual.length },
+    { added: true, removed: false, count: expected.length },
+  ];
   /** @type {Edit[]} */
   const edits = [];
   let left = 0;

@@ -11,7 +11,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { StringDecoder } = require('node:string_decoder');
 const { test } = require('node:test');
-const { promisify } = require('node:util');
+const { diff, promisify } = require('node:util');
 const v8 = require('node:v8');
 const vm = require('node:vm');
 const zlib = require('node:zlib');
@@ -58,6 +58,13 @@ test('nesting that is too deep', async () => {
   await refuses(() => v8.serialize(deep()), RangeError);
   await refuses(() => assert.deepEqual(deep(), deep()), RangeError);
   await refuses(() => new vm.Script('('.repeat(100_000)), RangeError);
+});
+
+test('a difference that is too long to find', () => {
+  const kept = (length) =>
+    diff(`=${'a'.repeat(length)}`, `=${'b'.repeat(length)}`).filter(([change]) => change === 0);
+  assert.deepEqual(kept(100), [[0, '=']]);
+  assert.deepEqual(kept(2001), []);
 });
 
 test('a heap that is full', (t) => {
