@@ -1,11 +1,11 @@
 'use strict';
 
-const { warnExperimental } = require('../internal/experimental.js');
 const { option } = require('../internal/options.js');
 const { validateObject, validateOneOf } = require('../internal/validate.js');
 const contexts = require('../internal/vm/contexts.js');
 const { USE_MAIN_CONTEXT_DEFAULT_LOADER } = require('../internal/vm/imports.js');
 const { Script, compileFunction } = require('../internal/vm/script.js');
+const { warnExperimental } = require('../internal/warn-once.js');
 
 const { DONT_CONTEXTIFY, createContext, isContext } = contexts;
 

@@ -7,10 +7,9 @@ const { invalidArgType, invalidArgValue } = require('../errors.js');
 const { fileURLToPath, isURL } = require('../file-url.js');
 const { toSignalNumber } = require('../signals.js');
 const validate = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 
 const DEFAULT_MAX_BUFFER = 1024 * 1024;
-
-let warnedOfShellArgs = false;
 
 /**
  * @param {unknown} value
@@ -105,9 +104,7 @@ function toEnvPairs(env) {
 }
 
 function warnOfShellArgs() {
-  if (warnedOfShellArgs) return;
-  warnedOfShellArgs = true;
-  process.emitWarning(
+  warnOnce(
     'Passing args to a child process with shell option true can lead to security ' +
       'vulnerabilities, as the arguments are not escaped, only concatenated.',
     'DeprecationWarning',

@@ -7,6 +7,7 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgValue } = require('../errors.js');
 const { option } = require('../options.js');
 const { validateBoolean, validateInteger, validateOneOf } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 const { METHODS } = require('./constants.js');
 const dialect = require('./dialect.js');
 
@@ -74,8 +75,6 @@ function storeParserOptions({ maxHeaderSize, insecureHTTPParser, httpValidation 
   target.httpValidation = httpValidation;
 }
 
-let warnedOfInsecurity = false;
-
 /**
  * @param {ParserOptions | HttpEmitter} options
  * @returns {HttpValidation}
@@ -84,8 +83,7 @@ function validationOf({ httpValidation, insecureHTTPParser }) {
   if (httpValidation) return httpValidation;
   if (insecureHTTPParser !== undefined) return insecureHTTPParser ? 'insecure' : 'strict';
   if (!option('--insecure-http-parser')) return 'strict';
-  if (!warnedOfInsecurity) process.emitWarning('Using insecure HTTP parsing');
-  warnedOfInsecurity = true;
+  warnOnce('Using insecure HTTP parsing');
   return 'insecure';
 }
 

@@ -4,13 +4,12 @@
 
 const { option } = require('../options.js');
 const { dirname } = require('../path/posix.js');
+const { warnOnce } = require('../warn-once.js');
 
 /** @typedef {CommonJs.Module} CommonJsModule */
 
 /** @type {WeakMap<object, CommonJsModule | null | undefined>} */
 const parents = new WeakMap();
-
-let warnedAboutParent = false;
 
 /**
  * @param {CommonJsModule | null | undefined} parent
@@ -49,9 +48,8 @@ function Module(id = '', parent = undefined) {
 }
 
 function warnAboutParent() {
-  if (warnedAboutParent || !option('--pending-deprecation')) return;
-  warnedAboutParent = true;
-  process.emitWarning(
+  if (!option('--pending-deprecation')) return;
+  warnOnce(
     'module.parent is deprecated due to accuracy issues. ' +
       'Please use require.main to find program entry point instead.',
     'DeprecationWarning',

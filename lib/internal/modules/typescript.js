@@ -3,8 +3,8 @@
 // Runs TypeScript by blanking out its types, which leaves every line and column where it was.
 
 const { codedError } = require('../errors.js');
-const { warnExperimental } = require('../experimental.js');
 const { validateObject, validateOneOf, validateString } = require('../validate.js');
+const { warnExperimental } = require('../warn-once.js');
 const { showLocationInStack } = require('./errors.js');
 
 /** @type {Record<string, string>} */

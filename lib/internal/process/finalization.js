@@ -3,13 +3,13 @@
 // process.finalization: callbacks for objects that are still reachable when the process ends.
 
 const { invalidArgType } = require('../errors.js');
+const { warnExperimental } = require('../warn-once.js');
 
 /** @typedef {{ ref: WeakRef<object>, event: string, listener: () => void }} Registration */
 
 /** @type {Set<Registration>} */
 const registrations = new Set();
 const collected = new FinalizationRegistry(forget);
-let warned = false;
 
 /** @param {Registration} registration */
 function forget(registration) {
@@ -26,12 +26,7 @@ function registrar(event) {
    */
   return (target, callback) => {
     if (Object(target) !== target) throw invalidArgType('obj', 'Object', target);
-    if (!warned) {
-      warned = true;
-      process.emitWarning(
-        'process.finalization is an experimental feature and might change at any time',
-        'ExperimentalWarning');
-    }
+    warnExperimental('process.finalization');
     const registration = watch(new WeakRef(target), event, callback);
     collected.register(target, registration, registration);
   };

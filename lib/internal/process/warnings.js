@@ -8,12 +8,12 @@ const { option, optionList } = require('../options.js');
 const { basename } = require('../path/posix.js');
 const { writeDirect } = require('../stdio-write.js');
 const { validateString } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 
 /** @typedef {Error & { code?: string, detail?: string }} Warning */
 /** @typedef {{ type?: string, code?: string, ctor?: Function, detail?: string }} Description */
 
 let hintShown = false;
-let warnedOfEnvironmentValue = false;
 
 /**
  * After the message come an options object, or any leading part of (type, code) and then a ctor.
@@ -106,9 +106,8 @@ function printWarning(value) {
 }
 
 function warnOfEnvironmentValue() {
-  if (warnedOfEnvironmentValue || !option('--pending-deprecation')) return;
-  warnedOfEnvironmentValue = true;
-  emitWarning(
+  if (!option('--pending-deprecation')) return;
+  warnOnce(
     'Assigning any value other than a string, number, or boolean to a process.env property is ' +
     'deprecated. Please make sure to convert the value to a string before setting process.env ' +
     'with it.', 'DeprecationWarning', 'DEP0104');

@@ -5,6 +5,7 @@
 const { Buffer } = require('../../node/buffer.js');
 const { AbortError, invalidArgType } = require('../errors.js');
 const { validateObject, validateOneOf } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 const { ReadableStream, WritableStream } = require('../web/streams.js');
 const { finished } = require('./classes.js');
 const { streamPart } = require('./parts.js');
@@ -137,8 +138,6 @@ function writable(stream) {
   }, strategyFor(stream.writableObjectMode, stream.writableHighWaterMark));
 }
 
-let warnedOfType = false;
-
 /**
  * @param {any} stream
  * @param {{ readableType?: 'bytes', type?: 'bytes' }} [options]
@@ -148,9 +147,8 @@ function duplex(stream, options = {}) {
     throw invalidArgType('duplex', 'stream.Duplex', stream);
   }
   validateObject(options, 'options');
-  if (options.readableType === undefined && options.type !== undefined && !warnedOfType) {
-    warnedOfType = true;
-    process.emitWarning(
+  if (options.readableType === undefined && options.type !== undefined) {
+    warnOnce(
       "Passing 'options.type' to Duplex.toWeb() is deprecated. " +
       "To specify the ReadableStream type, use 'options.readableType'.",
       'DeprecationWarning', 'DEP0201');

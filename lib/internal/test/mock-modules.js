@@ -3,7 +3,6 @@
 // mock.module(): stands in for a module in later calls of require() and import.
 
 const { invalidArgValue, invalidState } = require('../errors.js');
-const { warnExperimental } = require('../experimental.js');
 const { isURL, pathToFileHref } = require('../file-url.js');
 const { isBuiltin } = require('../modules/builtins.js');
 const { Module } = require('../modules/cjs.js');
@@ -13,6 +12,7 @@ const { readModule } = require('../modules/esm/source.js');
 const { toHref } = require('../modules/href.js');
 const { settings } = require('../modules/settings.js');
 const { validateBoolean, validateObject, validateString } = require('../validate.js');
+const { warnExperimental } = require('../warn-once.js');
 
 /** @typedef {import('../url/whatwg.js').URL} URL */
 

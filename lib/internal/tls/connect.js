@@ -5,19 +5,15 @@ const { codedError, invalidArgValue } = require('../errors.js');
 const { normalizeConnectArgs } = require('../net/arguments.js');
 const { isIP } = require('../net/ip.js');
 const { validateFunction, validateNumber } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 const { TLSSocket, handshakeOf } = require('./socket.js');
 
 const SMALLEST_DH_BITS = 1024;
 
-let warnedOfInsecurity = false;
-
 function rejectsByDefault() {
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;
-  if (!warnedOfInsecurity) {
-    process.emitWarning('Setting the NODE_TLS_REJECT_UNAUTHORIZED environment variable to \'0\' ' +
-      'makes TLS connections and HTTPS requests insecure by disabling certificate verification.');
-  }
-  warnedOfInsecurity = true;
+  warnOnce('Setting the NODE_TLS_REJECT_UNAUTHORIZED environment variable to \'0\' ' +
+    'makes TLS connections and HTTPS requests insecure by disabling certificate verification.');
   return false;
 }
 

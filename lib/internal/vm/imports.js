@@ -4,10 +4,10 @@
 
 const { isModuleNamespaceObject } = require('../../node/util/types.js');
 const { codedError } = require('../errors.js');
-const { warnExperimental } = require('../experimental.js');
 const { DEFAULT_LOADER, importers } = require('../modules/referrers.js');
 const { option } = require('../options.js');
 const { validateFunction } = require('../validate.js');
+const { warnExperimental } = require('../warn-once.js');
 
 /** @typedef {import('../modules/referrers.js').Importer} Importer */
 

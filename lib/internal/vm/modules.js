@@ -3,11 +3,11 @@
 // vm.Module and its two kinds, which --experimental-vm-modules turns on.
 
 const { codedError, invalidArgType, invalidArgValue, invalidThis } = require('../errors.js');
-const { warnExperimental } = require('../experimental.js');
 const { ModuleRecord } = require('../modules/esm/record.js');
 const { importers } = require('../modules/referrers.js');
 const { validateArray, validateFunction, validateObject, validateString } =
   require('../validate.js');
+const { warnExperimental } = require('../warn-once.js');
 const { realms, runLimited } = require('./contexts.js');
 const { importerFor } = require('./imports.js');
 const { createCachedData, unitFromOptions } = require('./script.js');

@@ -5,6 +5,7 @@
 
 const { AsyncLocalStorage } = require('../../../node/async_hooks.js');
 const { codedError } = require('../../errors.js');
+const { warnOnce } = require('../../warn-once.js');
 const { checkResult, loadByDefault, resolveByDefault } = require('../hooks.js');
 const { toHref } = require('../href.js');
 const { settings } = require('../settings.js');
@@ -127,19 +128,14 @@ async function fetchGraph(specifier, parentURL, attributes) {
   return fetchImports(await fetchOne(specifier, parentURL, attributes));
 }
 
-let hasWarned = false;
-
 /**
  * @param {string | URL} specifier
  * @param {string | URL | { parentURL?: string | URL, data?: unknown }} [parent]
  * @param {{ parentURL?: string | URL, data?: unknown }} [options]
  */
 function register(specifier, parent, options) {
-  if (!hasWarned) {
-    hasWarned = true;
-    const message = '`module.register()` is deprecated. Use `module.registerHooks()` instead.';
-    process.emitWarning(message, 'DeprecationWarning', 'DEP0205');
-  }
+  const message = '`module.register()` is deprecated. Use `module.registerHooks()` instead.';
+  warnOnce(message, 'DeprecationWarning', 'DEP0205');
   const isOptions = typeof parent === 'object' && parent !== null && !('href' in parent);
   const { parentURL = 'data:', data } = isOptions ? parent : { ...options, parentURL: parent };
   addHooks(`${specifier}`, toHref(`${parentURL}`), data);
