@@ -11,8 +11,8 @@ const { ClientRequest } = require('../internal/http/request.js');
 const { ServerResponse } = require('../internal/http/response.js');
 const { connectionListener, serverArguments, serverMembers, setUpServer } =
   require('../internal/http/server.js');
+const { inherit } = require('../internal/inherit.js');
 const { defineLazy } = require('../internal/lazy.js');
-const { inherit } = require('../internal/net/members.js');
 const { validateInteger, validateObject } = require('../internal/validate.js');
 const net = require('./net.js');
 

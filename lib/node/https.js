@@ -4,7 +4,7 @@ const { GLOBAL_AGENT_OPTIONS } = require('../internal/http/agent.js');
 const { ClientRequest, requestArguments } = require('../internal/http/request.js');
 const { connectionListener, serverArguments, serverMembers, setUpServer } =
   require('../internal/http/server.js');
-const { inherit } = require('../internal/net/members.js');
+const { inherit } = require('../internal/inherit.js');
 const { Agent } = require('../internal/tls/agent.js');
 const tls = require('./tls.js');
 

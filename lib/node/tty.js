@@ -1,8 +1,8 @@
 'use strict';
 
 const { codedError } = require('../internal/errors.js');
+const { inherit } = require('../internal/inherit.js');
 const { TerminalHandle } = require('../internal/net/handles.js');
-const { inherit } = require('../internal/net/members.js');
 const { Socket } = require('../internal/net/socket.js');
 const { errnoError, systemError } = require('../internal/system-errors.js');
 const { getColorDepth, hasColors } = require('../internal/tty/color-depth.js');

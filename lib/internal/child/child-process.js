@@ -3,9 +3,9 @@
 const diagnostics = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { EventEmitter } = require('../events/emitter.js');
+const { inherit } = require('../inherit.js');
 const { statusIs } = require('../net/errors.js');
 const { PipeHandle } = require('../net/handles.js');
-const { inherit } = require('../net/members.js');
 const { openHandles } = require('../net/open-handles.js');
 const { signalName, toSignalNumber } = require('../signals.js');
 const { errnoError } = require('../system-errors.js');

@@ -6,8 +6,8 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType, invalidArgValue } = require('../errors.js');
 const { validatePort } = require('../net/arguments.js');
 const { isIP } = require('../net/ip.js');
-const { startTiming } = require('../net/timing.js');
 const { option } = require('../options.js');
+const { startTiming } = require('../perf/observed.js');
 const validate = require('../validate.js');
 
 const native = binding('dns');

@@ -5,7 +5,7 @@
 const net = require('../../node/net.js');
 const { invalidArgType } = require('../errors.js');
 const { EventEmitter } = require('../events/emitter.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { kTakeInput } = require('../net/transport.js');
 const { validateNumber, validateOneOf } = require('../validate.js');
 const { Proxy, startUpEnv } = require('./proxy.js');

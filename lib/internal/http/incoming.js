@@ -1,7 +1,7 @@
 'use strict';
 
 const { nextTick } = require('../../prelude/ticks.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { Readable, finished } = require('../stream/classes.js');
 
 /** Where these are repeated, the first one counts. */

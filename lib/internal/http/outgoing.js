@@ -5,7 +5,7 @@
 const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType, unknownEncoding } = require('../errors.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { Stream } = require('../stream/classes.js');
 const { streamError } = require('../stream/errors.js');
 const { streamPart } = require('../stream/parts.js');

@@ -2,7 +2,7 @@
 
 const { channel } = require('../../node/diagnostics_channel.js');
 const { codedError, invalidArgValue } = require('../errors.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { validateInteger, validateObject } = require('../validate.js');
 const { STATUS_CODES } = require('./constants.js');
 const { headersSent, invalidChar, invalidStatusCode } = require('./errors.js');

@@ -6,6 +6,7 @@ const { channel } = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
+const { startTiming } = require('../perf/observed.js');
 const { addressError } = require('../system-errors.js');
 const validate = require('../validate.js');
 const { validatePort } = require('./arguments.js');
@@ -14,7 +15,6 @@ const errors = require('./errors.js');
 const { PipeHandle, TcpHandle } = require('./handles.js');
 const { isIP } = require('./ip.js');
 const { attachHandle, stateOf } = require('./socket.js');
-const { startTiming } = require('./timing.js');
 const { kWrapTransport } = require('./transport.js');
 
 /** @typedef {{ address: string, family: number }} Candidate Family 0 is a local socket. */

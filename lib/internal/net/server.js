@@ -4,13 +4,13 @@ const { channel } = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType } = require('../errors.js');
 const { EventEmitter } = require('../events/emitter.js');
+const { inherit } = require('../inherit.js');
 const { streamPart } = require('../stream/parts.js');
 const { errnoError } = require('../system-errors.js');
 const { validateNumber } = require('../validate.js');
 const { validateBlockList } = require('./arguments.js');
 const { serverNotRunning } = require('./errors.js');
 const { listen } = require('./listen.js');
-const { inherit } = require('./members.js');
 const { Socket, stateOf } = require('./socket.js');
 
 /** @typedef {import('./transport.js').AddressInfo} AddressInfo */

@@ -4,6 +4,7 @@ const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { invalidArgValue, outOfRange } = require('../errors.js');
+const { inherit } = require('../inherit.js');
 const { Duplex } = require('../stream/classes.js');
 const { errnoError } = require('../system-errors.js');
 const { validateFunction, validateInt32, validateNumber } = require('../validate.js');
@@ -11,7 +12,6 @@ const { normalizeConnectArgs, validateBlockList } = require('./arguments.js');
 const errors = require('./errors.js');
 const { handleForDescriptor } = require('./handles.js');
 const { SocketInput, toError } = require('./input.js');
-const { inherit } = require('./members.js');
 const { TcpOptions } = require('./tcp-options.js');
 const { QUEUED, kTakeInput } = require('./transport.js');
 

@@ -2,6 +2,8 @@
 
 // How gyre's own modules report timings. They pay one look-up unless an observer wants the type.
 
+const { now } = require('../../prelude/clock.js');
+
 /** @type {Set<string>} The entry types that some PerformanceObserver is watching. */
 const observedTypes = new Set();
 
@@ -11,14 +13,17 @@ function isObserved(type) {
 }
 
 /**
- * Reports something that began at `startTime` and has just ended.
- * @param {string} type
+ * Starts a performance entry, if anyone observes its type.
+ * @param {'net' | 'dns' | 'http'} type
  * @param {string} name
- * @param {number} startTime
- * @param {object} detail
+ * @returns {((detail: object) => void) | null} What publishes it.
  */
-function publishTiming(type, name, startTime, detail) {
-  if (isObserved(type)) require('./observer.js').publishSpan(type, name, startTime, detail);
+function startTiming(type, name) {
+  if (!isObserved(type)) return null;
+  const startTime = now();
+  return (detail) => {
+    if (isObserved(type)) require('./observer.js').publishSpan(type, name, startTime, detail);
+  };
 }
 
-module.exports = { isObserved, observedTypes, publishTiming };
+module.exports = { isObserved, observedTypes, startTiming };

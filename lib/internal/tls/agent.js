@@ -4,7 +4,7 @@
 
 const tls = require('../../node/tls.js');
 const { Agent: HttpAgent } = require('../http/agent.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { toBytes } = require('./bytes.js');
 
 const DEFAULT_CACHED_SESSIONS = 100;

@@ -2,7 +2,7 @@
 
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { codedError, invalidArgType } = require('../errors.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { Server: NetServer } = require('../net/server.js');
 const { validateNumber, validateObject } = require('../validate.js');
 const { createSecureContext, handleOf } = require('./context.js');

@@ -3,7 +3,7 @@
 const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType, unsupported } = require('../errors.js');
-const { inherit } = require('../net/members.js');
+const { inherit } = require('../inherit.js');
 const { Socket, attachHandle } = require('../net/socket.js');
 const { kWrapTransport } = require('../net/transport.js');
 const validate = require('../validate.js');
