@@ -300,13 +300,18 @@ class AbortError extends Error {
   }
 }
 
+/** @param {{ reason?: unknown } | undefined} signal */
+function abortError(signal) {
+  return new AbortError(undefined, { cause: signal?.reason });
+}
+
 module.exports = {
   AbortError,
+  abortError,
   captureCodedStack,
   codedError,
   codedHeading,
   describeType,
-  formatList,
   illegalConstructor,
   invalidArgType,
   invalidArgValue,

@@ -53,21 +53,39 @@ function errnoError(errno, syscall, detail) {
 }
 
 /**
- * "connect ECONNREFUSED 127.0.0.1:80". A failure to listen also spells the code out.
+ * @param {Function} maker
+ * @param {string} heading
  * @param {number} errno
  * @param {string} syscall
  * @param {string | null} [address]
  * @param {number} [port]
  */
-function addressError(errno, syscall, address, port) {
-  let message = `${syscall} ${names.name(errno)}`;
-  if (syscall === 'listen') message += `: ${names.message(errno)}`;
+function makeForAddress(maker, heading, errno, syscall, address, port) {
+  let message = heading;
   if (port !== undefined && port > 0) message += ` ${address}:${port}`;
   else if (address) message += ` ${address}`;
-  const error = make(addressError, message, errno, syscall);
+  const error = make(maker, message, errno, syscall);
   error.address = address;
   if (port) error.port = port;
   return error;
+}
+
+/**
+ * "connect ECONNREFUSED 127.0.0.1:80"
+ * @type {(errno: number, syscall: string, address?: string | null, port?: number) => Error}
+ */
+function addressError(errno, syscall, address, port) {
+  const heading = `${syscall} ${names.name(errno)}`;
+  return makeForAddress(addressError, heading, errno, syscall, address, port);
+}
+
+/**
+ * "listen EADDRINUSE: address already in use 127.0.0.1:80"
+ * @type {typeof addressError}
+ */
+function bindError(errno, syscall, address, port) {
+  const heading = `${syscall} ${names.name(errno)}: ${names.message(errno)}`;
+  return makeForAddress(bindError, heading, errno, syscall, address, port);
 }
 
 /**
@@ -135,4 +153,4 @@ Object.defineProperty(SystemError.prototype, Symbol.for('nodejs.util.inspect.cus
   configurable: true,
 });
 
-module.exports = { addressError, errnoError, fileError, systemError };
+module.exports = { addressError, bindError, errnoError, fileError, systemError };

@@ -132,7 +132,18 @@ function validateOneOf(value, name, choices) {
   throw invalidArgValue(name, value, `must be one of: ${shown.join(', ')}`);
 }
 
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function refuseNullBytes(value, name) {
+  if (typeof value === 'string' && value.includes('\0')) {
+    throw invalidArgValue(name, value, 'must be a string without null bytes');
+  }
+}
+
 module.exports = {
+  refuseNullBytes,
   validateAbortSignal,
   validateArray,
   validateBoolean,

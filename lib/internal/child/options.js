@@ -21,19 +21,9 @@ const isAbsent = (value) => value === undefined || value === null;
  * @param {unknown} value
  * @param {string} name
  */
-function refuseNullBytes(value, name) {
-  if (typeof value === 'string' && value.includes('\0')) {
-    throw invalidArgValue(name, value, 'must be a string without null bytes');
-  }
-}
-
-/**
- * @param {unknown} value
- * @param {string} name
- */
 function validateText(value, name) {
   validate.validateString(value, name);
-  refuseNullBytes(value, name);
+  validate.refuseNullBytes(value, name);
 }
 
 /**
@@ -41,7 +31,7 @@ function validateText(value, name) {
  * @param {string} name
  */
 function validateTexts(values, name) {
-  values.forEach((value, index) => refuseNullBytes(value, `${name}[${index}]`));
+  values.forEach((value, index) => validate.refuseNullBytes(value, `${name}[${index}]`));
 }
 
 /**
@@ -86,7 +76,7 @@ function validateOptions(options) {
   if (!isAbsent(shell) && typeof shell !== 'boolean' && typeof shell !== 'string') {
     throw invalidArgType('options.shell', ['boolean', 'string'], shell);
   }
-  refuseNullBytes(shell, 'options.shell');
+  validate.refuseNullBytes(shell, 'options.shell');
   if (!isAbsent(argv0)) validateText(argv0, 'options.argv0');
 }
 
@@ -96,8 +86,8 @@ function toEnvPairs(env) {
   for (const name in env) {
     const value = env[name];
     if (value === undefined) continue;
-    refuseNullBytes(name, `options.env['${name}']`);
-    refuseNullBytes(value, `options.env['${name}']`);
+    validate.refuseNullBytes(name, `options.env['${name}']`);
+    validate.refuseNullBytes(value, `options.env['${name}']`);
     pairs.push(`${name}=${value}`);
   }
   return pairs;
@@ -203,7 +193,6 @@ module.exports = {
   DEFAULT_MAX_BUFFER,
   isAbsent,
   killSignalOf,
-  refuseNullBytes,
   shellOptions,
   sortExecArgs,
   toLaunchOptions,

@@ -2,9 +2,11 @@
 
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
-const { AbortError } = require('../errors.js');
+const { abortError } = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
-const { validateAbortSignal, validateArray, validateObject } = require('../validate.js');
+const {
+  refuseNullBytes, validateAbortSignal, validateArray, validateObject,
+} = require('../validate.js');
 const { ChildProcess } = require('./child-process.js');
 const { channelRequired } = require('./errors.js');
 const checks = require('./options.js');
@@ -20,7 +22,7 @@ const EVAL_FLAGS = ['-e', '--eval', '-p', '--print', '-pe'];
 function killOnAbort(child, signal, killSignal) {
   const abort = () => {
     if (!child.kill(killSignal)) return;
-    child.emit('error', new AbortError(undefined, { cause: signal.reason }));
+    child.emit('error', abortError(signal));
   };
   if (signal.aborted) {
     nextTick(abort);
@@ -81,7 +83,7 @@ function fork(modulePath, givenArgs, givenOptions) {
   /** @type {ChildOptions} */
   const options = Object.assign(Object.create(null), rawOptions, { shell: false });
   const execPath = options.execPath || process.execPath;
-  checks.refuseNullBytes(execPath, 'options.execPath');
+  refuseNullBytes(execPath, 'options.execPath');
   const flags = options.execArgv || inheritedFlags();
   checks.validateTexts(flags, 'options.execArgv');
   if (!Array.isArray(options.stdio)) {

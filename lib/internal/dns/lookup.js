@@ -84,9 +84,7 @@ function readOptions(options) {
  */
 function toQuery(hostname, options) {
   if (hostname) validate.validateString(hostname, 'hostname');
-  if (hostname && hostname.includes('\0')) {
-    throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
-  }
+  validate.refuseNullBytes(hostname, 'hostname');
   if (typeof options === 'number') {
     validate.validateOneOf(options, 'family', FAMILIES);
     return { hostname, ...readOptions({ family: options }) };

@@ -2,7 +2,7 @@
 
 // Events as promises: `events.once` and `events.on`.
 
-const { AbortError, invalidArgType } = require('../errors.js');
+const { abortError, invalidArgType } = require('../errors.js');
 const { validateAbortSignal, validateInteger, validateObject } = require('../validate.js');
 const { addAbortListener } = require('./abort-listener.js');
 
@@ -58,11 +58,6 @@ class Subscriptions {
   clear() {
     for (const undo of this.#undo.splice(0)) undo();
   }
-}
-
-/** @param {Signal} signal */
-function abortError(signal) {
-  return new AbortError(undefined, { cause: signal.reason });
 }
 
 /** @param {{ signal?: Signal }} options */

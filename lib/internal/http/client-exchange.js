@@ -6,8 +6,8 @@ const { Buffer } = require('../../node/buffer.js');
 const { channel } = require('../../node/diagnostics_channel.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
+const { connectionReset } = require('../net/errors.js');
 const { kServerIdleLimit } = require('./agent.js');
-const { connectionReset } = require('./errors.js');
 const { IncomingMessage, applyHead, complete, kFieldLimit, pushBody, settle } =
   require('./incoming.js');
 const { emitClose, notifyDrained } = require('./outgoing.js');

@@ -32,9 +32,6 @@ const lengthMismatch = (actual, declared) => codedError(Error, 'ERR_HTTP_CONTENT
   `Response body's content-length of ${actual} byte(s) does not match the content-length of ` +
   `${declared} byte(s) set in header`);
 
-/** @param {string} message */
-const connectionReset = (message) => Object.assign(new Error(message), { code: 'ECONNRESET' });
-
 module.exports = {
-  connectionReset, headersSent, invalidChar, invalidStatusCode, invalidToken, lengthMismatch,
+  headersSent, invalidChar, invalidStatusCode, invalidToken, lengthMismatch,
 };

@@ -1,6 +1,6 @@
 'use strict';
 
-const { codedError, invalidArgType } = require('../errors.js');
+const { codedError, describeType, invalidArgType } = require('../errors.js');
 
 const kNormalized = Symbol('normalized');
 
@@ -44,13 +44,8 @@ function validatePort(port, name = 'Port') {
   const readable = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
   const number = readable ? Number(port) : NaN;
   if (Number.isInteger(number) && number >= 0 && number <= 0xffff) return number;
-  const { message } = invalidArgType(name, 'number', port);
-  const received = message.slice(message.indexOf('Received'));
-  throw codedError(
-    RangeError,
-    'ERR_SOCKET_BAD_PORT',
-    `${name} should be >= 0 and < 65536. ${received}.`,
-  );
+  const message = `${name} should be >= 0 and < 65536. Received ${describeType(port)}.`;
+  throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', message);
 }
 
 /**

@@ -1,9 +1,9 @@
 'use strict';
 
 const { codedError, invalidArgValue } = require('../errors.js');
+const { bindError } = require('../system-errors.js');
 const { validateBoolean, validateObject, validateString } = require('../validate.js');
 const { validatePort } = require('./arguments.js');
-const { bindError } = require('./errors.js');
 const { TcpHandle } = require('./handles.js');
 const { isIP } = require('./ip.js');
 const { bindPath, bindTcp } = require('./listen.js');

@@ -5,7 +5,7 @@
 const { channel } = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
-const { codedError, invalidArgType, invalidArgValue } = require('../errors.js');
+const { invalidArgType, missingArgs } = require('../errors.js');
 const { startTiming } = require('../perf/observed.js');
 const { addressError } = require('../system-errors.js');
 const validate = require('../validate.js');
@@ -244,9 +244,7 @@ function connectTcp(socket, options) {
   const { localAddress, localPort, lookup, port } = options;
   const host = options.host || 'localhost';
   validate.validateString(host, 'options.host');
-  if (host.includes('\0')) {
-    throw invalidArgValue('options.host', host, 'must be a string without null bytes');
-  }
+  validate.refuseNullBytes(host, 'options.host');
   if (localAddress && !isIP(localAddress)) throw errors.invalidIpAddress(localAddress);
   if (localPort) validate.validateNumber(localPort, 'options.localPort');
   if (port !== undefined && typeof port !== 'number' && typeof port !== 'string') {
@@ -273,8 +271,7 @@ function connect(socket, options, onConnect) {
   if (onConnect !== null) socket.once('connect', onConnect);
   const { path, port } = options;
   if (port === undefined && (path === undefined || path === null)) {
-    const message = 'The "options" or "port" or "path" argument must be specified';
-    throw codedError(TypeError, 'ERR_MISSING_ARGS', message);
+    throw missingArgs(['options', 'port', 'path']);
   }
   if (path) validate.validateString(path, 'options.path');
   if (socket._parent?.connecting) return;

@@ -1,7 +1,6 @@
 'use strict';
 
 const { codedError } = require('../errors.js');
-const { addressError } = require('../system-errors.js');
 
 const systemErrors = binding('systemErrors');
 
@@ -61,22 +60,6 @@ const serverNotRunning = () =>
   codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
 
 /**
- * "listen EADDRINUSE: address already in use 127.0.0.1:80"
- * @param {number} errno
- * @param {string} syscall
- * @param {string | null} address
- * @param {number} port
- */
-function bindError(errno, syscall, address, port) {
-  const error = addressError(errno, syscall, address, port);
-  const place = port > 0 ? ` ${address}:${port}` : address ? ` ${address}` : '';
-  const message = `${syscall} ${error.code}: ${systemErrors.message(errno)}${place}`;
-  error.stack = error.stack?.replace(error.message, () => message);
-  error.message = message;
-  return error;
-}
-
-/**
  * Whether a libuv status has one of these names.
  * @param {unknown} status
  * @param {...string} codes
@@ -92,7 +75,6 @@ function errnoNamed(name) {
 
 module.exports = {
   alreadyListening,
-  bindError,
   closedBeforeConnection,
   connectionReset,
   endedByPeer,

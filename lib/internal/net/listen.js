@@ -6,10 +6,10 @@ const { tracingChannel } = require('../../node/diagnostics_channel.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgValue } = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
-const { errnoError } = require('../system-errors.js');
+const { bindError, errnoError } = require('../system-errors.js');
 const { validateAbortSignal } = require('../validate.js');
 const { isPath, normalizeConnectArgs, validatePort } = require('./arguments.js');
-const { alreadyListening, bindError, errnoNamed } = require('./errors.js');
+const { alreadyListening, errnoNamed } = require('./errors.js');
 const { PipeHandle, StreamHandle, TcpHandle } = require('./handles.js');
 const { isIP } = require('./ip.js');
 

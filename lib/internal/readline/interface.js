@@ -7,7 +7,7 @@
 const { StringDecoder } = require('../../node/string_decoder.js');
 const { now } = require('../../prelude/clock.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { AbortError, codedError, invalidArgValue } = require('../errors.js');
+const { AbortError, abortError, codedError, invalidArgValue } = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
 const { EventEmitter } = require('../events/emitter.js');
 const { validateAbortSignal, validateString, validateUint32 } = require('../validate.js');
@@ -88,15 +88,14 @@ function takeQuestion(rl) {
  */
 function ask(rl, query, signal, answer, fail) {
   validateAbortSignal(signal, 'options.signal');
-  const abortError = () => new AbortError(undefined, { cause: signal.reason });
-  if (signal?.aborted) return fail(abortError());
+  if (signal?.aborted) return fail(abortError(signal));
   checkOpen(rl);
   const internals = internalsOf(rl);
   if (internals.question === undefined) {
     const cancel = () => {
       takeQuestion(rl);
       rl.clearLine();
-      fail(abortError());
+      fail(abortError(signal));
     };
     const listening = signal && addAbortListener(signal, cancel);
     internals.question = { outerPrompt: rl._prompt, answer, fail, listening };

@@ -4,7 +4,7 @@
 
 const timers = require('../../node/timers.js');
 const timerPromises = require('../../node/timers/promises.js');
-const { AbortError, invalidArgType, invalidArgValue, invalidState } = require('../errors.js');
+const { abortError, invalidArgType, invalidArgValue, invalidState } = require('../errors.js');
 const { validateAbortSignal, validateArray, validateNumber } = require('../validate.js');
 const { MAX_TIMEOUT } = require('./invoke.js');
 const { replaceProperty } = require('./mock.js');
@@ -115,7 +115,7 @@ class Clock {
       if (signal !== undefined) validateAbortSignal(signal, 'options.signal');
       const abort = () => {
         timer.close();
-        reject(new AbortError(undefined, { cause: signal?.reason }));
+        reject(abortError(signal));
       };
       const timer = this.schedule(() => {
         signal?.removeEventListener('abort', abort);
@@ -145,7 +145,7 @@ class Clock {
         if (owed === 0 && !signal?.aborted) {
           await new Promise((resolve) => { wake = () => resolve(undefined); });
         }
-        if (owed === 0) throw new AbortError(undefined, { cause: signal?.reason });
+        if (owed === 0) throw abortError(signal);
         owed--;
         yield value;
       }

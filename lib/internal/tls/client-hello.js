@@ -4,6 +4,7 @@
 // certificate, the protocol, a stored session and a stapled OCSP response.
 
 const { codedError } = require('../errors.js');
+const { streamError } = require('../stream/errors.js');
 const { toBuffer } = require('./bytes.js');
 const { handleOf } = require('./context.js');
 const { decodeProtocols } = require('./protocols.js');
@@ -59,7 +60,7 @@ function ask(socket, question, next) {
     const isRepeated = isAnswered;
     isAnswered = true;
     if (isRepeated) {
-      socket.destroy(codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'));
+      socket.destroy(streamError('ERR_MULTIPLE_CALLBACK'));
     } else if (error) {
       socket.destroy(error);
     } else if (!socket.destroyed) {

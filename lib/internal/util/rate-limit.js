@@ -4,7 +4,7 @@
 
 const { now } = require('../../prelude/clock.js');
 const { clearTimeout, setTimeout } = require('../../prelude/timers.js');
-const { AbortError, codedError } = require('../errors.js');
+const { AbortError, abortError, codedError } = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
 const validate = require('../validate.js');
 
@@ -25,7 +25,7 @@ class Backlog {
   /** @param {Signal | undefined} signal */
   constructor(signal) {
     validate.validateAbortSignal(signal, 'options.signal');
-    if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+    if (signal?.aborted) throw abortError(signal);
     if (signal) addAbortListener(signal, () => this.cancel(signal.reason));
     this.#signal = signal;
   }
@@ -65,7 +65,7 @@ class Backlog {
     const limited = (...args) => {
       const call = { ...Promise.withResolvers(), args };
       if (this.#signal?.aborted)
-        call.reject(new AbortError(undefined, { cause: this.#signal.reason }));
+        call.reject(abortError(this.#signal));
       else accept(call);
       return call.promise;
     };

@@ -2,7 +2,7 @@
 
 // V8 copies the data. Objects of gyre's own classes copy or move themselves: see clone-keys.js.
 
-const { codedError } = require('../errors.js');
+const { missingArgs } = require('../errors.js');
 const {
   isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle,
 } = require('./clone-keys.js');
@@ -100,7 +100,7 @@ function transferListOf(options) {
  */
 function structuredClone(value, options = undefined) {
   if (arguments.length === 0) {
-    throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "value" argument must be specified');
+    throw missingArgs('value');
   }
   return cloneWithTransfer(value, transferListOf(options)).data;
 }

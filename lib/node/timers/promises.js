@@ -2,7 +2,7 @@
 
 // The timers as promises, on the same lists and the same immediate queue as callbacks (S20).
 
-const { AbortError, illegalConstructor, invalidThis } = require('../../internal/errors.js');
+const { abortError, illegalConstructor, invalidThis } = require('../../internal/errors.js');
 const { addAbortListener } = require('../../internal/events/abort-listener.js');
 const {
   validateAbortSignal, validateBoolean, validateNumber, validateObject,
@@ -11,11 +11,6 @@ const immediates = require('../../prelude/immediates.js');
 const timers = require('../../prelude/timers.js');
 
 /** @typedef {{ signal?: any, ref?: boolean }} Options */
-
-/** @param {any} signal */
-function abortError(signal) {
-  return new AbortError(undefined, { cause: signal.reason });
-}
 
 /**
  * Throws if the wait must not start.
