@@ -35,4 +35,15 @@ function defineLazy(target, name, load, enumerable = true) {
   });
 }
 
-module.exports = { defineLazy };
+/**
+ * Gives `target` exports of other modules. Each row is what loads a module, and the names to take.
+ * @param {object} target
+ * @param {[() => Record<string, any>, string[]][]} rows
+ */
+function defineLazyExports(target, rows) {
+  for (const [load, names] of rows) {
+    for (const name of names) defineLazy(target, name, () => load()[name]);
+  }
+}
+
+module.exports = { defineLazy, defineLazyExports };

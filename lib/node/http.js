@@ -12,7 +12,7 @@ const { ServerResponse } = require('../internal/http/response.js');
 const { connectionListener, serverArguments, serverMembers, setUpServer } =
   require('../internal/http/server.js');
 const { inherit } = require('../internal/inherit.js');
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const { validateInteger, validateObject } = require('../internal/validate.js');
 const net = require('./net.js');
 
@@ -76,8 +76,7 @@ module.exports = {
   },
 };
 
-for (const name of ['WebSocket', 'CloseEvent']) {
-  defineLazy(module.exports, name, () => Reflect.get(require('../internal/web/fetch.js'), name));
-}
-defineLazy(module.exports, 'MessageEvent',
-  () => require('../internal/web/messaging.js').MessageEvent);
+defineLazyExports(module.exports, [
+  [() => require('../internal/web/fetch.js'), ['WebSocket', 'CloseEvent']],
+  [() => require('../internal/web/messaging.js'), ['MessageEvent']],
+]);

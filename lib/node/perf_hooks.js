@@ -1,18 +1,7 @@
 'use strict';
 
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const { Performance, performance } = require('../internal/perf/performance.js');
-
-/** @type {Record<string, string[]>} The exports that each file under internal/perf provides. */
-const PARTS = {
-  'entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
-  'observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
-  'resource-timing': ['PerformanceResourceTiming'],
-  'timerify': ['timerify'],
-  'histogram': ['createHistogram'],
-  'loop-delay': ['monitorEventLoopDelay'],
-  'loop-utilization': ['eventLoopUtilization'],
-};
 
 /** The values of V8's GCType and GCCallbackFlags. */
 const constants = {
@@ -32,10 +21,18 @@ const constants = {
 
 const perfHooks = { Performance, performance, constants };
 
-for (const [file, names] of Object.entries(PARTS)) {
-  for (const name of names) {
-    defineLazy(perfHooks, name, () => require(`../internal/perf/${file}.js`)[name]);
-  }
-}
+defineLazyExports(perfHooks, [
+  [() => require('../internal/perf/entries.js'), [
+    'PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure',
+  ]],
+  [() => require('../internal/perf/observer.js'), [
+    'PerformanceObserver', 'PerformanceObserverEntryList',
+  ]],
+  [() => require('../internal/perf/resource-timing.js'), ['PerformanceResourceTiming']],
+  [() => require('../internal/perf/timerify.js'), ['timerify']],
+  [() => require('../internal/perf/histogram.js'), ['createHistogram']],
+  [() => require('../internal/perf/loop-delay.js'), ['monitorEventLoopDelay']],
+  [() => require('../internal/perf/loop-utilization.js'), ['eventLoopUtilization']],
+]);
 
 module.exports = perfHooks;

@@ -4,7 +4,7 @@ const { deprecate } = require('../internal/deprecate.js');
 const { invalidArgType, outOfRange } = require('../internal/errors.js');
 const { format, formatWithOptions } = require('../internal/inspect/format.js');
 const { inspect } = require('../internal/inspect/inspect.js');
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const { addressError, errnoError } = require('../internal/system-errors.js');
 const { callbackify, promisify } = require('../internal/util/promisify.js');
 const { validateNumber, validateOneOf, validateString } = require('../internal/validate.js');
@@ -151,27 +151,20 @@ const util = {
   },
 };
 
-/** @type {[load: () => any, ...names: string[]][]} */
-const LAZY_EXPORTS = [
-  [() => require('../internal/text/codecs.js'), 'TextDecoder', 'TextEncoder'],
-  [() => require('../internal/util/call-sites.js'), 'getCallSites'],
-  [() => require('../internal/util/debuglog.js'), 'debuglog'],
-  [() => ({ debug: require('../internal/util/debuglog.js').debuglog }), 'debug'],
-  [() => require('../internal/util/diff.js'), 'diff'],
-  [() => require('../internal/util/mime.js'), 'MIMEParams', 'MIMEType'],
-  [() => require('../internal/util/parse-args.js'), 'parseArgs'],
-  [() => require('../internal/util/parse-env.js'), 'parseEnv'],
-  [() => require('../internal/util/rate-limit.js'), 'debounce', 'throttle'],
-  [() => require('../internal/util/style-text.js'), 'styleText'],
-  [
-    () => require('../internal/web/abort.js'),
-    'aborted',
-    'transferableAbortController',
-    'transferableAbortSignal',
-  ],
-];
-for (const [load, ...names] of LAZY_EXPORTS) {
-  for (const name of names) defineLazy(util, name, () => load()[name]);
-}
+defineLazyExports(util, [
+  [() => require('../internal/text/codecs.js'), ['TextDecoder', 'TextEncoder']],
+  [() => require('../internal/util/call-sites.js'), ['getCallSites']],
+  [() => require('../internal/util/debuglog.js'), ['debuglog']],
+  [() => ({ debug: require('../internal/util/debuglog.js').debuglog }), ['debug']],
+  [() => require('../internal/util/diff.js'), ['diff']],
+  [() => require('../internal/util/mime.js'), ['MIMEParams', 'MIMEType']],
+  [() => require('../internal/util/parse-args.js'), ['parseArgs']],
+  [() => require('../internal/util/parse-env.js'), ['parseEnv']],
+  [() => require('../internal/util/rate-limit.js'), ['debounce', 'throttle']],
+  [() => require('../internal/util/style-text.js'), ['styleText']],
+  [() => require('../internal/web/abort.js'), [
+    'aborted', 'transferableAbortController', 'transferableAbortSignal',
+  ]],
+]);
 
 module.exports = util;

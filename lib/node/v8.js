@@ -1,7 +1,7 @@
 'use strict';
 
 const { codedError, unsupported } = require('../internal/errors.js');
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const { unavailable } = require('../internal/unavailable.js');
 const { validateString } = require('../internal/validate.js');
 
@@ -66,8 +66,8 @@ const v8 = {
   ]),
 };
 
-for (const name of /** @type {const} */ (['getHeapSnapshot', 'writeHeapSnapshot'])) {
-  defineLazy(v8, name, () => require('../internal/v8/heap-snapshot.js')[name]);
-}
+defineLazyExports(v8, [
+  [() => require('../internal/v8/heap-snapshot.js'), ['getHeapSnapshot', 'writeHeapSnapshot']],
+]);
 
 module.exports = v8;

@@ -4,7 +4,7 @@
 
 const { unsupported } = require('../internal/errors.js');
 const { EventEmitter } = require('../internal/events/emitter.js');
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const {
   isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable,
 } = require('../internal/web/clone-keys.js');
@@ -60,8 +60,10 @@ const workerThreads = {
   getEnvironmentData,
 };
 
-for (const name of ['MessagePort', 'MessageChannel', 'BroadcastChannel', 'receiveMessageOnPort']) {
-  defineLazy(workerThreads, name, () => Reflect.get(require('../internal/web/messaging.js'), name));
-}
+defineLazyExports(workerThreads, [
+  [() => require('../internal/web/messaging.js'), [
+    'MessagePort', 'MessageChannel', 'BroadcastChannel', 'receiveMessageOnPort',
+  ]],
+]);
 
 module.exports = workerThreads;

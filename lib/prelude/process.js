@@ -8,7 +8,7 @@ const { fatalException } = require('./exceptions.js');
 const { exit, exitCodeProperty, exitNow } = require('./exit.js');
 const { nextTick } = require('./ticks.js');
 const { EventEmitter } = require('../internal/events/emitter.js');
-const { defineLazy } = require('../internal/lazy.js');
+const { defineLazyExports } = require('../internal/lazy.js');
 const { option, readCommandLine } = require('../internal/options.js');
 const { chdir, cwd } = require('../internal/process/directory.js');
 const { hrtime } = require('../internal/process/hrtime.js');
@@ -94,9 +94,7 @@ Object.defineProperties(process, {
   sourceMapsEnabled: accessor(
     () => require('../internal/modules/source-maps.js').getSourceMapsSupport().enabled),
 });
-for (const [load, names] of LAZY_PROPERTIES) {
-  for (const name of names) defineLazy(process, name, () => load()[name]);
-}
+defineLazyExports(process, LAZY_PROPERTIES);
 
 process.on('newListener', function startWatchingSignal(/** @type {unknown} */ name) {
   if (isSignalName(name)) require('../internal/signals.js').watchSignal(name);

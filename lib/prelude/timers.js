@@ -270,5 +270,5 @@ function resumeTimers() {
 }
 
 module.exports = {
-  Timeout, setTimeout, setInterval, clearTimeout, clearInterval, runTimers, resumeTimers,
+  MAX_DELAY, Timeout, setTimeout, setInterval, clearTimeout, clearInterval, runTimers, resumeTimers,
 };

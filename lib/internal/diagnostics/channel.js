@@ -3,8 +3,8 @@
 // Named channels. One that nobody listens to is held weakly, so that names made at run time
 // cannot pile up.
 
-const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType } = require('../errors.js');
+const { throwLater } = require('../throw-later.js');
 const { validateFunction } = require('../validate.js');
 
 const { apply } = Reflect;
@@ -21,16 +21,6 @@ const listenedTo = new Set();
 const collected = new FinalizationRegistry((name) => {
   if (findChannel(name) === undefined) byName.delete(name);
 });
-
-/**
- * A listener's failure is an uncaught exception, never the publisher's.
- * @param {unknown} error
- */
-function reportLater(error) {
-  nextTick(() => {
-    throw error;
-  });
-}
 
 /** Keeps a channel's stores entered until it is disposed of. */
 class RunStoresScope {
@@ -103,7 +93,7 @@ class Channel {
       try {
         apply(subscribers[i], undefined, [message, this.name]);
       } catch (error) {
-        reportLater(error);
+        throwLater(error);
       }
     }
   }
@@ -131,7 +121,7 @@ class Channel {
       try {
         scopes.push(store.withScope(transform ? transform(message) : message));
       } catch (error) {
-        reportLater(error);
+        throwLater(error);
       }
     }
     this.publish(message);

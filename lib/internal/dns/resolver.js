@@ -2,7 +2,7 @@
 
 // gyre has no DNS client of its own. These names exist so that packages which never call them load.
 
-const { unsupported } = require('../errors.js');
+const { unavailable } = require('../unavailable.js');
 
 const RECORD_TYPES = 'Any 4 6 Caa Cname Mx Naptr Ns Ptr Soa Srv Tlsa Txt'.split(' ');
 const QUERIES = ['resolve', ...RECORD_TYPES.map((type) => `resolve${type}`), 'reverse'];
@@ -12,28 +12,16 @@ const ERROR_NAMES = `NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BA
   NOTINITIALIZED LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED`.split(/\s+/);
 
 /**
- * @param {string} owner
- * @param {string[]} names
- */
-function refusals(owner, names) {
-  /** @param {string} name */
-  const refuse = (name) => () => {
-    throw unsupported(`${owner}.${name}`);
-  };
-  return Object.fromEntries(names.map((name) => [name, refuse(name)]));
-}
-
-/**
  * The resolver functions, the Resolver class and the error codes of one module.
  * @param {string} owner How users write the module: 'dns' or 'dns.promises'.
  */
 function resolverExports(owner) {
   const functions = [...QUERIES, 'getServers', 'setServers'];
   class Resolver {}
-  const methods = refusals(`${owner}.Resolver`, [...functions, 'cancel', 'setLocalAddress']);
+  const methods = unavailable(`${owner}.Resolver`, [...functions, 'cancel', 'setLocalAddress']);
   Object.assign(Resolver.prototype, methods);
   const codes = ERROR_NAMES.map((name) => [name, name === 'EOF' ? name : `E${name}`]);
-  return { Resolver, ...refusals(owner, functions), ...Object.fromEntries(codes) };
+  return { Resolver, ...unavailable(owner, functions), ...Object.fromEntries(codes) };
 }
 
 module.exports = { resolverExports };

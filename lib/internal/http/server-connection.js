@@ -8,7 +8,7 @@ const { checkpoint } = require('../../prelude/checkpoint.js');
 const { now } = require('../../prelude/clock.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { codedError } = require('../errors.js');
 const { connectionReset } = require('../net/errors.js');
 const { kTakeInput } = require('../net/transport.js');
@@ -387,7 +387,7 @@ class ServerConnection {
     this.#restDelay = delay;
     // A timeout that the program sets meanwhile takes this one's place.
     const expire = () => this.#resting && socket.timeout === delay && socket.emit('timeout');
-    this.#restTimer = setTimeout(expire, Math.min(delay, 2 ** 31 - 1)).unref();
+    this.#restTimer = setTimeout(expire, Math.min(delay, MAX_DELAY)).unref();
   }
 
   #onDrain() {

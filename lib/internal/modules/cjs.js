@@ -5,7 +5,7 @@
 
 const { invalidArgValue, unsupported } = require('../errors.js');
 const { readText } = require('../fs/loader-files.js');
-const { defineLazy } = require('../lazy.js');
+const { defineLazyExports } = require('../lazy.js');
 const { option } = require('../options.js');
 const { basename, dirname } = require('../path/posix.js');
 const { validateString } = require('../validate.js');
@@ -349,8 +349,6 @@ const LAZY_API = [
     ['SourceMap', 'findSourceMap', 'getSourceMapsSupport', 'setSourceMapsSupport'],
   ],
 ];
-for (const [loadProvider, names] of LAZY_API) {
-  for (const name of names) defineLazy(Module, name, () => loadProvider()[name]);
-}
+defineLazyExports(Module, LAZY_API);
 
 module.exports = { Module, loadFile, makeRequire, parseJson, prefetched, readSource };

@@ -2,7 +2,7 @@
 
 const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { invalidArgValue, outOfRange } = require('../errors.js');
 const { inherit } = require('../inherit.js');
 const { Duplex } = require('../stream/classes.js');
@@ -18,7 +18,6 @@ const { QUEUED, kTakeInput } = require('./transport.js');
 /** @typedef {import('./transport.js').Status} Status */
 /** @typedef {import('./transport.js').AddressInfo} AddressInfo */
 
-const MAX_TIMEOUT = 2 ** 31 - 1;
 const STREAM_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
 
 const kState = Symbol('state');
@@ -204,13 +203,13 @@ function validateTimeout(milliseconds, name = 'msecs') {
   if (milliseconds < 0 || !Number.isFinite(milliseconds)) {
     throw outOfRange(name, 'a non-negative finite number', milliseconds);
   }
-  if (milliseconds <= MAX_TIMEOUT) return milliseconds;
+  if (milliseconds <= MAX_DELAY) return milliseconds;
   process.emitWarning(
     `${milliseconds} does not fit into a 32-bit signed integer.\n` +
-      `Timer duration was truncated to ${MAX_TIMEOUT}.`,
+      `Timer duration was truncated to ${MAX_DELAY}.`,
     'TimeoutOverflowWarning',
   );
-  return MAX_TIMEOUT;
+  return MAX_DELAY;
 }
 
 /**

@@ -3,14 +3,12 @@
 // monitorEventLoopDelay. Neither way of sampling keeps the loop alive.
 
 const { clearImmediate, setImmediate } = require('../../prelude/immediates.js');
-const { clearInterval, setInterval } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearInterval, setInterval } = require('../../prelude/timers.js');
 const { invalidThis } = require('../errors.js');
 const { validateBoolean, validateInteger, validateObject } = require('../validate.js');
 const { Histogram, Samples } = require('./histogram.js');
 
 const { elapsedNs, idleAndActive } = binding('scheduler');
-
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** @typedef {() => () => void} Sampler Starts sampling, and returns what stops it. */
 
@@ -26,7 +24,7 @@ function sampleByTimer(samples, resolution) {
     const now = elapsedNs();
     if (last !== undefined) samples.record(now - last);
     last = now;
-  }, Math.min(resolution, LONGEST_TIMER)).unref();
+  }, Math.min(resolution, MAX_DELAY)).unref();
   return () => clearInterval(timer);
 }
 

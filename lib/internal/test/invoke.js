@@ -2,7 +2,7 @@
 
 // Calls a test's or a hook's function, in whichever style it was written, within its limits.
 
-const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { AbortError } = require('../errors.js');
 const { validateAbortSignal, validateNumber } = require('../validate.js');
 const { testFailure } = require('./failure.js');
@@ -11,12 +11,10 @@ const { testFailure } = require('./failure.js');
 /** @typedef {import('./failure.js').Failure} Failure */
 /** @typedef {{ timeout?: number | null, signal?: AbortSignal }} Limits */
 
-const MAX_TIMEOUT = 2 ** 31 - 1;
-
 /** @param {Limits} limits */
 function validateLimits({ timeout, signal }) {
   if (timeout !== undefined && timeout !== null && timeout !== Infinity) {
-    validateNumber(timeout, 'options.timeout', 0, MAX_TIMEOUT);
+    validateNumber(timeout, 'options.timeout', 0, MAX_DELAY);
   }
   if (signal !== undefined) validateAbortSignal(signal, 'options.signal');
 }
@@ -65,4 +63,4 @@ async function invoke(fn, context) {
   throw testFailure('passed a callback but also returned a Promise', 'callbackAndPromisePresent');
 }
 
-module.exports = { MAX_TIMEOUT, invoke, validateLimits, watchLimits };
+module.exports = { MAX_DELAY, invoke, validateLimits, watchLimits };

@@ -3,12 +3,10 @@
 // `util.debounce` and `util.throttle`. Every call of a limited function returns a promise.
 
 const { now } = require('../../prelude/clock.js');
-const { clearTimeout, setTimeout } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { AbortError, abortError, codedError } = require('../errors.js');
 const { addAbortListener } = require('../events/abort-listener.js');
 const validate = require('../validate.js');
-
-const LONGEST_DELAY = 2 ** 31 - 1;
 
 /** @typedef {PromiseWithResolvers<unknown> & { args: unknown[] }} Call */
 /** @typedef {{ aborted: boolean, reason?: unknown }} Signal */
@@ -111,7 +109,7 @@ function settle(fn, receiver, calls) {
  */
 function debounce(fn, wait, options = {}) {
   validate.validateFunction(fn, 'fn');
-  validate.validateInteger(wait, 'wait', 0, LONGEST_DELAY);
+  validate.validateInteger(wait, 'wait', 0, MAX_DELAY);
   validate.validateObject(options, 'options');
   const { leading = false, rejectOnCancel = false, signal } = options;
   validate.validateBoolean(leading, 'options.leading');
@@ -151,7 +149,7 @@ function debounce(fn, wait, options = {}) {
 function throttle(fn, limit, interval, options = {}) {
   validate.validateFunction(fn, 'fn');
   validate.validateInteger(limit, 'limit', 1);
-  validate.validateInteger(interval, 'interval', 0, LONGEST_DELAY);
+  validate.validateInteger(interval, 'interval', 0, MAX_DELAY);
   validate.validateObject(options, 'options');
   const {
     concurrency = Infinity,

@@ -1,12 +1,12 @@
 'use strict';
 
 const { observer } = require('../../prelude/observer.js');
-const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType, invalidThis, missingArgs } = require('../errors.js');
 const { getDefaultMaxListeners } = require('../events/emitter.js');
 const {
   isEventTarget, kLeakWarned, kMaxListeners, kRegistrations, kUnstoppable,
 } = require('../events/target-keys.js');
+const { throwLater } = require('../throw-later.js');
 const { validateAbortSignal, validateObject } = require('../validate.js');
 const { CustomEvent, Event, stateOfEvent } = require('./event.js');
 const { exposeInterface, printAs } = require('./interfaces.js');
@@ -88,16 +88,6 @@ function removeOnAbort(signal, target, type, registration) {
 }
 
 /**
- * A listener's failure is reported from a tick, after the other listeners have run (S29).
- * @param {unknown} error
- */
-function reportLater(error) {
-  nextTick(() => {
-    throw error;
-  });
-}
-
-/**
  * Calls the listeners for `type`. The event is made only if one of them asks for it.
  * @param {object} target
  * @param {string} type
@@ -129,9 +119,9 @@ function dispatch(target, type, value, createEvent) {
       const result = typeof listener === 'function'
         ? Reflect.apply(listener, target, [argument])
         : listener.handleEvent?.(argument);
-      if (typeof result?.then === 'function') result.then(undefined, reportLater);
+      if (typeof result?.then === 'function') result.then(undefined, throwLater);
     } catch (error) {
-      reportLater(error);
+      throwLater(error);
     }
   }
   if (state !== undefined) state.dispatching = state.inPassiveListener = false;
