@@ -43,7 +43,7 @@ function refuseOutsideSnapshot() {
 }
 
 const v8 = {
-  cachedDataVersionTag: heap.cacheVersionTag,
+  cachedDataVersionTag: binding('compiler').codeCacheVersion,
   getHeapStatistics,
   getHeapSpaceStatistics,
   getHeapCodeStatistics,

@@ -76,11 +76,6 @@ function loadPublic(name) {
   return load(`node/${name}.js`).exports;
 }
 
-/** @param {string} path A file under lib/ that is not a script. */
-function readAsset(path) {
-  return image.read(path);
-}
-
-module.exports = { publicModules, loadPublic, readAsset };
+module.exports = { publicModules, loadPublic };
 scripts['prelude/builtins.js'] = module;
 /** @type {any} */ (module).hooks = load('prelude/main.js').exports;

@@ -23,7 +23,6 @@ interface Bindings {
     ): number;
     forbidDetach(memory: ArrayBuffer): void;
     paddingToAlign(bytes: Uint8Array, alignment: number): number;
-    namedKeys(object: object, onlyEnumerable: boolean): (string | symbol)[];
   } & Record<
     `write${'Utf8' | 'Latin1' | 'Utf16'}`,
     (bytes: Uint8Array, text: string, offset: number, room: number) => number

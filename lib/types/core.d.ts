@@ -31,7 +31,6 @@ interface ErrorConstructor {
 interface Bindings {
   builtins: {
     compile(path: string): Function;
-    read(path: string): string;
     list(folder: string): string[];
     /** The globals that a compiled script takes as further parameters. */
     pinnedGlobals(): string[];

@@ -13,7 +13,6 @@ interface Bindings {
     /** Runs in poll, or before the process ends, as an engine task does (S44). */
     postTask(task: () => void): void;
     setFlags(flags: string): void;
-    cacheVersionTag(): number;
     isOneByte(text: string): boolean;
   };
 }

@@ -164,14 +164,6 @@ uint32_t PaddingToAlign(Bytes bytes, uint32_t alignment) {
   return -reinterpret_cast<uintptr_t>(bytes.data()) & (alignment - 1);
 }
 
-// Own keys other than indices, of which a Buffer may have billions.
-v8::MaybeLocal<v8::Array> NamedKeys(v8::Isolate* isolate, v8::Local<v8::Object> object,
-                                    bool only_enumerable) {
-  return object->GetPropertyNames(isolate->GetCurrentContext(), v8::KeyCollectionMode::kOwnOnly,
-                                  only_enumerable ? v8::ONLY_ENUMERABLE : v8::ALL_PROPERTIES,
-                                  v8::IndexFilter::kSkipIndices);
-}
-
 constexpr Binding kFunctions[] = {
     Bind<&IsAscii>("isAscii"),
     Bind<&IsUtf8>("isUtf8"),
@@ -191,7 +183,6 @@ constexpr Binding kFunctions[] = {
     Bind<&FindByte>("findByte"),
     Bind<&ForbidDetach>("forbidDetach"),
     Bind<&PaddingToAlign>("paddingToAlign"),
-    Bind<&NamedKeys>("namedKeys"),
 };
 const Facility kBuffer("buffer", kFunctions);
 

@@ -151,7 +151,6 @@ void PostTask(Runtime& runtime, Callback task) {
 }
 
 void SetFlags(const std::string& flags) { v8::V8::SetFlagsFromString(flags.c_str()); }
-uint32_t CacheVersionTag() { return v8::ScriptCompiler::CachedDataVersionTag(); }
 bool IsOneByte(v8::Local<v8::String> text) { return text->IsOneByte(); }
 
 constexpr Binding kFunctions[] = {
@@ -163,7 +162,6 @@ constexpr Binding kFunctions[] = {
     Bind<&SetPromiseHooks>("setPromiseHooks"),
     Bind<&PostTask>("postTask"),
     Bind<&SetFlags>("setFlags"),
-    Bind<&CacheVersionTag>("cacheVersionTag"),
     Bind<&IsOneByte>("isOneByte"),
 };
 const Facility kHeap("heap", kFunctions);

@@ -47,18 +47,14 @@ v8::MaybeLocal<v8::Function> Compile(Runtime& runtime, const std::string& path) 
   return CompileBuiltin(runtime.isolate(), runtime.image(), path);
 }
 
-std::optional<std::string_view> Read(Runtime& runtime, const std::string& path) {
-  return Find(runtime.image(), Image::kFilePrefix, path);
-}
-
 std::vector<std::string_view> List(Runtime& runtime, const std::string& folder) {
   return runtime.image().List(std::string(Image::kFilePrefix) + folder);
 }
 
 std::vector<const char*> PinnedGlobals() { return {kPinnedGlobals.begin(), kPinnedGlobals.end()}; }
 
-constexpr Binding kFunctions[] = {Bind<&Compile>("compile"), Bind<&Read>("read"),
-                                  Bind<&List>("list"), Bind<&PinnedGlobals>("pinnedGlobals")};
+constexpr Binding kFunctions[] = {Bind<&Compile>("compile"), Bind<&List>("list"),
+                                  Bind<&PinnedGlobals>("pinnedGlobals")};
 const Facility kBuiltins("builtins", kFunctions);
 
 }  // namespace

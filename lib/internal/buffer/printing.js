@@ -2,8 +2,6 @@
 
 const { hex } = require('./encodings.js');
 
-const native = binding('buffer');
-
 const printing = { maxBytes: 50 };
 
 /**
@@ -12,7 +10,7 @@ const printing = { maxBytes: 50 };
  * @param {{showHidden?: boolean}} options
  */
 function describeProperties(bytes, options) {
-  const keys = native.namedKeys(bytes, !options.showHidden);
+  const keys = binding('values').namedKeys(bytes, Boolean(options.showHidden));
   if (keys.length === 0) return '';
   const holder = Object.create(null);
   for (const key of keys) holder[key] = Reflect.get(bytes, key);

@@ -90,7 +90,7 @@ EventEmitter.prototype.emit = function emit(name, ...args) {
     if (table?.error === undefined) {
       const error = args[0] instanceof Error ? args[0] : reports().unhandledError(args[0]);
       reports().noteEmission(error, this);
-      throw error; // Unhandled 'error' event
+      throw error;
     }
   }
   if (table === undefined) return false;

@@ -84,7 +84,6 @@ function toPathOrHref(href) {
 }
 
 module.exports = {
-  parseUrl,
   hasScheme,
   splitSuffix,
   resolveHref,

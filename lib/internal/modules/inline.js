@@ -195,4 +195,4 @@ function runRepl(code) {
   });
 }
 
-module.exports = { exposeBuiltins, exposeCommonJs, runEval, runStdin, runRepl, checkFile };
+module.exports = { exposeBuiltins, runEval, runStdin, runRepl, checkFile };

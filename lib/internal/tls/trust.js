@@ -110,5 +110,5 @@ function getDefaultStore() {
 }
 
 module.exports = {
-  addAuthorities, getCACertificates, getDefaultStore, setDefaultCACertificates, splitCertificates,
+  addAuthorities, getCACertificates, getDefaultStore, setDefaultCACertificates,
 };

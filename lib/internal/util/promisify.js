@@ -96,4 +96,4 @@ function callbackify(original) {
   return Object.defineProperties(callbackified, properties);
 }
 
-module.exports = { RESULT_NAMES, callbackify, promisify };
+module.exports = { callbackify, promisify };

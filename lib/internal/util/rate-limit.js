@@ -62,8 +62,7 @@ class Backlog {
     /** @param {...unknown} args */
     const limited = (...args) => {
       const call = { ...Promise.withResolvers(), args };
-      if (this.#signal?.aborted)
-        call.reject(abortError(this.#signal));
+      if (this.#signal?.aborted) call.reject(abortError(this.#signal));
       else accept(call);
       return call.promise;
     };

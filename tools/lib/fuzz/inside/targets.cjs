@@ -173,5 +173,5 @@ function keptObject(prototype) {
 }
 
 module.exports = {
-  MODULES, addModule, attempt, className, disown, keep, keepResult, keptObject, targets,
+  MODULES, addModule, attempt, disown, keep, keepResult, keptObject, targets,
 };
