@@ -9,8 +9,6 @@ const { validateFunction } = require('../validate.js');
 const { isPromise } = binding('values');
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
-/** Names for a callback's several results, which the promise then gives as one object. */
-const RESULT_NAMES = Symbol.for('nodejs.util.promisify.customArgs');
 
 /** @param {Function} fn */
 function markPromisified(fn) {
@@ -27,8 +25,6 @@ function promisify(original) {
     validateFunction(original[CUSTOM], 'util.promisify.custom');
     return markPromisified(original[CUSTOM]);
   }
-  /** @type {string[] | undefined} */
-  const names = original[RESULT_NAMES];
 
   /**
    * @this {unknown}
@@ -36,12 +32,8 @@ function promisify(original) {
    */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      /** @type {(error: unknown, ...results: unknown[]) => void} */
-      const callback = (error, ...results) => {
-        if (error) reject(error);
-        else if (names === undefined || results.length < 2) resolve(results[0]);
-        else resolve(Object.fromEntries(names.map((name, i) => [name, results[i]])));
-      };
+      /** @type {(error: unknown, result: unknown) => void} */
+      const callback = (error, result) => (error ? reject(error) : resolve(result));
       args.push(callback);
       if (isPromise(Reflect.apply(original, this, args))) {
         const message =
