@@ -6,10 +6,11 @@ const { allImmediates } = require('../prelude/immediates.js');
 const { pendingTicks } = require('../prelude/ticks.js');
 const { allTimers } = require('../prelude/timer-lists.js');
 
-const scheduler = binding('scheduler');
+const { handles, jobs } = binding('loopState');
+const { loopTime } = binding('scheduler');
 
 function describeLoop() {
-  const now = scheduler.loopTime();
+  const now = loopTime();
   const timers = [...allTimers()].map((timer) => ({
     name: String(timer._onTimeout?.name ?? ''),
     delay: /** @type {number} */ (timer._idleTimeout),
@@ -22,9 +23,9 @@ function describeLoop() {
     timers: timers.sort((a, b) => a.dueIn - b.dueIn),
     immediates: [...allImmediates()].map((immediate) => (
       { name: immediate._onImmediate.name, ref: immediate.hasRef() })),
-    handles: scheduler.handles().map(([type, ref, active, closing]) => (
+    handles: handles().map(([type, ref, active, closing]) => (
       { type, ref, active, closing })),
-    requests: scheduler.jobs().map(([operation, path]) => ({ operation, path })),
+    requests: jobs().map(([operation, path]) => ({ operation, path })),
   };
 }
 

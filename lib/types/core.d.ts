@@ -68,6 +68,8 @@ interface Bindings {
     dropped(id: number): void;
     referenced(id: number, referenced: boolean): void;
     calling(callee: unknown, event: string): void;
+  };
+  loopState: {
     idleAndActive(): [idleNs: number, activeNs: number];
     milestones(): (number | undefined)[];
     loopCounts(): [iterations: number, events: number, eventsWaiting: number];

@@ -78,7 +78,7 @@ constexpr FlagSpec kTesting[] = {
     {"--test-name-pattern=REGEXP", "run only the tests whose names match"},
     {"--test-skip-pattern=REGEXP", "skip the tests whose names match"},
     {"--test-only", "run only the tests marked 'only'"},
-    {"--test-reporter=NAME", "spec, tap, dot, or a module"},
+    {"--test-reporter=NAME", "spec, tap, dot, junit, or a module"},
     {"--test-reporter-destination=FILE"},
     {"--test-concurrency=N", "how many files run at once"},
     {"--test-isolation=MODE", "'process', or 'none' for one process",
@@ -93,7 +93,6 @@ constexpr FlagSpec kTesting[] = {
 
 constexpr FlagSpec kLibrary[] = {
     {"--title=NAME"},
-    {"--zero-fill-buffers"},
     {"--dns-result-order=ORDER"},
     {"--insecure-http-parser"},
     {"--max-http-header-size=BYTES"},
@@ -118,6 +117,7 @@ constexpr FlagSpec kLibrary[] = {
     {"--trace-uncaught"},
     {"--use-openssl-ca", "", "--use-system-ca"},
     {"--warnings"},
+    {"--zero-fill-buffers"},
 };
 
 constexpr FlagGroup kGroups[] = {

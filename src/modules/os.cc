@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <csignal>
 #include <string>
 #include <tuple>
@@ -13,17 +12,10 @@
 
 #include "src/bind/bind.h"
 #include "src/modules/named_constant.h"
+#include "src/modules/query_text.h"
 
 namespace gyre {
 namespace {
-
-template <int (*Query)(char*, size_t*)>
-UvResult<std::string> QueryText() {
-  std::array<char, PATH_MAX> text;
-  size_t size = text.size();
-  if (const int status = Query(text.data(), &size); status < 0) return UvError{status};
-  return std::string(text.data(), size);
-}
 
 UvResult<std::vector<std::string>> Uname() {
   uv_utsname_t name;

@@ -4,12 +4,12 @@
 #include <v8-context.h>
 #include <v8-exception.h>
 
-#include <cerrno>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/loop/stdio.h"
 #include "src/runtime/runtime.h"
 #include "src/runtime/throw_location.h"
 
@@ -54,17 +54,7 @@ v8::MaybeLocal<v8::String> DescribeValue(v8::Isolate* isolate, v8::Local<v8::Val
 // Writes all of it to stderr, whatever state process.stderr is in.
 void PrintError(Runtime& runtime, const std::string& text) {
   runtime.loop().NoteWriting(STDERR_FILENO, text);
-  std::string_view rest = text;
-  while (!rest.empty()) {
-    const ssize_t written = write(STDERR_FILENO, rest.data(), rest.size());
-    if (written >= 0) {
-      rest.remove_prefix(written);
-    } else if (errno == EAGAIN) {
-      uv_sleep(1);
-    } else if (errno != EINTR) {
-      return;
-    }
-  }
+  loop::WriteFully(STDERR_FILENO, text);
 }
 
 void Exit(Runtime& runtime, int status) { runtime.Exit(status & 0xff); }

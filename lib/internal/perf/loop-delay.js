@@ -8,7 +8,8 @@ const { invalidThis } = require('../errors.js');
 const { validateBoolean, validateInteger, validateObject } = require('../validate.js');
 const { Histogram, Samples } = require('./histogram.js');
 
-const { elapsedNs, idleAndActive } = binding('scheduler');
+const { idleAndActive } = binding('loopState');
+const { elapsedNs } = binding('scheduler');
 
 /** @typedef {() => () => void} Sampler Starts sampling, and returns what stops it. */
 

@@ -1,6 +1,6 @@
 'use strict';
 
-const { idleAndActive } = binding('scheduler');
+const { idleAndActive } = binding('loopState');
 
 /** @typedef {{ idle: number, active: number }} Times In milliseconds. */
 

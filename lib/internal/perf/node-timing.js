@@ -6,7 +6,7 @@ const { now } = require('../../prelude/clock.js');
 const { printAs } = require('../web/interfaces.js');
 const { CONSTRUCTING, PerformanceEntry } = require('./entries.js');
 
-const { idleAndActive, loopCounts, milestones } = binding('scheduler');
+const { idleAndActive, loopCounts, milestones } = binding('loopState');
 
 /** @param {number} index */
 function milestone(index) {

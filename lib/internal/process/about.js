@@ -65,7 +65,7 @@ module.exports = {
     ipv6: true,
     tls_alpn: true,
     tls_sni: true,
-    tls_ocsp: false,
+    tls_ocsp: true,
     tls: true,
     openssl_is_boringssl: false,
     cached_builtins: true,

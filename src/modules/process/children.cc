@@ -1,4 +1,4 @@
-// binding('children') starts child processes. binding('signals') catches and sends signals.
+// binding('children'): starts child processes.
 
 #include <cstring>
 #include <memory>
@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "src/bind/native.h"
 #include "src/loop/devices.h"
+#include "src/modules/process/js_handle.h"
 #include "src/modules/stream/js_stream.h"
 #include "src/runtime/callback.h"
 
@@ -57,64 +57,19 @@ struct bind::FromJs<loop::ChildDescriptor<Pipe>> {
 
 namespace {
 
-// Ties a handle with one callback to its JavaScript value. It is pinned until the handle closes.
-template <typename Self, typename Handle>
-class Watcher : public Native<Self>, public Handle::Listener {
+class JsChild final : public JsHandle<JsChild, loop::Child> {
  public:
-  explicit Watcher(Callback callback) : callback_(std::move(callback)) {}
-
-  // `open(listener)` makes the handle.
-  template <typename Open>
-  static UvResult<std::unique_ptr<Self>> Start(Callback callback, Open open) {
-    auto self = std::make_unique<Self>(std::move(callback));
-    const UvResult<Handle*> opened = open(*self);
-    if (const auto* error = std::get_if<UvError>(&opened)) return *error;
-    self->handle_ = std::get<Handle*>(opened);
-    self->callback_->Announce(loop::Queue::kHandle, self->handle_->type());
-    self->Pin();
-    return self;
-  }
-
-  void Close() {
-    if (handle_ == nullptr) return;
-    std::exchange(handle_, nullptr)->Close([this] {
-      callback_.reset();
-      this->Unpin();
-    });
-  }
-
-  // Null once closing has begun.
-  Handle* handle() const { return handle_; }
-
- protected:
-  const Callback& callback() const { return *callback_; }
-
- private:
-  Handle* handle_ = nullptr;
-  std::optional<Callback> callback_;
-};
-
-class JsChild final : public Watcher<JsChild, loop::Child> {
- public:
-  using Watcher::Watcher;
+  using JsHandle::JsHandle;
   void OnExit(loop::ExitStatus status) override {
     callback().Call("exit", status.code, status.signal);
   }
 };
 
-class JsSignal final : public Watcher<JsSignal, loop::Signal> {
- public:
-  using Watcher::Watcher;
-  void OnSignal() override { callback().Call("signal"); }
-};
-
-loop::Devices& DevicesOf(Runtime& runtime) { return runtime.loop().world().devices(); }
-
 UvResult<std::unique_ptr<JsChild>> Spawn(Runtime& runtime, const loop::Command& command,
                                          const std::vector<loop::Child::Descriptor>& descriptors,
                                          Callback on_exit) {
   return JsChild::Start(std::move(on_exit), [&](JsChild& listener) {
-    return DevicesOf(runtime).Spawn(runtime.loop(), command, descriptors, listener);
+    return runtime.loop().world().devices().Spawn(runtime.loop(), command, descriptors, listener);
   });
 }
 
@@ -137,11 +92,11 @@ std::tuple<int, int, int, int, std::vector<std::optional<OwnedBytes>>> Run(
     Runtime& runtime, loop::Command command, std::vector<loop::ChildRun::Descriptor> descriptors,
     uint64_t timeout_ms, double max_output, int kill_signal) {
   loop::ChildRun::Result result =
-      DevicesOf(runtime).RunChild({.command = std::move(command),
-                                   .descriptors = std::move(descriptors),
-                                   .timeout_ms = timeout_ms,
-                                   .max_output = max_output,
-                                   .kill_signal = kill_signal});
+      runtime.loop().world().devices().RunChild({.command = std::move(command),
+                                                 .descriptors = std::move(descriptors),
+                                                 .timeout_ms = timeout_ms,
+                                                 .max_output = max_output,
+                                                 .kill_signal = kill_signal});
   std::vector<std::optional<OwnedBytes>> output(result.output.size());
   for (size_t fd = 0; fd < output.size(); ++fd) {
     const std::optional<std::string>& text = result.output[fd];
@@ -156,19 +111,7 @@ std::tuple<int, int, int, int, std::vector<std::optional<OwnedBytes>>> Run(
   return {result.error, result.pid, result.exit.code, result.exit.signal, std::move(output)};
 }
 
-UvResult<std::unique_ptr<JsSignal>> Watch(Runtime& runtime, int signal, Callback on_signal) {
-  return JsSignal::Start(std::move(on_signal), [&](JsSignal& listener) {
-    return DevicesOf(runtime).WatchSignal(runtime.loop(), signal, listener);
-  });
-}
-
-void Unwatch(JsSignal& watcher) { watcher.Close(); }
-
-int Send(Runtime& runtime, int pid, int signal) {
-  return DevicesOf(runtime).SendSignal(pid, signal);
-}
-
-constexpr Binding kChildFunctions[] = {
+constexpr Binding kFunctions[] = {
     Bind<&Spawn>("spawn"),
     Bind<&Pid>("pid"),
     Bind<&Kill>("kill"),
@@ -177,11 +120,7 @@ constexpr Binding kChildFunctions[] = {
     Bind<&CloseChild>("close"),
     Bind<&Run>("run"),
 };
-const Facility kChildren("children", kChildFunctions);
-
-constexpr Binding kSignalFunctions[] = {Bind<&Watch>("watch"), Bind<&Unwatch>("unwatch"),
-                                        Bind<&Send>("send")};
-const Facility kSignals("signals", kSignalFunctions);
+const Facility kChildren("children", kFunctions);
 
 }  // namespace
 }  // namespace gyre

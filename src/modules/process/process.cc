@@ -25,11 +25,10 @@
 
 #include "src/base/version.h"
 #include "src/bind/bind.h"
+#include "src/modules/query_text.h"
 
 namespace gyre {
 namespace {
-
-using PathBuffer = std::array<char, PATH_MAX + 1>;
 
 const char* NodeVersion() { return &kNodeVersion[0]; }
 
@@ -69,20 +68,12 @@ std::vector<std::string> SharedObjects() {
 int Pid() { return getpid(); }
 int ParentPid() { return getppid(); }
 
-template <int (*Read)(char*, size_t*)>
-UvResult<std::string> ReadPath() {
-  PathBuffer path;
-  size_t size = path.size();
-  if (const int status = Read(path.data(), &size); status < 0) return UvError{status};
-  return std::string(path.data(), size);
-}
-
 int ChangeDirectory(const std::string& directory) {
   return directory.find('\0') == std::string::npos ? uv_chdir(directory.c_str()) : UV_EINVAL;
 }
 
 std::string Title() {
-  PathBuffer title;
+  std::array<char, PATH_MAX + 1> title;
   return uv_get_process_title(title.data(), title.size()) == 0 ? title.data() : "gyre";
 }
 
@@ -157,8 +148,8 @@ constexpr Binding kFunctions[] = {
     Bind<&SharedObjects>("sharedObjects"),
     Bind<&Pid>("pid"),
     Bind<&ParentPid>("parentPid"),
-    Bind<&ReadPath<uv_exepath>>("execPath"),
-    Bind<&ReadPath<uv_cwd>>("cwd"),
+    Bind<&QueryText<uv_exepath>>("execPath"),
+    Bind<&QueryText<uv_cwd>>("cwd"),
     Bind<&ChangeDirectory>("chdir"),
     Bind<&Title>("title"),
     Bind<&SetTitle>("setTitle"),

@@ -1,5 +1,5 @@
 // Stops running JavaScript after a time limit or on SIGINT. The loop cannot help here, as it does
-// not turn while a script runs, so this is the one place with a thread and a clock of its own.
+// not turn while a script runs, so the watchdog has a thread and a real clock of its own.
 
 #include <semaphore.h>
 #include <signal.h>

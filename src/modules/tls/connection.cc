@@ -139,7 +139,7 @@ int Handshake(Connection& connection) {
 // Decrypts one record at most into space[offset...].
 int Read(Connection& connection, Bytes space, size_t offset) {
   ERR_clear_error();
-  const Bytes rest = space.subspan(offset);
+  const Bytes rest = space.subspan(std::min(offset, space.size()));
   return Outcome(connection, SSL_read(connection.ssl.get(), rest.data(), rest.size()));
 }
 
