@@ -14,9 +14,17 @@ function run(args, { env, ...options } = {}) {
   });
 }
 
+const runCode = (code, options) => run(['-e', code], options);
+
 /** Runs a function, which must not close over anything, as a whole program. */
 function runProgram(program, flags = [], options = {}) {
   return run([...flags, '-e', `(${program})()`], options);
 }
 
-module.exports = { run, runProgram };
+/** As runProgram, with stdout as `lines`. For what a test runner would intercept. */
+function runAlone(program, flags) {
+  const { stdout, stderr, status } = runProgram(program, flags);
+  return { lines: stdout.split('\n').slice(0, -1), stderr, status };
+}
+
+module.exports = { run, runAlone, runCode, runProgram };

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
 const diagnostics = require('node:diagnostics_channel');
 const { test } = require('node:test');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 function traced(name) {
   const channel = diagnostics.tracingChannel(name);

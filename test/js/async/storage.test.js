@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { AsyncLocalStorage, AsyncResource, executionAsyncId } = require('node:async_hooks');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 const SCHEDULERS = {
   tick: process.nextTick,

@@ -5,7 +5,7 @@ const { getEventListeners } = require('node:events');
 const { test } = require('node:test');
 const timers = require('node:timers/promises');
 const { promisify } = require('node:util');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 test('timers resolve with their value', async () => {
   assert.equal(await timers.setTimeout(1, 'a'), 'a');

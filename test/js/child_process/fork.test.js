@@ -7,7 +7,7 @@ const net = require('node:net');
 const path = require('node:path');
 const { test } = require('node:test');
 const { folder } = require('../fs/fixture.js');
-const { failure, listen, readAll } = require('../net/loopback.js');
+const { failure, listen, readAll } = require('../loopback.js');
 
 const ECHO = 'process.on("message", (message) => process.send(message))';
 const RUNTIMES = {

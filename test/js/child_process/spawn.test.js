@@ -6,7 +6,7 @@ const { once } = require('node:events');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { folder } = require('../fs/fixture.js');
-const { failure, readAll } = require('../net/loopback.js');
+const { failure, readAll } = require('../loopback.js');
 
 test('a child reads its input and writes both outputs', async () => {
   const child = spawn('sh', ['-c', 'cat; echo oops >&2; exit 3']);

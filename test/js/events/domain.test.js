@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { runAlone } = require('./run.js');
+const { runAlone } = require('../run.js');
 
 test('a domain catches what its timers, ticks and I/O callbacks throw', () => {
   const { lines, status } = runAlone(() => {

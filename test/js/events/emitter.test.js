@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
 const events = require('node:events');
 const { test } = require('node:test');
-const { runAlone } = require('./run.js');
+const { runAlone } = require('../run.js');
 
 const { EventEmitter, EventEmitterAsyncResource, errorMonitor, on, once } = events;
 

@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { addAbortListener, getEventListeners, once } = require('node:events');
 const { test } = require('node:test');
-const { runAlone } = require('./run.js');
+const { runAlone } = require('../run.js');
 
 test('a listener is added once, and may be an object', () => {
   const target = new EventTarget();

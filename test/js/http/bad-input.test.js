@@ -5,7 +5,8 @@ const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
 const { test } = require('node:test');
-const { ask, echo, exchange, listen, serve, serveRaw } = require('./peers.js');
+const { listen } = require('../loopback.js');
+const { ask, echo, exchange, serve, serveRaw } = require('./peers.js');
 
 const post = (fields, body = '') => `POST / HTTP/1.1\r\nHost: a\r\n${fields}\r\n\r\n${body}`;
 const refusal = (status) =>

@@ -6,7 +6,8 @@ const { once } = require('node:events');
 const http = require('node:http');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
-const { ask, echo, listen, serve, serveRaw, urlOf } = require('./peers.js');
+const { listen } = require('../loopback.js');
+const { ask, echo, serve, serveRaw, urlOf } = require('./peers.js');
 
 const tellPort = (request, response) => response.end(String(request.socket.remotePort));
 

@@ -6,7 +6,8 @@ const { once } = require('node:events');
 const http = require('node:http');
 const { test } = require('node:test');
 const { gzipSync } = require('node:zlib');
-const { echo, listen, serve, serveRaw, urlOf } = require('./peers.js');
+const { listen } = require('../loopback.js');
+const { echo, serve, serveRaw, urlOf } = require('./peers.js');
 
 test('fetch follows a redirect and decodes compressed JSON', async (t) => {
   const target = await serve(t, ({ url, headers }, response) => {

@@ -8,8 +8,9 @@ const http = require('node:http');
 const https = require('node:https');
 const { test } = require('node:test');
 const tls = require('node:tls');
+const { listen } = require('../loopback.js');
 const { authority, localhost } = require('../tls/certificates.js');
-const { exchange, listen } = require('./peers.js');
+const { exchange } = require('./peers.js');
 
 const LAST = 'Host: a\r\nConnection: close\r\n';
 

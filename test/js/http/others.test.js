@@ -11,8 +11,9 @@ const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
+const { listen } = require('../loopback.js');
 const { authority, localhost, node } = require('../tls/certificates.js');
-const { ask, echo, listen, serve, urlOf } = require('./peers.js');
+const { ask, echo, serve, urlOf } = require('./peers.js');
 
 async function run(program, args, extra) {
   const env = { PATH: process.env.PATH, ...extra };

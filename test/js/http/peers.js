@@ -5,20 +5,7 @@
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
-
-const host = '127.0.0.1';
-
-/** Resolves to options for reaching the server. */
-async function listen(t, server) {
-  const sockets = new Set();
-  server.on('connection', (socket) => sockets.add(socket));
-  t.after(() => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
-  });
-  await once(server.listen(0, host), 'listening');
-  return { host, port: server.address().port };
-}
+const { host, listen } = require('../loopback.js');
 
 const serve = (t, ...args) => listen(t, http.createServer(...args));
 
@@ -51,4 +38,4 @@ const urlOf = ({ port }, path = '/') => `http://${host}:${port}${path}`;
 
 const echo = (request, response) => request.pipe(response);
 
-module.exports = { ask, echo, exchange, listen, serve, serveRaw, urlOf };
+module.exports = { ask, echo, exchange, serve, serveRaw, urlOf };

@@ -6,7 +6,8 @@ const http = require('node:http');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
-const { ask, echo, exchange, listen, serve } = require('./peers.js');
+const { listen } = require('../loopback.js');
+const { ask, echo, exchange, serve } = require('./peers.js');
 
 const head = (line, fields = '') => `${line} HTTP/1.1\r\nHost: a\r\n${fields}\r\n`;
 const CLOSE = 'Connection: close\r\n';

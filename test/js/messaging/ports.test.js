@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { on, once } = require('node:events');
 const { test } = require('node:test');
 const { receiveMessageOnPort } = require('node:worker_threads');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 test('messages wait for a listener, and arrive before the close', async () => {
   const { port1, port2 } = new MessageChannel();

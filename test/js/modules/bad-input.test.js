@@ -4,7 +4,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 const BOM = '\ufeff';
 

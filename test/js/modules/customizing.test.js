@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { SourceMap, registerHooks } = require('node:module');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 function hook(t, hooks) {
   const registration = registerHooks(hooks);

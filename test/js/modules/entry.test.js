@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 test('a file gets its absolute path and its arguments, and is the main module', () => {
   const p = project({

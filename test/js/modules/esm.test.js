@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { syncBuiltinESMExports } = require('node:module');
 const os = require('node:os');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 const JSON_TYPE = { with: { type: 'json' } };
 

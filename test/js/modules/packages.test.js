@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { findPackageJSON } = require('node:module');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 /** A project with one package, `pkg`, each of whose files exports its own name. */
 function withPackage(fields, names) {

@@ -5,7 +5,7 @@
 const assert = require('node:assert/strict');
 const { builtinModules } = require('node:module');
 const { test } = require('node:test');
-const { project } = require('./project.js');
+const { project } = require('../project.js');
 
 const code = 'ERR_GYRE_UNSUPPORTED';
 

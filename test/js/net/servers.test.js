@@ -8,7 +8,7 @@ const net = require('node:net');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { folder } = require('../fs/fixture.js');
-const { failure, host, listen, readAll } = require('./loopback.js');
+const { failure, host, listen, readAll } = require('../loopback.js');
 
 const greet = (socket) => socket.end('hello');
 

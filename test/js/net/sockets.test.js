@@ -5,7 +5,7 @@ const { once } = require('node:events');
 const net = require('node:net');
 const { test } = require('node:test');
 const { folder } = require('../fs/fixture.js');
-const { failure, host, listen, readAll } = require('./loopback.js');
+const { failure, host, listen, readAll } = require('../loopback.js');
 
 const echo = (socket) => socket.pipe(socket);
 const closing = (socket) => new Promise((resolve) => socket.on('close', resolve));

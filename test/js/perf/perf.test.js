@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { constants, createHistogram, timerify } = require('node:perf_hooks');
 const { afterEach, test } = require('node:test');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 function nextEntries(options) {
   return new Promise((resolve) => {

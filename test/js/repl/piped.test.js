@@ -4,15 +4,12 @@ const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { run } = require('../run.js');
 const { makeFolder } = require('./terminal.js');
 
 /** What is printed for each entry. */
 function answers(input, { args = [], ...options } = {}) {
-  const child = spawnSync(process.execPath, ['-i', ...args], {
-    input,
-    encoding: 'utf8',
-    ...options,
-  });
+  const child = run(['-i', ...args], { input, ...options });
   assert.equal(child.stderr, '');
   assert.equal(child.status, 0);
   return child.stdout

@@ -1,15 +1,14 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawn, spawnSync } = require('node:child_process');
+const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
-const { readAll } = require('../net/loopback.js');
-
-const run = (program) => spawnSync(process.execPath, ['-e', program], { encoding: 'utf8' });
+const { readAll } = require('../loopback.js');
+const { runCode } = require('../run.js');
 
 test('a listener gets the name and the number, from the loop', () => {
-  const { stdout } = run(`
+  const { stdout } = runCode(`
     const wait = setTimeout(() => {}, 60000);
     process.on('SIGTERM', (...args) => { console.log(...args); clearTimeout(wait); });
     process.kill(process.pid);
@@ -18,7 +17,7 @@ test('a listener gets the name and the number, from the loop', () => {
 });
 
 test('without its last listener a signal kills again, with no exit event', () => {
-  const { stdout, signal } = run(`
+  const { stdout, signal } = runCode(`
     process.on('exit', console.log).on('SIGINT', console.log).removeAllListeners('SIGINT');
     process.kill(process.pid, 'SIGINT');
     setTimeout(() => {}, 60000);`);

@@ -6,7 +6,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { folder, text } = require('../fs/fixture.js');
-const { readAll } = require('../net/loopback.js');
+const { readAll } = require('../loopback.js');
 
 /** Runs the program in a shell command, where `run` stands for it. */
 function shell(command, program, options) {

@@ -2,7 +2,8 @@
 
 // Runs test files in a process of their own, so that their failures are not ours.
 
-const { project } = require('../modules/project.js');
+const { project } = require('../project.js');
+
 
 const IMPORTS = 'const { test, describe, it, before, after, beforeEach, afterEach } = ' +
   'require("node:test"); const assert = require("node:assert"); ';

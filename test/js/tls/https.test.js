@@ -6,7 +6,7 @@ const { once } = require('node:events');
 const https = require('node:https');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { failure, listen, readAll } = require('../net/loopback.js');
+const { failure, listen, readAll } = require('../loopback.js');
 const { authority, issue, localhost, node } = require('./certificates.js');
 
 const ca = authority.cert;

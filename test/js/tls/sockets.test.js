@@ -6,7 +6,7 @@ const net = require('node:net');
 const { duplexPair } = require('node:stream');
 const { test } = require('node:test');
 const tls = require('node:tls');
-const { failure, listen, readAll } = require('../net/loopback.js');
+const { failure, listen, readAll } = require('../loopback.js');
 const { authority, issue, localhost, openssl } = require('./certificates.js');
 
 const ca = authority.cert;

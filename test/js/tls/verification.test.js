@@ -8,7 +8,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const tls = require('node:tls');
 const { promisify } = require('node:util');
-const { failure, listen, readAll } = require('../net/loopback.js');
+const { failure, listen, readAll } = require('../loopback.js');
 const { LOOPBACK_NAMES, authority, folder, issue, localhost, openssl } =
   require('./certificates.js');
 

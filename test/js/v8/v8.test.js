@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const v8 = require('node:v8');
 const vm = require('node:vm');
-const { runAlone } = require('../events/run.js');
+const { runAlone } = require('../run.js');
 
 test('values and views survive serialization', () => {
   const view = new DataView(new ArrayBuffer(1));

@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const vm = require('node:vm');
-const { project } = require('../modules/project.js');
+const { project } = require('../project.js');
 
 test('a new context has none of the runtime in it', () => {
   const types = vm.runInNewContext('[typeof process, typeof require, typeof setTimeout].join()');

@@ -1,13 +1,13 @@
 'use strict';
 
-// Temporary projects for the module tests.
+// Temporary projects, removed when the process ends.
 
-const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { createRequire } = require('node:module');
 const os = require('node:os');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
+const { run } = require('./run.js');
 
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-modules-')));
 process.on('exit', () => fs.rmSync(root, { recursive: true }));
@@ -27,12 +27,7 @@ function project(files = {}) {
     url: (name) => pathToFileURL(file(name)).href,
     require: createRequire(file('test.js')),
     import: (name, options) => import(pathToFileURL(file(name)).href, options),
-    run: (args, { env, input } = {}) => spawnSync(process.execPath, args, {
-      cwd: dir,
-      encoding: 'utf8',
-      env: { ...process.env, ...env },
-      input,
-    }),
+    run: (args, options) => run(args, { cwd: dir, ...options }),
   };
 }
 
