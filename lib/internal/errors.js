@@ -311,6 +311,7 @@ module.exports = {
   captureCodedStack,
   codedError,
   codedHeading,
+  defineHidden,
   describeType,
   illegalConstructor,
   invalidArgType,

@@ -2,7 +2,7 @@
 
 // Turns a negative libuv code into the error that Node gives for it.
 
-const { captureCodedStack } = require('./errors.js');
+const { captureCodedStack, defineHidden } = require('./errors.js');
 
 const names = binding('systemErrors');
 const { captureStackTrace } = Error;
@@ -121,7 +121,7 @@ function systemError(details, code = 'ERR_SYSTEM_ERROR', prefix = 'A system erro
   if (info.dest !== undefined) message += ` => ${info.dest}`;
 
   const error = /** @type {CodedError} */ (new SystemError(message));
-  Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
+  defineHidden(error, 'name', 'SystemError');
   captureCodedStack(error, code, systemError);
   error.code = code;
   error.info = info;

@@ -4,6 +4,7 @@
 
 const { Console } = require('../../node/console.js');
 const { formatStack } = require('../../prelude/stack-text.js');
+const { defineHidden } = require('../errors.js');
 const { Module, makeRequire } = require('../modules/cjs.js');
 const { workingDirectory } = require('../modules/href.js');
 const { exposeBuiltins } = require('../modules/inline.js');
@@ -11,15 +12,6 @@ const { DONT_CONTEXTIFY, createContext } = require('../vm/contexts.js');
 const { sitesWithinEntry } = require('./errors.js');
 
 /** @typedef {import('./server.js').Repl} Repl */
-
-/**
- * @param {object} target
- * @param {string} name
- * @param {unknown} value
- */
-function defineHidden(target, name, value) {
-  Object.defineProperty(target, name, { value, writable: true, configurable: true });
-}
 
 /**
  * Has the program's `Error.prepareStackTrace` format the errors of another realm.

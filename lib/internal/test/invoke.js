@@ -63,4 +63,4 @@ async function invoke(fn, context) {
   throw testFailure('passed a callback but also returned a Promise', 'callbackAndPromisePresent');
 }
 
-module.exports = { MAX_DELAY, invoke, validateLimits, watchLimits };
+module.exports = { invoke, validateLimits, watchLimits };

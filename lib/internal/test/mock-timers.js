@@ -4,9 +4,9 @@
 
 const timers = require('../../node/timers.js');
 const timerPromises = require('../../node/timers/promises.js');
+const { MAX_DELAY } = require('../../prelude/timers.js');
 const { abortError, invalidArgType, invalidArgValue, invalidState } = require('../errors.js');
 const { validateAbortSignal, validateArray, validateNumber } = require('../validate.js');
-const { MAX_TIMEOUT } = require('./invoke.js');
 const { replaceProperty } = require('./mock.js');
 
 /** @typedef {import('../web/abort.js').AbortSignal} AbortSignal */
@@ -82,7 +82,7 @@ class Clock {
    * @param {boolean} [repeats]
    */
   schedule(callback, delay, args = [], repeats = false) {
-    const wait = delay <= MAX_TIMEOUT ? Number(delay) : Number(delay > MAX_TIMEOUT);
+    const wait = delay <= MAX_DELAY ? Number(delay) : Number(delay > MAX_DELAY);
     const period = repeats ? Math.max(wait, 1) : wait;
     return new MockTimer(this, () => callback(...args), period, repeats);
   }

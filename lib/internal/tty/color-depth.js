@@ -3,6 +3,7 @@
 // How many bits of colour the environment says the terminal has.
 
 const { validateInteger } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 
 /** @typedef {Record<string, string | undefined>} Environment */
 
@@ -28,15 +29,12 @@ const COLORS_16_TERMS = new RegExp(
     '^(eterm|cons25|console|cygwin|dtterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$',
 );
 
-let warnedOfConflict = false;
-
 /** @param {Environment} env */
 function warnIfOverruled(env) {
   const overruled = ['NODE_DISABLE_COLORS', 'NO_COLOR'].filter((name) => env[name]);
-  if (warnedOfConflict || overruled.length === 0) return;
-  warnedOfConflict = true;
+  if (overruled.length === 0) return;
   const names = overruled.join("' and '");
-  process.emitWarning(`The '${names}' env is ignored due to the 'FORCE_COLOR' env being set.`);
+  warnOnce(`The '${names}' env is ignored due to the 'FORCE_COLOR' env being set.`);
 }
 
 /**
