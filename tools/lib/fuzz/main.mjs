@@ -10,7 +10,7 @@ import { root } from '../paths.mjs';
 import { describeEnding } from '../subprocess.mjs';
 import { SANITIZER_STATUS, insideFolder, runConfined } from './confinement.mjs';
 
-const HELP = `Usage: tools/fuzz [options]
+const HELP = `Usage: tools/fuzz [options] [-- flags for the runtime]
 
 Options:
   --runtime PATH     the program to fuzz (default: out/sanitize/gyre)
@@ -44,9 +44,10 @@ const FIRST_SIGNAL_STATUS = 128;
 /** A child of the batch may be the one that crashed. */
 const CRASH_REPORT = /^.*(ERROR: \w+Sanitizer|runtime error:|# Fatal|FATAL ERROR|Check failed)/m;
 
-async function runBatch({ runtime, timeout }, args) {
+async function runBatch({ runtime, flags, timeout }, args) {
   const script = path.join(insideFolder, 'batch.cjs');
-  const run = await runConfined(runtime, ['--expose-gc', script, ...args.map(String)], timeout);
+  const words = ['--expose-gc', ...flags, script, ...args.map(String)];
+  const run = await runConfined(runtime, words, timeout);
   const notes = Object.groupBy(
     run.stdout.split('\n').map((line) => line.split('\t')),
     ([kind]) => kind,
@@ -112,7 +113,7 @@ async function fuzz(settings, subjects) {
 }
 
 async function main(args) {
-  const { values } = parseArgs({ args, options: OPTIONS });
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   if (values.help) {
     console.log(HELP);
     return 0;
@@ -124,6 +125,7 @@ async function main(args) {
     jobs: parseInteger('--jobs', values.jobs),
     timeout: parseSeconds('--timeout', values.timeout),
     runtime: findProgram(values.runtime),
+    flags: positionals,
   };
   const subjects = (await findSubjects(settings))
     .filter((name) => matchesFilters(name, values.filter) && name === (values.subject ?? name));
