@@ -2,14 +2,13 @@
 
 // The objects that test and suite functions receive.
 
-const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
+const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { invalidArgType } = require('../errors.js');
 const {
   validateFunction, validateNumber, validateObject, validateString, validateUint32,
 } = require('../validate.js');
 const { parseDeclaration } = require('./declaration.js');
 const { testFailure } = require('./failure.js');
-const { MAX_TIMEOUT } = require('./invoke.js');
 
 /** @typedef {import('./test.js').Test} Test */
 /** @typedef {import('./invoke.js').Limits} Limits */
@@ -49,7 +48,7 @@ class Plan {
     validateUint32(count, 'count');
     validateObject(options, 'options');
     const { wait = false } = options;
-    if (typeof wait === 'number') validateNumber(wait, 'options.wait', 0, MAX_TIMEOUT);
+    if (typeof wait === 'number') validateNumber(wait, 'options.wait', 0, MAX_DELAY);
     else if (typeof wait !== 'boolean') {
       throw invalidArgType('options.wait', ['boolean', 'number'], wait);
     }
@@ -203,8 +202,8 @@ class TestContext extends SuiteContext {
     validateFunction(condition, 'condition');
     validateObject(options, 'options');
     const { interval = 50, timeout = 1000 } = options;
-    validateNumber(interval, 'options.interval', 0, MAX_TIMEOUT);
-    validateNumber(timeout, 'options.timeout', 0, MAX_TIMEOUT);
+    validateNumber(interval, 'options.interval', 0, MAX_DELAY);
+    validateNumber(timeout, 'options.timeout', 0, MAX_DELAY);
     return new Promise((resolve, reject) => {
       /** @type {{ cause?: unknown }} */
       const last = {};
