@@ -64,13 +64,14 @@ class Options {
   }
 
   /**
+   * A delay past an operation on the same file ranks first, then other delays, then stalls.
    * @param {Explore.Point} point
    * @returns {Option[]} In rising order of delay.
    */
   at(point) {
-    if (TIMELESS_KINDS.has(point.kind)) return point.delay > 0 ? [] : [{ delay: 1, rank: 1 }];
+    if (TIMELESS_KINDS.has(point.kind)) return point.delay > 0 ? [] : [{ delay: 1, rank: 2 }];
     const longest = point.delay + this.#allowance(point);
-    const { all, urgent = [], penalty = 0 } =
+    const { all, urgent = [], penalty = 1 } =
       STALL_KINDS.has(point.kind) ? this.#stalls(point) : this.#holds(point, longest);
     const delays = [...new Set([...all, ...urgent])]
       .filter((delay) => delay > point.delay && delay <= longest)
@@ -177,7 +178,7 @@ class Options {
       }
     }
     const longest = inCallback ? Math.max(LONGEST_PAUSE_IN_CALLBACK, task.duration / 2) : Infinity;
-    return { all: all.filter((delay) => delay <= longest), penalty: point.kind === 'reap' ? 0 : 1 };
+    return { all: all.filter((delay) => delay <= longest), penalty: point.kind === 'reap' ? 0 : 2 };
   }
 }
 
