@@ -131,7 +131,8 @@ void Director::Note(std::string_view what) {
 }
 
 void Director::Stop(Halt halt, std::string_view reason) {
-  on_halt_(halt, WithSite(reason, halt == Halt::kRefusal ? CallSite() : ""));
+  const std::string site = halt == Halt::kRefusal ? Site() : "";
+  on_halt_(halt, site.empty() ? std::string(reason) : absl::StrCat(ShortSite(site), ": ", reason));
 }
 
 // Work that the library starts in a callback of its own belongs to whoever began the chain.

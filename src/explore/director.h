@@ -96,6 +96,8 @@ class Director final : public loop::Observer {
   Key NextKey(const std::string& operation) {
     return Derive(current_, operation, siblings_[operation]);
   }
+  // Gives the newest key of that operation back, for the next task to have.
+  void ReturnKey(const std::string& operation) { --siblings_[operation]; }
   // The task that the running callback announced last.
   Key newest_task() const { return newest_task_; }
   // The callback that is running, or that ran last.

@@ -72,7 +72,9 @@ bool Fence::IsPrivate(const std::string& path) const { return IsWithin(path, pri
 
 bool IsLoopback(std::string_view address) {
   absl::ConsumePrefix(&address, "::ffff:");
-  return address.starts_with("127.") || address == "::1" || address == "0.0.0.0" || address == "::";
+  const bool is_numeric = address.find_first_not_of("0123456789.") == std::string_view::npos;
+  return (is_numeric && address.starts_with("127.")) || address == "::1" || address == "0.0.0.0" ||
+         address == "::";
 }
 
 }  // namespace gyre::explore

@@ -101,6 +101,12 @@ void RemoveFolder(const std::string& folder) {
   fs::remove_all(folder, ignored);
 }
 
+void EmptyStandardInput() {
+  const int nothing = open("/dev/null", O_RDONLY);
+  dup2(nothing, STDIN_FILENO);
+  close(nothing);
+}
+
 absl::Status Lanes::Fork() {
   if (pipe2(results_.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "pipe");
   search_ = getpid();
@@ -125,7 +131,7 @@ absl::Status Lanes::Fork() {
 void Lanes::BecomeLane() {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   own_ = &lanes_.back();
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  EmptyStandardInput();
   dup2(own_->out, STDOUT_FILENO);
   dup2(own_->err, STDERR_FILENO);
 }

@@ -21,6 +21,8 @@ namespace gyre::explore {
 // Makes a folder in the system's temporary one, and points TMPDIR at it.
 absl::StatusOr<std::string> EnterPrivateFolder();
 void RemoveFolder(const std::string& folder);
+// Input could be read by only one run, so none has any.
+void EmptyStandardInput();
 
 class Lanes {
  public:

@@ -45,12 +45,15 @@ void Tell(std::string_view message) {
   loop::WriteFully(STDERR_FILENO, absl::StrCat("gyre: ", message, "\n"));
 }
 
-std::string WithSite(std::string_view label, std::string_view site) {
-  if (site.empty()) return std::string(label);
+std::string ShortSite(std::string_view site) {
   std::error_code ignored;
   absl::ConsumePrefix(&site, "file://");
   absl::ConsumePrefix(&site, std::filesystem::current_path(ignored).string() + "/");
-  return absl::StrCat(label, " (", site, ")");
+  return std::string(site);
+}
+
+std::string WithSite(std::string_view label, std::string_view site) {
+  return site.empty() ? std::string(label) : absl::StrCat(label, " (", ShortSite(site), ")");
 }
 
 }  // namespace gyre::explore

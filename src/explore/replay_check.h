@@ -30,7 +30,9 @@ class ReplayCheck {
 // One line of gyre's own on stderr.
 void Tell(std::string_view message);
 
-// "label (file:line)", with the file relative to the working directory.
+// Relative to the working directory, if it is inside.
+std::string ShortSite(std::string_view site);
+// "label (file:line)"
 std::string WithSite(std::string_view label, std::string_view site);
 
 }  // namespace gyre::explore

@@ -28,6 +28,7 @@ absl::Status Session::Start(Options& options) {
     const absl::StatusOr<std::string> folder = EnterPrivateFolder();
     if (!folder.ok()) return folder.status();
     private_folder_ = *folder;
+    EmptyStandardInput();
   } else if (!(has("--seed") || has("--virtual-time")) || SpawnsTests(options)) {
     return absl::OkStatus();
   }

@@ -31,14 +31,15 @@ SimulatedStream::SimulatedStream(loop::Loop& loop, Network& network, Kind kind, 
       task_(director_.NextKey(type())) {}
 
 SimulatedStream::SimulatedStream(loop::Loop& loop, Network& network,
-                                 std::unique_ptr<SystemWire> terminal, Listener& listener)
+                                 std::unique_ptr<SystemWire> terminal, int fd, Listener& listener)
     : SimulatedHandle(loop, "TTYWrap"),
       network_(network),
       director_(network.outside().director()),
       stage_(director_.stage()),
       kind_(Kind::kPipe),
       listener_(listener),
-      task_(director_.NextKey(type())) {
+      task_(director_.NextKey(type())),
+      output_fd_(fd == STDIN_FILENO ? -1 : fd) {
   Adopt(std::move(terminal));
 }
 
@@ -58,7 +59,11 @@ SystemWire& SimulatedStream::AsSystem() {
 }
 
 int SimulatedStream::Open(int fd) {
-  if (fd == STDOUT_FILENO || fd == STDERR_FILENO) output_fd_ = fd;
+  if (fd == STDOUT_FILENO || fd == STDERR_FILENO) {
+    output_fd_ = fd;
+    // Output to a file has no stream, and where it goes must not rename the program's other tasks.
+    director_.ReturnKey(type());
+  }
   return AsSystem().system()->Open(fd);
 }
 

@@ -23,7 +23,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   using Kind = loop::Devices::StreamKind;
 
   SimulatedStream(loop::Loop& loop, Network& network, Kind kind, Listener& listener);
-  SimulatedStream(loop::Loop& loop, Network& network, std::unique_ptr<SystemWire> terminal,
+  SimulatedStream(loop::Loop& loop, Network& network, std::unique_ptr<SystemWire> terminal, int fd,
                   Listener& listener);
 
   // The real stream under this one, made if need be. Ends the run if this one is in memory.

@@ -167,7 +167,7 @@ UvResult<loop::Stream*> SimulatedWorld::OpenTerminal(loop::Loop& loop, int fd,
                                                      loop::Stream::Listener& listener) {
   auto wire = SystemWire::OpenTerminal(outside_, fd);
   if (const auto* error = std::get_if<UvError>(&wire)) return *error;
-  return new SimulatedStream(loop, network_, std::get<1>(std::move(wire)), listener);
+  return new SimulatedStream(loop, network_, std::get<1>(std::move(wire)), fd, listener);
 }
 
 UvResult<loop::Child*> SimulatedWorld::Spawn(loop::Loop& loop, const loop::Command& command,

@@ -117,10 +117,9 @@ int SystemWire::Write(Pieces pieces, loop::Stream* passed) {
 
 int SystemWire::Shutdown() {
   NoteOutput();
-  int outcome = 0;
-  const int status = stream_->Shutdown([&outcome](int result) { outcome = result; });
+  const int status = stream_->Shutdown([](int /*outcome*/) {});
   outside_.Pump();  // With no write queued, libuv does it in its next pending phase.
-  return status < 0 ? status : outcome;
+  return status;
 }
 
 void SystemWire::Close(bool reset) {

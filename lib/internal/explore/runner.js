@@ -31,15 +31,16 @@ class Runner {
 
   /**
    * Yields the runs in the order of their plans, so that a search does not depend on the cores.
-   * @param {Explore.Plan[]} plans
+   * @param {Iterator<Explore.Plan>} plans
    */
   * runAll(plans) {
     /** @type {Ticket[]} */
     const started = [];
-    for (let next = 0; next < plans.length || started.length > 0;) {
+    for (let next = plans.next(); !next.done || started.length > 0;) {
       const hasRoom = started.length < LOOKAHEAD * this.#running.length;
-      if (next < plans.length && hasRoom && this.#freeLane() !== -1) {
-        started.push(this.#start(plans[next++]));
+      if (!next.done && hasRoom && this.#freeLane() !== -1) {
+        started.push(this.#start(next.value));
+        next = plans.next();
       } else if (started[0]?.raw) {
         yield this.#finish(started.shift());
       } else {

@@ -18,6 +18,8 @@ const DEFAULT_RUN_LIMITS = [50_000, DAY, 250_000];
 const MOST_RANDOM_RUNS = 100;
 /** How many points of a random schedule deviate, on average. */
 const RANDOM_DEVIATIONS = [2, 3, 5, 8];
+/** What the delays of one may add up to: see src/explore/director.h. */
+const MOST_RANDOM_DELAY = 50_000;
 const MOST_UNREPEATABLE_FAILURES = 5;
 
 /** @typedef {import('./runner.js').Runner} Runner */
@@ -102,7 +104,7 @@ class Search {
       // A loop that spins on setImmediate makes an event for every 10 microseconds of delay.
       limits: [2 * events + 2000, 2 * endTime + maxDelay + 120 * SECOND, 10 * events + maxDelay / 2],
       realTimeLimit:
-        1000 * Math.ceil(Math.max(timeoutMs / 6, 10 * realTimeMs) + (2 * maxDelay) / 1000),
+        1000 * Math.ceil(Math.max(timeoutMs / 15, 10 * realTimeMs) + (2 * maxDelay) / 1000),
     };
   }
 
@@ -144,7 +146,7 @@ class Search {
     const isLast = candidates.length === this.#left();
     const parents = [];
     let done = 0;
-    const plans = candidates.map(({ deviations }) => ({ ...this.#plan, deviations }));
+    const plans = candidates.values().map(({ deviations }) => ({ ...this.#plan, deviations }));
     for (const run of this.#runner.runAll(plans)) {
       const { rank } = candidates[done++];
       if (run.plan.deviations.length === 0) this.#compareWithBaseline(run);
@@ -163,21 +165,25 @@ class Search {
   }
 
   #runAtRandom() {
-    const { usesAllRuns, seed, shard, maxDelay, sparesTimeouts } = this.#settings;
-    // Random delays add up to less than 50 ms, which a user's own limit may forbid.
-    if (!sparesTimeouts && maxDelay < 50_000) return;
-    const length = usesAllRuns ? this.#left() : Math.min(this.#left(), MOST_RANDOM_RUNS);
-    const points = this.baseline.points.length;
-    const plans = Array.from({ length }, (_, i) => ({
-      ...this.#plan,
-      wander: {
-        seed: (seed % 2 ** 20) * 2 ** 32 + i * shard.count + shard.index,
-        rate: Math.min(0.5, RANDOM_DEVIATIONS[i % RANDOM_DEVIATIONS.length] / points),
-      },
-    }));
-    for (const run of this.#runner.runAll(plans)) {
+    const { usesAllRuns, maxDelay } = this.#settings;
+    if (maxDelay < MOST_RANDOM_DELAY) return;
+    const count = usesAllRuns ? this.#left() : Math.min(this.#left(), MOST_RANDOM_RUNS);
+    for (const run of this.#runner.runAll(this.#randomPlans(count))) {
       this.#judge(run);
       if (this.#isOver()) return;
+    }
+  }
+
+  /** @param {number} count */
+  * #randomPlans(count) {
+    const { seed, shard } = this.#settings;
+    for (let i = 0; i < count; i++) {
+      const deviations = RANDOM_DEVIATIONS[i % RANDOM_DEVIATIONS.length];
+      const wander = {
+        seed: (seed % 2 ** 20) * 2 ** 32 + i * shard.count + shard.index,
+        rate: Math.min(0.5, deviations / this.baseline.points.length),
+      };
+      yield { ...this.#plan, wander };
     }
   }
 

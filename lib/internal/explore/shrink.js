@@ -56,9 +56,11 @@ class Shrinker {
     for (const { key } of this.#best.deviations) this.#shorten(key);
     const needs = new Map(this.#best.deviations.map(({ key, delay }) => [key, delay]));
     const exact = this.#best;
-    this.#adopt(this.#try(exact.deviations.map(({ key, kind, delay }) => (
-      { point: key, delay: TIMELESS_KINDS.has(kind) ? delay : withMargin(delay) }))));
-    const run = this.#confirm(this.#best) ?? (this.#best === exact ? undefined : this.#confirm(exact));
+    const roomy = exact.deviations.map(({ key, kind, delay }) => (
+      { point: key, delay: TIMELESS_KINDS.has(kind) ? delay : withMargin(delay) }));
+    // Each run that hangs in real time is a long wait.
+    const hasRoom = !exact.outOfTime && this.#adopt(this.#try(roomy));
+    const run = (hasRoom && this.#confirm(this.#best)) || this.#confirm(exact);
     return run && { run, neighbour: this.#neighbour, needs };
   }
 

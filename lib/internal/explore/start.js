@@ -43,8 +43,23 @@ function wrapBuiltIns() {
   });
 }
 
+/** It stays real, since others use it to send signals and to keep their files apart. */
+function watchProcessId() {
+  let pid = binding('process').pid();
+  Object.defineProperty(process, 'pid', {
+    get() {
+      native.noteUse('process.pid');
+      return pid;
+    },
+    set(value) {
+      pid = value;
+    },
+  });
+}
+
 /** @param {Explore.Plan} plan */
 function follow(plan) {
+  watchProcessId();
   native.setSeed(plan.seed);
   native.setEpoch(plan.epochMs);
   for (const { point, delay } of plan.deviations) native.deviate(point, delay);
@@ -74,7 +89,6 @@ function forkRuns() {
     native.leaveHint(path);
     return body;
   };
-  process.pid = binding('process').pid();
 }
 
 function joinSearch() {
