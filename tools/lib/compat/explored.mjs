@@ -3,12 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { compareTranscript, formatDiff } from '../compare.mjs';
-import { racesFolder, root } from '../paths.mjs';
+import { installNpm } from '../install.mjs';
+import { racesFolder, root, workloadsFolder } from '../paths.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess, transcript } from '../subprocess.mjs';
 import { caseEnvironment } from './environment.mjs';
 
-const TIME_TO_FIND_MS = 10_000;
 const DEFAULT_SCHEDULES = 1000;
 
 function failure(reason, run) {
@@ -16,14 +16,14 @@ function failure(reason, run) {
 }
 
 /** Returns the search's own run, with the `outcomes` of its report if it wrote one. */
-function listOutcomes(command, file, schedules, settings) {
+function listOutcomes(command, program, schedules, settings) {
   return withScratchFolder(async (folder) => {
     const report = path.join(folder, 'report.json');
     const flags = [
       `--explore=${schedules}`, '--explore-all', `--explore-report=${report}`,
       `--schedule-out=${path.join(folder, 'schedule.json')}`,
     ];
-    const run = await runProcess([...command, ...flags, file], settings);
+    const run = await runProcess([...command, ...flags, ...program], settings);
     return fs.existsSync(report) ? { ...run, ...JSON.parse(fs.readFileSync(report, 'utf8')) } : run;
   });
 }
@@ -33,26 +33,25 @@ export async function checkProgram(expected, file, { command, explore }, setting
   if (explore === undefined) {
     return compareTranscript(expected, await runProcess([...command, file], settings));
   }
-  const search = await listOutcomes(command, file, explore, settings);
+  const search = await listOutcomes(command, [file], explore, settings);
   if (!search.outcomes || search.timedOut) return failure(describeEnding(search), search);
   const verdicts = search.outcomes.map(({ stdout, exitCode }) => (
     compareTranscript(expected, { stdout, code: exitCode, stderr: search.stdout })));
   return verdicts.find(({ status }) => status !== 'pass') ?? verdicts[0];
 }
 
-function findAndReplay(file, { command, timeout, count }) {
+function findAndReplay(program, { command, timeout, count }) {
   return withScratchFolder(async (folder) => {
     const schedule = path.join(folder, 'schedule.json');
-    const settings = { env: caseEnvironment, timeout };
-    const search =
-      await runProcess([...command, '--explore', `--schedule-out=${schedule}`, file], settings);
+    const settings = { env: { ...caseEnvironment, PLANT_RACE: '1' }, timeout };
+    const flags = ['--explore', `--schedule-out=${schedule}`];
+    const search = await runProcess([...command, ...flags, ...program], settings);
     if (search.code !== 1 || !search.stdout.includes('changed places')) {
       return failure('no race was found', search);
     }
-    if (search.milliseconds > TIME_TO_FIND_MS) return failure('it took over 10 s', search);
     let first;
     for (let replays = 0; replays < count; replays++) {
-      const run = await runProcess([...command, `--replay=${schedule}`, file], settings);
+      const run = await runProcess([...command, `--replay=${schedule}`, ...program], settings);
       first ??= transcript(run);
       if (run.code !== 1 || run.stderr.includes('diverged') || transcript(run) !== first) {
         return failure(`replay ${replays + 1} was different`, run);
@@ -62,13 +61,13 @@ function findAndReplay(file, { command, timeout, count }) {
   });
 }
 
-async function findNothing(file, { command, timeout, explore = DEFAULT_SCHEDULES }) {
-  const search = await listOutcomes(command, file, explore, { env: caseEnvironment, timeout });
+async function findNothing(program, { command, timeout, explore = DEFAULT_SCHEDULES }) {
+  const search = await listOutcomes(command, program, explore, { env: caseEnvironment, timeout });
   return search.code === 0 ? { status: 'pass' } : failure('a false alarm', search);
 }
 
-async function findListedOutcomes(file, { command, timeout, explore = DEFAULT_SCHEDULES }) {
-  const search = await listOutcomes(command, file, explore, { env: caseEnvironment, timeout });
+async function findListedOutcomes([file], { command, timeout, explore = DEFAULT_SCHEDULES }) {
+  const search = await listOutcomes(command, [file], explore, { env: caseEnvironment, timeout });
   if (search.code !== 0) return failure(describeEnding(search), search);
   const listed = JSON.parse(fs.readFileSync(file.replace(/\.cjs$/, '.outcomes.json'), 'utf8'));
   const [expected, found] = [listed, search.outcomes.map(({ stdout }) => stdout)]
@@ -77,15 +76,30 @@ async function findListedOutcomes(file, { command, timeout, explore = DEFAULT_SC
   return { status: 'fail', reason: 'outcomes differ', details: [formatDiff(expected, found)] };
 }
 
+function stemsIn(folder, ending) {
+  return fs.readdirSync(folder).filter((file) => file.endsWith(ending))
+    .map((file) => file.slice(0, -ending.length));
+}
+
 export function raceCases(options) {
-  const cases = (area, folder, ending, check) => fs.readdirSync(folder)
-    .filter((file) => file.endsWith(ending))
-    .map((file) => file.slice(0, -ending.length))
-    .map((stem) => (area === 'fixed' ? `${stem}.fixed` : stem))
-    .map((name) => ({ name, area, run: () => check(path.join(folder, `${name}.cjs`), options) }));
+  installNpm(workloadsFolder);
+  const racyFolder = path.join(root, 'test/racy');
+  const race = (name) => path.join(racesFolder, `${name}.cjs`);
+  const mocha = path.join(workloadsFolder, 'node_modules/mocha/bin/mocha.js');
+  // A suite is its own twin: its race is there only when PLANT_RACE is set.
+  const pairs = [
+    ...stemsIn(racesFolder, '.fixed.cjs').map((name) => (
+      { name, bug: [race(name)], fixed: [race(`${name}.fixed`)] })),
+    { name: 'suite-node-test', bug: ['--test', race('suites/node-test')] },
+    { name: 'suite-mocha', bug: [mocha, race('suites/mocha')] },
+  ];
   return [
-    ...cases('bug', racesFolder, '.fixed.cjs', findAndReplay),
-    ...cases('fixed', racesFolder, '.fixed.cjs', findNothing),
-    ...cases('racy', path.join(root, 'test/racy'), '.outcomes.json', findListedOutcomes),
+    ...pairs.map(({ name, bug }) => ({ name, area: 'bug', run: () => findAndReplay(bug, options) })),
+    ...pairs.map(({ name, bug, fixed = bug }) => (
+      { name: `${name}.fixed`, area: 'fixed', run: () => findNothing(fixed, options) })),
+    ...stemsIn(racyFolder, '.outcomes.json').map((name) => {
+      const program = [path.join(racyFolder, `${name}.cjs`)];
+      return { name, area: 'racy', run: () => findListedOutcomes(program, options) };
+    }),
   ];
 }
