@@ -278,6 +278,24 @@ function unknownEncoding(name) {
 }
 
 /**
+ * @param {string} first
+ * @param {string} second
+ */
+function incompatibleOptions(first, second) {
+  const message = `Option "${first}" cannot be used in combination with option "${second}"`;
+  return make(incompatibleOptions, TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+}
+
+/**
+ * A callback cannot tell a falsy reason from success, so such a reason is wrapped.
+ * @param {unknown} reason
+ */
+function falsyRejection(reason) {
+  const message = 'Promise was rejected with falsy value';
+  return codedError(Error, 'ERR_FALSY_VALUE_REJECTION', message, { reason });
+}
+
+/**
  * The one error for a Node API that gyre lacks.
  * @param {string} api
  */
@@ -313,7 +331,9 @@ module.exports = {
   codedHeading,
   defineHidden,
   describeType,
+  falsyRejection,
   illegalConstructor,
+  incompatibleOptions,
   invalidArgType,
   invalidArgValue,
   invalidReturnValue,

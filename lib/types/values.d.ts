@@ -40,7 +40,8 @@ interface Bindings {
     /** What is left in an iterator or a weak collection, flat, without consuming it. */
     previewEntries(object: object): [items: unknown[], arePairs: boolean];
     /** The innermost frames, starting with the caller of this function. */
-    stackFrames(count: number): [name: string, id: number, script: string, line: number, column: number][];
+    stackFrames(count: number):
+      [name: string, id: number, script: string, line: number, column: number][];
     /** The line of source, and the column in it, at the top of a captured stack. */
     stackSource(holder: object): [line: string, column: number] | undefined;
   };

@@ -5,7 +5,7 @@
 const { codedError, invalidArgType, missingArgs } = require('../errors.js');
 const { format } = require('../inspect/format.js');
 const { inspect } = require('../inspect/inspect.js');
-const { isError } = require('../inspect/is-error.js');
+const { isError } = require('../kinds.js');
 const { validateOneOf } = require('../validate.js');
 const { AssertionError } = require('./assertion-error.js');
 const { isDeepEqual, isDeepStrictEqual, isPartialMatch } = require('./equality.js');

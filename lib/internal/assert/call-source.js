@@ -4,8 +4,11 @@
 
 const { stackSource } = binding('values');
 
+const NAME = String.raw`[$\p{ID_Continue}]+`;
+const INDEX = String.raw`\[[^\]]*\]`;
 /** The `a.b.` or `a['b']` before the position that V8 gives for a call. */
-const CALLEE_PREFIX = /(?<=((?:[$\p{ID_Continue}]+(?:\[[^\]]*\])*\??\.)*(?:[$\p{ID_Continue}]+(?:\[[^\]]*\])+)?))/uy;
+const CALLEE_PREFIX = new RegExp(
+  String.raw`(?<=((?:${NAME}(?:${INDEX})*\??\.)*(?:${NAME}(?:${INDEX})+)?))`, 'uy');
 
 /**
  * Where the call that starts `text` ends, or the end of the line if it goes on.

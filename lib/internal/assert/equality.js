@@ -2,9 +2,9 @@
 
 // Deep comparison, in the three modes that node:assert offers.
 
-const { isError } = require('../inspect/is-error.js');
 const intrinsics = require('../inspect/intrinsics.js');
 const types = require('../../node/util/types.js');
+const { isError } = require('../kinds.js');
 
 const { namedKeys } = binding('values');
 const { hasOwn, isArray, isEnumerable, keysOf, objectTag, prototypeOf, symbolsOf } = intrinsics;

@@ -4,7 +4,7 @@
 
 const { codedError, invalidArgType, invalidArgValue, invalidReturnValue } = require('../errors.js');
 const { inspect } = require('../inspect/inspect.js');
-const { isError } = require('../inspect/is-error.js');
+const { isError } = require('../kinds.js');
 const { validateFunction } = require('../validate.js');
 const { AssertionError } = require('./assertion-error.js');
 const { isDeepStrictEqual } = require('./equality.js');

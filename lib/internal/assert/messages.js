@@ -4,7 +4,7 @@
 
 const { streamWantsColor } = require('../color-support.js');
 const { inspect } = require('../inspect/inspect.js');
-const { isError } = require('../inspect/is-error.js');
+const { isError } = require('../kinds.js');
 const { editScript } = require('../util/diff.js');
 
 /** @typedef {import('../util/diff.js').Edit} Edit */

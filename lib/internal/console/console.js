@@ -1,7 +1,7 @@
 'use strict';
 
 const { now } = require('../../prelude/clock.js');
-const { codedError, invalidThis } = require('../errors.js');
+const { codedError, incompatibleOptions, invalidThis } = require('../errors.js');
 const { validateArray, validateInteger, validateObject, validateOneOf } = require('../validate.js');
 const { publish } = require('./channels.js');
 const { Outlet } = require('./outlet.js');
@@ -239,9 +239,7 @@ function createOutlet(stream, name, { ignoreErrors = true, colorMode, inspectOpt
   outlet.inspectOptions =
     inspectOptions instanceof Map ? inspectOptions.get(stream) : inspectOptions;
   if (outlet.inspectOptions?.colors !== undefined && colorMode !== undefined) {
-    const message =
-      'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
-    throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    throw incompatibleOptions('options.inspectOptions.color', 'colorMode');
   }
   return outlet;
 }

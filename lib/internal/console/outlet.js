@@ -4,16 +4,12 @@
 
 const { descriptorWantsColor, streamWantsColor } = require('../color-support.js');
 const { formatArguments } = require('../inspect/format.js');
+const { isStackOverflow } = require('../kinds.js');
 const { writeDirect } = require('../stdio-write.js');
 
 const COLORED = { colors: true };
 
 function ignore() {}
-
-/** @param {any} error */
-function isStackOverflow(error) {
-  return error instanceof RangeError && error.message === 'Maximum call stack size exceeded';
-}
 
 class Outlet {
   /** @type {any} */

@@ -3,8 +3,8 @@
 // The part of a printed error that comes before its properties. Any property of an error may be
 // replaced by something odd or by a getter that throws.
 
+const { isError } = require('../kinds.js');
 const { describeOwn, errorText, isArray, objectTag } = require('./intrinsics.js');
-const { isError } = require('./is-error.js');
 const { colorFrames, foldRecursion, foldSharedFrames } = require('./stack.js');
 
 /** @typedef {import('./printer.js').Printer} Printer */

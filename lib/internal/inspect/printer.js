@@ -2,6 +2,7 @@
 
 // Walks a value for `inspect`: depth, cycles, proxies, custom inspectors and properties.
 
+const { isObject, isStackOverflow } = require('../kinds.js');
 const { describeOwn, hasOwn, ownKeys, prototypeOf } = require('./intrinsics.js');
 const { layOut } = require('./layout.js');
 const { Identity, STANDARD_CLASSES, findClass, findTag } = require('./naming.js');
@@ -19,16 +20,6 @@ const BARE_KEY = /^[a-zA-Z_]\w*$/;
 /** Past this many characters at one indentation, objects are no longer opened. */
 const OUTPUT_LIMIT = 2 ** 27;
 const PROTOTYPES_SHOWN = 3;
-
-/** @param {unknown} value */
-function isObject(value) {
-  return typeof value === 'function' || (typeof value === 'object' && value !== null);
-}
-
-/** @param {any} error */
-function isStackOverflow(error) {
-  return error?.name === 'RangeError' && error.message === 'Maximum call stack size exceeded';
-}
 
 class Printer {
   /** @type {object[]} The objects being printed, outermost first. */

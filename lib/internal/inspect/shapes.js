@@ -2,11 +2,11 @@
 
 // Recognises what kind of object a value is and says how that kind is printed.
 
+const { isError } = require('../kinds.js');
 const collections = require('./collections.js');
 const { describeError } = require('./error-text.js');
 const { stylizeNoColor } = require('./inspect.js');
 const intrinsics = require('./intrinsics.js');
-const { isError } = require('./is-error.js');
 const { primitiveText } = require('./primitives.js');
 
 const values = binding('values');

@@ -2,15 +2,11 @@
 
 // Prints the error that ends the process.
 
+const { isObject } = require('../kinds.js');
 const { settings } = require('../modules/settings.js');
 const { option } = require('../options.js');
 
 const engine = binding('engine');
-
-/** @param {unknown} error @returns {error is object} */
-function isObject(error) {
-  return (typeof error === 'object' && error !== null) || typeof error === 'function';
-}
 
 /** @param {object} error */
 function describeObject(error) {

@@ -4,8 +4,9 @@ const { validateString } = require('../validate.js');
 
 // A quoted value may span lines. What follows its closing quote on that line is ignored, and a
 // quote that is never closed is ordinary text.
-const ASSIGNMENT =
-  /^[ \t]*(?:export[ \t]+)?([^#=\s][^=\n]*)=[ \t]*(?:(["'`])([^]*?)\2|(["'`][^\n]*|[^#\n]*))[^\n]*/gm;
+const VALUE = String.raw`(?:(["'\x60])([^]*?)\2|(["'\x60][^\n]*|[^#\n]*))[^\n]*`;
+const ASSIGNMENT = new RegExp(
+  String.raw`^[ \t]*(?:export[ \t]+)?([^#=\s][^=\n]*)=[ \t]*${VALUE}`, 'gm');
 
 /**
  * Reads the contents of a `.env` file.

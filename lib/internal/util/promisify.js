@@ -3,7 +3,7 @@
 // Conversions between callback functions and promise functions.
 
 const { nextTick } = require('../../prelude/ticks.js');
-const { codedError } = require('../errors.js');
+const { falsyRejection } = require('../errors.js');
 const { validateFunction } = require('../validate.js');
 
 const { isPromise } = binding('values');
@@ -50,14 +50,12 @@ function promisify(original) {
 promisify.custom = CUSTOM;
 
 /**
- * A callback cannot tell a falsy reason from success, so such a reason is wrapped.
  * @param {Function} callback
  * @param {unknown} reason
  */
 function passRejection(callback, reason) {
   if (reason) return callback(reason);
-  const message = 'Promise was rejected with falsy value';
-  const error = codedError(Error, 'ERR_FALSY_VALUE_REJECTION', message, { reason });
+  const error = falsyRejection(reason);
   Error.captureStackTrace(error, passRejection);
   return callback(error);
 }

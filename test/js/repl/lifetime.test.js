@@ -11,7 +11,8 @@ test('no mistake ends it', async (t) => {
   const repl = await openRepl(t);
   assert.equal(await repl.run('throw new RangeError("no")'), 'Uncaught RangeError: no');
   assert.equal(await repl.run('_error.message'), "'no'");
-  assert.match(await repl.run('a b'), /^a b\n {2}\^\n\nUncaught SyntaxError: Unexpected identifier/);
+  assert.match(await repl.run('a b'),
+    /^a b\n {2}\^\n\nUncaught SyntaxError: Unexpected identifier/);
   assert.equal(await repl.run('void Promise.reject(7)'), 'undefined\nUncaught 7');
   assert.match(await repl.run('(function f() { f() })()'), /Maximum call stack/);
   repl.send('void setTimeout(() => { throw new Error("late") })', enter);
