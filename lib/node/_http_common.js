@@ -4,10 +4,12 @@
 
 const { METHODS } = require('../internal/http/constants.js');
 const { hasForbiddenChar, isToken } = require('../internal/http/fields.js');
+const { HTTPParser } = require('../internal/http/legacy-parser.js');
 
 module.exports = {
   _checkInvalidHeaderChar: hasForbiddenChar,
   _checkIsHttpToken: isToken,
   CRLF: '\r\n',
+  HTTPParser,
   methods: [...METHODS],
 };

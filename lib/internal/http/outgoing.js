@@ -14,8 +14,8 @@ const { toFields } = require('./fields.js');
 const { composeHead, kUniqueHeaders } = require('./head.js');
 const { headerMembers, kFields } = require('./outgoing-headers.js');
 const {
-  Batch, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead, transmit,
-  transmitHeld, unsentSize,
+  Batch, asUtf8, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead,
+  transmit, transmitHeld, unsentSize,
 } = require('./transmit.js');
 
 const { getDefaultHighWaterMark } = streamPart('state');
@@ -286,7 +286,7 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
 
   flushHeaders() {
     if (!this._header) this._implicitHeader();
-    transmit(this, takeHead(this), 'latin1');
+    transmit(this, asUtf8(takeHead(this)), 'latin1');
   },
 
   pipe() {

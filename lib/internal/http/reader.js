@@ -122,6 +122,8 @@ class Reader {
   /** What has failed the connection. @type {Fault | null} */
   #fault = null;
   #afterData = false;
+  /** Under the insecure rules: the bytes that the chunk has yet to bring, or -1 in trailers. */
+  #chunkLeft = 0;
   #busy = false;
   /** The bytes not yet parsed start at `#offset` in `#input`; `#packet` is what came last. */
   #input = NO_BYTES;
@@ -131,7 +133,7 @@ class Reader {
   /**
    * @param {Consumer} consumer
    * @param {boolean} isRequest
-   * @param {HttpEmitter} settings A server or a request.
+   * @param {ParserOptions | HttpEmitter} settings Such as a server or a request.
    */
   static acquire(consumer, isRequest, settings) {
     const reader = spares.pop() ?? new Reader();
@@ -277,6 +279,7 @@ class Reader {
     this.#state = flags & Flag.END ? 'ending' : 'body';
     this.#trailers = '';
     this.#afterData = false;
+    this.#chunkLeft = 0;
     const fields = splitItems(items, end + 1);
     this.#consumer?.onHead({ flags, version, method, text, status: step[STATUS], fields });
     if (this.#consumer === null || this.#fault !== null) return false;
@@ -287,7 +290,43 @@ class Reader {
     return true;
   }
 
+  /** Beast has no looser rules for chunks, such as for the padded sizes that old servers send. */
+  #readLooseChunks() {
+    const input = this.#input;
+    const start = this.#offset;
+    if (this.#chunkLeft > 0) {
+      const data = input.subarray(start, start + this.#chunkLeft);
+      this.#offset += data.length;
+      this.#chunkLeft -= data.length;
+      this.#consumer?.onBody(data);
+      return true;
+    }
+    const end = input.indexOf(LF, start);
+    if ((end === -1 ? input.length : end) - start + this.#trailers.length > this.#limit) {
+      return this.fail(dialect.fault('HEADER_OVERFLOW', 'Header overflow'));
+    }
+    if (end === -1) return false;
+    const line = input.toString('latin1', start, end).trimEnd();
+    if (this.#chunkLeft === -1 && line === '') {
+      this.#state = 'ending';
+    } else if (this.#chunkLeft === -1) {
+      const field = /^([^:\s]+):[ \t]*(.*)$/s.exec(line);
+      if (!field) return this.fail(dialect.fault('INVALID_HEADER_TOKEN', 'Invalid header token'));
+      this.#trailers += `${field[1]}\n${field[2]}\n`;
+    } else if (line !== '') {
+      if (!/^0*[\da-f]{1,13} *(;|$)/i.test(line)) {
+        return this.fail(dialect.fault('INVALID_CHUNK_SIZE', 'Invalid character in chunk size'));
+      }
+      this.#chunkLeft = parseInt(line, 16) || -1;
+    }
+    this.#offset = end + 1;
+    return true;
+  }
+
   #readBody() {
+    if (this.#flags & Flag.CHUNKED && this.#validation === 'insecure') {
+      return this.#readLooseChunks();
+    }
     const trailers = native.readBody(this.#parser, this.#input, this.#offset, step);
     const { [CONSUMED]: consumed, [FLAGS]: flags, [PROBLEM]: problem, [BODY_SIZE]: size } = step;
     const end = this.#offset += consumed;
@@ -310,6 +349,11 @@ class Reader {
     this.#state = reusable ? 'head' : 'closed';
     this.#consumer?.onEnd(trailers === '' ? null : splitItems(trailers, 0));
     return true;
+  }
+
+  /** Ends the message at its head, from within `onHead`. */
+  skipBody() {
+    this.#state = 'ending';
   }
 
   /** Expects another message although the last one did not promise it. */

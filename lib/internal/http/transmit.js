@@ -2,6 +2,7 @@
 
 // How an outgoing message's bytes are framed and reach its socket, or wait until it has one.
 
+const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { streamError } = require('../stream/errors.js');
 
@@ -14,6 +15,7 @@ const kBatch = Symbol('batch');
 
 /** Up to this size, copying a body behind its head costs less than a second buffer to write. */
 const MAX_JOINED = 16 * 1024;
+const BEYOND_ASCII = /[\x80-\xff]/;
 
 /** @typedef {{ data: string | Uint8Array, encoding: string | undefined }} Part */
 
@@ -106,6 +108,17 @@ function takeHead(message) {
 }
 
 /**
+ * Node writes a head as UTF-8 when it leaves alone or joined to UTF-8 text. Content-Disposition
+ * keeps its bytes, since programs put encoded file names there.
+ * @param {string} head
+ * @returns {string} A character for each byte.
+ */
+function asUtf8(head) {
+  if (!BEYOND_ASCII.test(head)) return head;
+  return head.replace(/^(?!content-disposition:).+/gim, (line) => Buffer.from(line).latin1Slice());
+}
+
+/**
  * Sends a piece of the body, with the head before it and the framing around it.
  * @param {HttpOutgoing} message
  * @param {string | Uint8Array | Part[]} data
@@ -115,8 +128,10 @@ function takeHead(message) {
  * @param {HttpWriteCallback} [callback]
  */
 function sendPiece(message, data, encoding, size, tail, callback) {
-  const head = takeHead(message);
+  let head = takeHead(message);
   if (size === 0) return transmit(message, head + tail, 'latin1', callback);
+  const isUtf8 = typeof data === 'string' && (!encoding || encoding === 'utf8');
+  if (isUtf8 && !message.chunkedEncoding) head = asUtf8(head);
   const before = message.chunkedEncoding ? `${head}${size.toString(16)}\r\n` : head;
   const after = message.chunkedEncoding ? `\r\n${tail}` : tail;
   if (!Array.isArray(data) && isJoinable(data, size)) {
@@ -169,6 +184,6 @@ function unsentSize(message) {
 }
 
 module.exports = {
-  Batch, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead, transmit,
-  transmitHeld, unsentSize,
+  Batch, asUtf8, kBatch, kCarrier, kHighWaterMark, kSocket, sendBatch, sendPiece, takeHead,
+  transmit, transmitHeld, unsentSize,
 };

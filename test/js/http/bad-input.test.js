@@ -114,3 +114,15 @@ for (const [name, reply, code] of [
     await assert.rejects(ask(await serveRaw(t, reply)), { code });
   });
 }
+
+test('insecureHTTPParser takes padded chunk sizes and bare line feeds', async (t) => {
+  const target = await serveRaw(t,
+    `HTTP/1.1 200 OK\r\n${CHUNKED}\r\n\r\n2  \r\nab\r\n1;x\nc1\r\nd\n0\nA: \x01\n\n`);
+  const { body, trailers } = await ask({ ...target, insecureHTTPParser: true });
+  assert.deepEqual([body, trailers.a], ['abcd', '\x01']);
+});
+
+test('insecureHTTPParser still refuses a chunk size that is not a number', async (t) => {
+  const target = await serve(t, { insecureHTTPParser: true }, echo);
+  assert.equal(await exchange(target, post(CHUNKED, '-1\r\n')), refusal(400));
+});

@@ -173,3 +173,17 @@ test('requests past maxRequestsPerSocket get 503', async (t) => {
   const reply = await exchange(await listen(t, server), head('GET /') + head('GET /', CLOSE));
   assert.deepEqual(reply.match(/(?<=HTTP\/1.1 )\d+/g), ['200', '503']);
 });
+
+for (const [name, respond, expected] of [
+  ['before UTF-8 text', (response) => response.end('a'), '\xc3\xa9'],
+  ['that is flushed', (response) => { response.flushHeaders(); response.end(); }, '\xc3\xa9'],
+  ['before bytes', (response) => response.end(Buffer.from('a')), '\xe9'],
+  ['before a chunk', (response) => { response.write('a'); response.end(); }, '\xe9'],
+]) {
+  test(`a head ${name} is encoded as Node does it`, async (t) => {
+    const target = await serve(t, (request, response) =>
+      respond(response.setHeader('A', 'é').setHeader('Content-Disposition', 'é')));
+    const { headers } = await ask(target);
+    assert.deepEqual([headers.a, headers['content-disposition']], [expected, '\xe9']);
+  });
+}
