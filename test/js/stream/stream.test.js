@@ -150,3 +150,19 @@ test('consumers join a character that is split across chunks', async () => {
   assert.equal(await consumers.json(Readable.from(bytes)), 'é');
   assert.deepEqual(await consumers.buffer(Readable.from(bytes)), Buffer.from('"é"'));
 });
+
+test('a destination that fails at once does not hold up the others', async () => {
+  const source = stream.Readable.from(['a', 'b', 'c']);
+  const failing = new stream.Writable({ write: (chunk, _, done) => done(new Error('full')) });
+  source.pipe(failing).on('error', () => {});
+  assert.equal(await consumers.text(source.pipe(new stream.PassThrough())), 'abc');
+});
+
+test('a chunk that a destination refuses fails the pipeline', async () => {
+  await assert.rejects(pipeline(stream.Readable.from([{}]), new stream.PassThrough()),
+    { code: 'ERR_INVALID_ARG_TYPE' });
+});
+
+test('pushing what is not a chunk asks for no more', () => {
+  assert.equal(new stream.Readable().on('error', () => {}).push(1), false);
+});
