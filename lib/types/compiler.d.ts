@@ -98,6 +98,7 @@ interface Bindings {
     ): object;
     /** Runs the context's microtasks, if it has a queue of its own. */
     drain(realm: object): void;
+    formatStacksWith(format: (realm: any, error: Error, sites: object[]) => unknown): void;
     measureMemory(detailed: boolean, eager: boolean): Promise<object>;
   };
 

@@ -3,6 +3,7 @@
 // Contexts, and running code in one under the limits that the caller has set.
 
 const { isNativeError } = require('../../node/util/types.js');
+const { formatStack } = require('../../prelude/stack-text.js');
 const { codedError, invalidArgType } = require('../errors.js');
 const { showLocationInStack } = require('../modules/errors.js');
 const { importers } = require('../modules/referrers.js');
@@ -35,6 +36,19 @@ const realms = new WeakMap();
 
 /** @type {WeakSet<Error>} */
 const located = new WeakSet();
+
+/**
+ * A context's errors go to its own Error.prepareStackTrace, or else to the program's. Left alone,
+ * V8 would ask only the first.
+ * @param {any} realm
+ * @param {Error} error
+ * @param {object[]} sites
+ */
+function formatRealmStack(realm, error, sites) {
+  const owner = [realm === globalThis ? Error : realm.Error, Error]
+    .find((candidate) => typeof candidate?.prepareStackTrace === 'function');
+  return owner ? owner.prepareStackTrace(error, sites) : formatStack(error, sites);
+}
 
 /** @param {unknown} object */
 function isContext(object) {
@@ -76,6 +90,7 @@ function createContext(contextObject = {}, options = {}) {
   validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
   const importer = importerFor(importModuleDynamically, '', () => context);
 
+  contexts.formatStacksWith(formatRealmStack);
   const realm = contexts.create(sandbox, strings, wasm, microtaskMode === 'afterEvaluate');
   /** @type {object} */
   const context = sandbox ?? realm;

@@ -14,7 +14,7 @@ namespace gyre::scripts {
 namespace {
 
 // Lower embedder slots belong to the runtime.
-enum ContextSlot : uint8_t { kAllowWasmSlot = 8, kMicrotaskQueueSlot };
+enum ContextSlot : uint8_t { kAllowWasmSlot = 8, kMicrotaskQueueSlot, kStackFormatterSlot };
 
 using v8::Intercepted;
 using Name = v8::Local<v8::Name>;
@@ -220,6 +220,22 @@ v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate,
   return context->Global();
 }
 
+v8::MaybeLocal<v8::Value> FormatStack(v8::Local<v8::Context> context, v8::Local<v8::Value> error,
+                                      v8::Local<v8::Array> sites) {
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  const v8::Local<v8::Context> main = ContextOf(isolate, std::nullopt);
+  v8::Local<v8::Value> arguments[] = {context->Global(), error, sites};
+  return main->GetEmbedderData(kStackFormatterSlot)
+      .As<v8::Function>()
+      ->Call(main, v8::Undefined(isolate), std::size(arguments), arguments);
+}
+
+// From now on `format(realm, error, sites)` words the stacks of every context.
+void FormatStacksWith(v8::Isolate* isolate, v8::Local<v8::Function> format) {
+  ContextOf(isolate, std::nullopt)->SetEmbedderData(kStackFormatterSlot, format);
+  isolate->SetPrepareStackTraceCallback(&FormatStack);
+}
+
 // Runs the microtasks of a context that has a queue of its own.
 void Drain(v8::Isolate* isolate, v8::Local<v8::Object> realm) {
   v8::MicrotaskQueue* queue = ContextOf(isolate, realm)->GetMicrotaskQueue();
@@ -241,6 +257,7 @@ v8::MaybeLocal<v8::Promise> MeasureMemory(v8::Isolate* isolate, bool detailed, b
 }
 
 constexpr Binding kFunctions[] = {Bind<&Create>("create"), Bind<&Drain>("drain"),
+                                  Bind<&FormatStacksWith>("formatStacksWith"),
                                   Bind<&MeasureMemory>("measureMemory")};
 const Facility kContexts("contexts", kFunctions);
 

@@ -173,3 +173,11 @@ test('a declaration cannot hide a global that is not configurable', () => {
   vm.runInContext('Object.defineProperty(globalThis, "fixed", { value: 1 })', context);
   assert.throws(() => vm.runInContext('let fixed', context), { name: 'SyntaxError' });
 });
+
+test("a context's errors use its own prepareStackTrace, or else the program's", (t) => {
+  t.mock.method(Error, 'prepareStackTrace', () => 'outer');
+  assert.equal(vm.runInNewContext('new Error().stack'), 'outer');
+  assert.equal(vm.runInNewContext('Error.prepareStackTrace'), undefined);
+  const own = 'Error.prepareStackTrace = () => "inner"; new Error().stack';
+  assert.equal(vm.runInNewContext(own), 'inner');
+});
