@@ -13,7 +13,7 @@ const LAZY_GLOBALS = [
   [() => require('../node/buffer.js'), ['Buffer', 'Blob', 'File', 'atob', 'btoa']],
   [() => require('../internal/url/whatwg.js'), ['URL', 'URLSearchParams']],
   [() => require('../internal/text/codecs.js'), ['TextEncoder', 'TextDecoder']],
-  [() => require('../internal/web/dom-exception.js'), ['DOMException']],
+  [() => require('../internal/web/dom-exception.js'), ['DOMException', 'QuotaExceededError']],
   [() => require('../internal/web/abort.js'), ['AbortController', 'AbortSignal']],
   [() => require('../internal/web/event-target.js'), ['Event', 'EventTarget', 'CustomEvent']],
   [() => require('../internal/web/structured-clone.js'), ['structuredClone']],
@@ -70,4 +70,13 @@ function installGlobals() {
   }
 }
 
-module.exports = { installGlobals };
+/** V8 adds WebAssembly after the snapshot is read, unless it runs without a compiler. */
+function extendWebAssembly() {
+  const engine = Reflect.get(globalThis, 'WebAssembly');
+  if (engine === undefined) return;
+  for (const name of /** @type {const} */ (['compileStreaming', 'instantiateStreaming'])) {
+    defineLazy(engine, name, () => require('../internal/web/wasm-streaming.js')[name]);
+  }
+}
+
+module.exports = { extendWebAssembly, installGlobals };

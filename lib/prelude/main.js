@@ -8,7 +8,7 @@ const { checkpoint, noteSkippedCheckpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
 const { reportUncaught } = require('./exceptions.js');
 const { emitBeforeExit, emitExit, finish } = require('./exit.js');
-const { installGlobals } = require('./globals.js');
+const { extendWebAssembly, installGlobals } = require('./globals.js');
 const { resumeImmediates, runImmediates } = require('./immediates.js');
 const { attachMicrotaskQueue, closeBatch } = require('./microtask-queue.js');
 const { observer } = require('./observer.js');
@@ -27,6 +27,7 @@ function start() {
   attachAgenda();
   attachMicrotaskQueue();
   observer.attach();
+  extendWebAssembly();
   startProcess();
   runEntry();
 }

@@ -6,6 +6,8 @@ namespace gyre {
 inline constexpr char kVersion[] = "0.1.0";
 // The release of Node.js whose behaviour gyre follows.
 inline constexpr char kNodeVersion[] = "26.10.0";
+// Its addon ABI. Packages read this while they choose between an addon and their fallback.
+inline constexpr char kModuleVersion[] = "147";
 
 }  // namespace gyre
 

@@ -56,7 +56,7 @@ function addToEnvironment(variables) {
 
 /** @param {unknown} [path] */
 function loadEnvFile(path) {
-  addToEnvironment(readEnvFile(path ?? '.env'));
+  addToEnvironment(readEnvFile(require('../fs/arguments.js').toPath(path ?? '.env')));
 }
 
 /** A later file overrides an earlier one. */

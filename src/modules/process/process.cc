@@ -43,6 +43,7 @@ std::vector<std::pair<const char*, std::string>> Versions() {
           {"gyre", kVersion},
           {"brotli", BrotliVersion()},
           {"icu", U_ICU_VERSION},
+          {"modules", kModuleVersion},
           {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
           {"unicode", U_UNICODE_VERSION},
           {"uv", uv_version_string()},

@@ -99,3 +99,11 @@ test('versions names gyre and the Node that it follows', () => {
   assert.equal(`v${process.versions.node}`, process.version);
   assert.match(process.versions.gyre, /^\d+\.\d+\.\d+$/);
 });
+
+test('process.versions.modules is that of the Node release', () => {
+  assert.equal(process.versions.modules, '147');
+});
+
+test('loadEnvFile takes a path, not a descriptor', () => {
+  assert.throws(() => process.loadEnvFile(0), { code: 'ERR_INVALID_ARG_TYPE' });
+});

@@ -94,3 +94,12 @@ test('a WebSocket sends and receives messages, and closes', async (t) => {
   const [{ code, reason, wasClean }] = await once(socket, 'close');
   assert.deepEqual([code, reason, wasClean], [4000, 'done', true]);
 });
+
+test('WebAssembly compiles a response, if that is of its type', async () => {
+  const empty = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+  const typed = new Response(empty, { headers: { 'content-type': 'application/wasm' } });
+  const { instance } = await WebAssembly.instantiateStreaming(Promise.resolve(typed));
+  assert.ok(instance instanceof WebAssembly.Instance);
+  await assert.rejects(WebAssembly.compileStreaming(new Response(empty)),
+    { code: 'ERR_WEBASSEMBLY_RESPONSE' });
+});
