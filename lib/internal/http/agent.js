@@ -43,8 +43,9 @@ function Agent(given) {
   // For net, a path would name a local socket.
   options.path = null;
   this.defaultPort = options.defaultPort || 80;
-  this.protocol = options.protocol || 'http:';
-  this[kProxy] = Proxy.from(options.proxyEnv, this.protocol);
+  // A subclass may have a getter that cannot be called yet, as the proxy agents' agent-base has.
+  const protocol = this.protocol = options.protocol || 'http:';
+  this[kProxy] = Proxy.from(options.proxyEnv, protocol);
   this.requests = Object.create(null);
   this.sockets = Object.create(null);
   this.freeSockets = Object.create(null);

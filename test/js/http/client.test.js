@@ -130,3 +130,12 @@ test('a malformed proxy URL is refused', () => {
   assert.throws(() => new http.Agent({ proxyEnv: { HTTP_PROXY: 'http://[' } }),
     { code: 'ERR_PROXY_INVALID_CONFIG' });
 });
+
+test("an agent's constructor does not read the protocol of a subclass", () => {
+  class Late extends http.Agent {
+    #protocol = 'https:';
+    get protocol() { return this.#protocol; }
+    set protocol(ignored) {}
+  }
+  assert.equal(new Late().protocol, 'https:');
+});
