@@ -55,6 +55,7 @@ bool IsUtf8(Bytes bytes) {
   if (IsAscii(bytes)) return true;
   const auto size = static_cast<int64_t>(bytes.size());
   UChar32 code_point = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside the macro of ICU.
   for (int64_t at = 0; at < size && code_point >= 0;) U8_NEXT(bytes.data(), at, size, code_point);
   return code_point >= 0;
 }
