@@ -34,7 +34,7 @@ using Bytes = std::span<uint8_t>;
 
 // The same, kept allocated for as long as this lives. A script may still shrink a resizable buffer
 // and so unmap them. The kernel answers that with EFAULT, but our own code would crash: work that
-// reads them in user space, off the loop's thread, takes a copy instead.
+// touches them later, in user space, must allow for it.
 struct HeldBytes {
   Bytes bytes;
   std::shared_ptr<v8::BackingStore> store;

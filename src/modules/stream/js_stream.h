@@ -25,13 +25,14 @@ class JsStream final : public Native<JsStream>, public loop::Stream::Listener {
   // Null once closing has begun.
   loop::Stream* stream() const { return stream_; }
 
-  void set_read_space(HeldBytes space) { read_space_ = std::move(space); }
+  void SetReadSpace(HeldBytes space);
   uint64_t bytes_read() const { return bytes_read_; }
   uint64_t bytes_written() const { return bytes_written_; }
   void CountWritten(size_t size) { bytes_written_ += size; }
 
  private:
-  std::span<uint8_t> ReadSpace() override { return read_space_.bytes; }
+  std::span<uint8_t> ReadSpace() override;
+  bool ReadSpaceHasShrunk() const;
   void OnRead(int count) override;
   void OnConnection(int status) override;
 
@@ -39,6 +40,7 @@ class JsStream final : public Native<JsStream>, public loop::Stream::Listener {
   std::optional<Callback> on_read_;
   std::optional<Callback> on_connection_;
   HeldBytes read_space_;
+  bool read_space_may_shrink_ = false;
   uint64_t bytes_read_ = 0;
   uint64_t bytes_written_ = 0;
 };

@@ -74,16 +74,19 @@ bool Outgoing::KeepRest(size_t count, Storage& storage) {
   *first = {.base = first->base + count, .len = first->len - count};
   pieces_.erase(pieces_.begin(), first);
 
+  for (const auto view : views_) storage.stores.push_back(view->Buffer()->GetBackingStore());
+  // A script could unmap such a buffer before a simulated stream has read it.
+  const bool may_shrink = std::ranges::any_of(
+      storage.stores, [](const auto& store) { return store->IsResizableByUserJavaScript(); });
   for (uv_buf_t& piece : pieces_) {
     const bool in_scratch = std::greater_equal()(piece.base, scratch_.begin()) &&
                             std::less()(piece.base, scratch_.end());
-    if (!in_scratch) continue;
+    if (!in_scratch && !may_shrink) continue;
     OwnedBytes& copy = copies_.emplace_back();
     if (!copy.Resize(piece.len)) return false;
     piece.base = static_cast<char*>(std::memcpy(copy.data(), piece.base, piece.len));
   }
   storage.copies = std::move(copies_);
-  for (const auto view : views_) storage.stores.push_back(view->Buffer()->GetBackingStore());
   return true;
 }
 

@@ -1,5 +1,6 @@
 // binding('stream'): sockets, pipes and terminals, for lib/internal/net/handles.js.
 
+#include <array>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -40,7 +41,25 @@ int JsStream::Listen(int backlog, Callback on_connection) {
   return stream_->Listen(backlog);
 }
 
+void JsStream::SetReadSpace(HeldBytes space) {
+  read_space_may_shrink_ = space.store->IsResizableByUserJavaScript();
+  read_space_ = std::move(space);
+}
+
+bool JsStream::ReadSpaceHasShrunk() const {
+  if (!read_space_may_shrink_) return false;
+  const auto& [bytes, store] = read_space_;
+  return bytes.data() + bytes.size() > static_cast<uint8_t*>(store->Data()) + store->ByteLength();
+}
+
+// A simulated stream would fault on memory that a script has given back.
+std::span<uint8_t> JsStream::ReadSpace() {
+  static std::array<uint8_t, 1> discarded;
+  return ReadSpaceHasShrunk() ? discarded : read_space_.bytes;
+}
+
 void JsStream::OnRead(int count) {
+  if (count > 0 && ReadSpaceHasShrunk()) count = UV_EFAULT;
   if (count > 0) bytes_read_ += count;
   on_read_->Call(count > 0 ? "read" : "end", count);
 }
@@ -135,7 +154,7 @@ UvResult<std::pair<std::string, uint16_t>> Endpoint(JsStream& self, bool remote)
   return std::pair(std::move(address), port);
 }
 
-void SetReadSpace(JsStream& self, HeldBytes space) { self.set_read_space(std::move(space)); }
+void SetReadSpace(JsStream& self, HeldBytes space) { self.SetReadSpace(std::move(space)); }
 
 // A write that the system takes whole allocates nothing, and never calls `done` (S39).
 int Send(Runtime& runtime, JsStream& self, Outgoing& outgoing, Stream* passed,
