@@ -23,9 +23,15 @@ const toolchain = path.join(root, '.prefix/toolchain');
 const ENVIRONMENT = {
   PATH: `${toolchain}/bin:/usr/bin:/bin`,
   HOME: '/tmp',
-  // A size that a script asks for may be refused, and must then give an error.
-  ASAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:handle_abort=1:handle_sigill=1:handle_sigtrap=1:` +
-    'allocator_may_return_null=1:max_allocation_size_mb=256:quarantine_size_mb=64',
+  ASAN_OPTIONS: [
+    `exitcode=${SANITIZER_STATUS}`,
+    // 2 keeps the handler that prints a stack, though gyre resets every signal as it starts.
+    ...['segv', 'sigbus', 'abort', 'sigill', 'sigtrap'].map((signal) => `handle_${signal}=2`),
+    // A size that a script asks for may be refused, and must then give an error.
+    'allocator_may_return_null=1',
+    'max_allocation_size_mb=256',
+    'quarantine_size_mb=64',
+  ].join(':'),
   UBSAN_OPTIONS: `exitcode=${SANITIZER_STATUS}:print_stacktrace=1`,
 };
 

@@ -5,6 +5,7 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const net = require('node:net');
 const tty = require('node:tty');
+const { promisify } = require('node:util');
 const v8 = require('node:v8');
 
 const { descriptor } = require('./fixtures.cjs');
@@ -22,12 +23,8 @@ const NEVER_CALLED = new Set([
 const rewrites = new Map([[process.kill, ([, ...rest]) => [NO_SUCH_PROCESS, ...rest]]]);
 
 // A program that reads or closes the loop's own descriptors breaks any runtime.
-for (const fn of [
-  ...Object.values(fs),
-  ...Object.values(fs.promises),
-  ...Object.values(tty),
-  net.Socket,
-]) {
+const takingDescriptors = [fs, fs.promises, tty].flatMap(Object.values).concat(net.Socket);
+for (const fn of takingDescriptors.flatMap((each) => [each, each?.[promisify.custom]])) {
   rewrites.set(fn, (args) =>
     args.map((arg, index) =>
       index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg,
