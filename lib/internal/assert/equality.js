@@ -2,6 +2,7 @@
 
 // Deep comparison, in the three modes that node:assert offers.
 
+const { bytesOf } = require('../buffer/memory.js');
 const intrinsics = require('../inspect/intrinsics.js');
 const types = require('../../node/util/types.js');
 const { isError } = require('../kinds.js');
@@ -62,13 +63,6 @@ function kindOf(value) {
 function haveSameClass(a, b) {
   const isInherited = a.constructor !== undefined && !hasOwn(a, 'constructor');
   return isInherited ? a.constructor === b.constructor : prototypeOf(a) === prototypeOf(b);
-}
-
-/** @param {ArrayBufferView | ArrayBufferLike} source */
-function bytesOf(source) {
-  if (source.byteLength === 0) return new Uint8Array(0);
-  if (!ArrayBuffer.isView(source)) return new Uint8Array(source);
-  return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
 }
 
 /**
