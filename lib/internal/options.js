@@ -29,4 +29,8 @@ function optionList(name) {
   return given[name] ?? [];
 }
 
-module.exports = { readCommandLine, option, optionList };
+function wantsPendingDeprecations() {
+  return Boolean(option('--pending-deprecation')) || process.env.NODE_PENDING_DEPRECATION === '1';
+}
+
+module.exports = { readCommandLine, option, optionList, wantsPendingDeprecations };

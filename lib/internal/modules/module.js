@@ -2,7 +2,7 @@
 
 // The Module constructor and the family tree of modules. cjs.js gives it its methods.
 
-const { option } = require('../options.js');
+const { wantsPendingDeprecations } = require('../options.js');
 const { dirname } = require('../path/posix.js');
 const { warnOnce } = require('../warn-once.js');
 
@@ -48,7 +48,7 @@ function Module(id = '', parent = undefined) {
 }
 
 function warnAboutParent() {
-  if (!option('--pending-deprecation')) return;
+  if (!wantsPendingDeprecations()) return;
   warnOnce(
     'module.parent is deprecated due to accuracy issues. ' +
       'Please use require.main to find program entry point instead.',

@@ -4,7 +4,7 @@
 
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType } = require('../errors.js');
-const { option, optionList } = require('../options.js');
+const { option, optionList, wantsPendingDeprecations } = require('../options.js');
 const { basename } = require('../path/posix.js');
 const { writeDirect } = require('../stdio-write.js');
 const { validateString } = require('../validate.js');
@@ -106,7 +106,7 @@ function printWarning(value) {
 }
 
 function warnOfEnvironmentValue() {
-  if (!option('--pending-deprecation')) return;
+  if (!wantsPendingDeprecations()) return;
   warnOnce(
     'Assigning any value other than a string, number, or boolean to a process.env property is ' +
     'deprecated. Please make sure to convert the value to a string before setting process.env ' +

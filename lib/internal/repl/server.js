@@ -8,7 +8,7 @@ const { streamWantsColor } = require('../color-support.js');
 const { deprecate } = require('../deprecate.js');
 const { codedError } = require('../errors.js');
 const { inspect } = require('../inspect/inspect.js');
-const { option } = require('../options.js');
+const { option, wantsPendingDeprecations } = require('../options.js');
 const { commonPrefix } = require('../readline/completion.js');
 const { internalsOf } = require('../readline/interface.js');
 const { validateFunction } = require('../validate.js');
@@ -228,8 +228,7 @@ class REPLServer extends Base {
  * @param {string} code
  */
 function deprecateIfAsked(fn, message, code) {
-  const isAsked = option('--pending-deprecation') || process.env.NODE_PENDING_DEPRECATION === '1';
-  return isAsked ? deprecate(fn, message, code) : fn;
+  return wantsPendingDeprecations() ? deprecate(fn, message, code) : fn;
 }
 
 for (const name of ['input', 'output']) {
