@@ -9,7 +9,7 @@ const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { run } = require('./run.js');
 
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-modules-')));
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-test-')));
 process.on('exit', () => fs.rmSync(root, { recursive: true }));
 
 /** Writes the files, by relative path, into a new folder. An object is written as JSON. */

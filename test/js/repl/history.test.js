@@ -3,12 +3,13 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { KEYS, makeFolder, openRepl } = require('./terminal.js');
+const { project } = require('../project.js');
+const { KEYS, openRepl } = require('./terminal.js');
 
 const { backspace, ctrl, enter, up } = KEYS;
 
 async function openWith(t, text, env = {}) {
-  const home = makeFolder(t);
+  const home = project().dir;
   const file = `${home}/.gyre_history`;
   fs.writeFileSync(file, text);
   const repl = await openRepl(t, { home, env: { NO_COLOR: '1', ...env } });

@@ -4,8 +4,8 @@ const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { project } = require('../project.js');
 const { run } = require('../run.js');
-const { makeFolder } = require('./terminal.js');
 
 /** What is printed for each entry. */
 function answers(input, { args = [], ...options } = {}) {
@@ -92,7 +92,7 @@ test('rewriting keeps the meaning of an entry', () => {
 });
 
 test('an error in a loaded file names its line', (t) => {
-  const cwd = makeFolder(t);
+  const cwd = project().dir;
   fs.writeFileSync(`${cwd}/f.js`, '\ufeff#!/bin/gyre\r\nimport "os";\r\nawait 0;\r\nnull.x\r\n');
   assert.match(answers('.load f.js\n', { cwd })[0], /^Uncaught TypeError.*\n +at REPL1:4:\d+$/);
 });

@@ -7,7 +7,7 @@ const repl = require('node:repl');
 const { PassThrough, Writable } = require('node:stream');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { makeFolder } = require('./terminal.js');
+const { project } = require('../project.js');
 
 function start(t, options) {
   let text = '';
@@ -96,7 +96,7 @@ test('complete() gives whole expressions, inherited names first', async (t) => {
 });
 
 test('setupHistory() loads and saves, with an entry of several lines as one', async (t) => {
-  const filePath = `${makeFolder(t)}/history`;
+  const filePath = `${project().dir}/history`;
   fs.writeFileSync(filePath, '# gyre history 1\n"old"\n');
   const { server, run } = start(t, { terminal: true });
   await promisify(server.setupHistory.bind(server))({ filePath, size: 5 });

@@ -5,9 +5,7 @@
 
 const { spawn } = require('node:child_process');
 const { EventEmitter, once } = require('node:events');
-const fs = require('node:fs');
-const os = require('node:os');
-const path = require('node:path');
+const { project } = require('../project.js');
 const { Screen } = require('./screen.js');
 
 const KEYS = {
@@ -32,18 +30,12 @@ const SHELL_SCRIPT = `trap : INT; stty cols $WIDTH rows $HEIGHT; before=$(stty -
   [ "$before" = "$(stty -g)" ] && modes=restored || modes=changed
   echo; echo "ended $status $modes"`;
 
-function makeFolder(t) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-repl-'));
-  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
 class Terminal extends EventEmitter {
   /** Everything written, escape sequences included. */
   raw = '';
   #child;
 
-  constructor(t, { columns = 80, rows = 24, env = {}, home = makeFolder(t), args = '' } = {}) {
+  constructor(t, { columns = 80, rows = 24, env = {}, home = project().dir, args = '' } = {}) {
     super();
     this.home = home;
     this.screen = new Screen(columns, rows);
@@ -130,4 +122,4 @@ async function openRepl(t, options) {
   return terminal;
 }
 
-module.exports = { KEYS, Terminal, makeFolder, openRepl };
+module.exports = { KEYS, Terminal, openRepl };

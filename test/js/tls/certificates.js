@@ -4,12 +4,11 @@
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
+const { project } = require('../project.js');
 
 const tools = path.join(__dirname, '../../../.prefix/toolchain/bin');
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-tls-'));
-process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+const folder = project().dir;
 
 let count = 0;
 

@@ -6,17 +6,13 @@
 const { spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
-
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'gyre-trace-')));
-process.on('exit', () => fs.rmSync(root, { recursive: true }));
+const { project } = require('../project.js');
 
 const LIMITS = { timeout: 60_000, killSignal: 'SIGKILL' };
 
 function program(lines, name = 'main.js') {
-  const cwd = fs.mkdtempSync(path.join(root, 'p'));
-  fs.writeFileSync(path.join(cwd, name), lines.join('\n'));
+  const cwd = project({ [name]: lines.join('\n') }).dir;
   const read = (file) => fs.readFileSync(path.join(cwd, file), 'utf8');
   return {
     cwd,
