@@ -12,6 +12,9 @@ const { runMicrotasks: drain, shareMicrotaskCounters } = binding('scheduler');
 const WAITING = 0;
 const FINISHED = 8;
 
+// A longer array would be copied out of the young generation as it grew.
+const MAX_BATCH_SLOTS = 4096;
+
 // A reaction to a settled promise joins the queue without a call into C++.
 const enqueue = Promise.prototype.then.bind(Promise.resolve());
 
@@ -84,6 +87,7 @@ function addMicrotask(callback, onError) {
     const { tasks } = open;
     tasks[tasks.length] = callback;
     tasks[tasks.length] = getContext();
+    if (tasks.length === MAX_BATCH_SLOTS) closeBatch();
   }
 }
 

@@ -5,14 +5,22 @@
 
 /** @typedef {{ _idlePrev: any, _idleNext: any }} Link A timer, or the list that closes the ring. */
 
-let lastRank = 0;
-
-// Its methods are its own, so that patches to Map.prototype cannot reach it.
-const { get, set, delete: remove } = Map.prototype;
-/** @type {Map<number, TimerList>} */
-const byDuration = Object.assign(new Map(), { get, set, delete: remove });
-/** @type {TimerList[]} */
+/** @type {(TimerList | null)[]} */
 const heap = Object.setPrototypeOf([], null);
+const state = {
+  size: 0,
+  lastRank: 0,
+  /** The lists by duration, chained. A Map would rehash as they come and go. */
+  buckets: newBuckets(63),
+};
+
+/** @param {number} count Odd, so that round durations spread. */
+function newBuckets(count) {
+  /** @type {(TimerList | null)[]} */
+  const buckets = [];
+  for (let i = 0; i < count; i++) buckets[i] = null;
+  return buckets;
+}
 
 class TimerList {
   /**
@@ -26,8 +34,10 @@ class TimerList {
     this._idleNext = this;
     this.duration = duration;
     this.deadline = deadline;
-    this.rank = ++lastRank;
+    this.rank = ++state.lastRank;
     this.position = -1;
+    /** @type {TimerList | null} */
+    this.nextInBucket = null;
   }
 }
 
@@ -59,22 +69,64 @@ function settle(list, position) {
     place(heap[parent], position);
     position = parent;
   }
-  for (let child; (child = 2 * position + 1) < heap.length; position = child) {
-    if (child + 1 < heap.length && precedes(heap[child + 1], heap[child])) child++;
+  for (let child; (child = 2 * position + 1) < state.size; position = child) {
+    if (child + 1 < state.size && precedes(heap[child + 1], heap[child])) child++;
     if (!precedes(heap[child], list)) break;
     place(heap[child], position);
   }
   place(list, position);
 }
 
+/** @param {number} duration */
+function bucketOf(duration) {
+  return (duration >>> 0) % state.buckets.length;
+}
+
+/** @param {TimerList} list */
+function addToBucket(list) {
+  const { buckets } = state;
+  const index = bucketOf(list.duration);
+  list.nextInBucket = buckets[index];
+  buckets[index] = list;
+}
+
+/** @param {TimerList} list */
+function removeFromBucket(list) {
+  const { buckets } = state;
+  const index = bucketOf(list.duration);
+  let previous = buckets[index];
+  if (previous === list) {
+    buckets[index] = list.nextInBucket;
+  } else {
+    while (previous.nextInBucket !== list) previous = previous.nextInBucket;
+    previous.nextInBucket = list.nextInBucket;
+  }
+  list.nextInBucket = null;
+}
+
+/** @param {number} duration */
+function findList(duration) {
+  const { buckets } = state;
+  let list = buckets[bucketOf(duration)];
+  while (list !== null && list.duration !== duration) list = list.nextInBucket;
+  return list;
+}
+
+/** @param {number} duration @param {number} deadline */
+function addList(duration, deadline) {
+  if (state.size === state.buckets.length) {
+    state.buckets = newBuckets(4 * state.size + 3);
+    for (let i = 0; i < state.size; i++) addToBucket(heap[i]);
+  }
+  const list = new TimerList(duration, deadline);
+  addToBucket(list);
+  settle(list, state.size++);
+  return list;
+}
+
 /** @param {Link} timer Not in any list. @param {number} duration @param {number} start */
 function append(timer, duration, start) {
-  let list = byDuration.get(duration);
-  if (list === undefined) {
-    list = new TimerList(duration, start + duration);
-    byDuration.set(duration, list);
-    settle(list, heap.length);
-  }
+  const list = findList(duration) ?? addList(duration, start + duration);
   const newest = timer._idlePrev = list._idlePrev;
   timer._idleNext = list;
   newest._idleNext = list._idlePrev = timer;
@@ -91,11 +143,11 @@ function unlink(timer) {
 
 /** @param {number} duration */
 function discardIfEmpty(duration) {
-  const list = byDuration.get(duration);
-  if (list === undefined || list._idleNext !== list) return;
-  byDuration.delete(duration);
-  const last = heap[heap.length - 1];
-  heap.length--;
+  const list = findList(duration);
+  if (list === null || list._idleNext !== list) return;
+  removeFromBucket(list);
+  const last = heap[--state.size];
+  heap[state.size] = null;
   if (last !== list) settle(last, list.position);
   list.position = -1;
 }
@@ -106,17 +158,17 @@ function discardIfEmpty(duration) {
  */
 function requeue(list, deadline) {
   list.deadline = deadline;
-  list.rank = ++lastRank;
+  list.rank = ++state.lastRank;
   settle(list, list.position);
 }
 
 function earliestList() {
-  return heap.length === 0 ? null : heap[0];
+  return state.size === 0 ? null : heap[0];
 }
 
 /** Every waiting timer, list by list. */
 function* allTimers() {
-  for (let i = 0; i < heap.length; i++) {
+  for (let i = 0; i < state.size; i++) {
     for (let timer = heap[i]._idleNext; timer !== heap[i]; timer = timer._idleNext) yield timer;
   }
 }

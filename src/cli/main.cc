@@ -12,6 +12,7 @@
 #include "src/cli/process_setup.h"
 #include "src/explore/session.h"
 #include "src/loop/loop.h"
+#include "src/loop/quick_clock_world.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
 #include "src/runtime/runtime.h"
@@ -34,8 +35,9 @@ int RunProgram(Options options) {
     explore::Tell(status.message());
     return exploring.Finish(explore::kCouldNotExploreStatus);
   }
-  loop::World real_world;
-  loop::Loop loop(exploring.world() != nullptr ? *exploring.world() : real_world);
+  loop::QuickClockWorld real_world;
+  loop::World* simulated_world = exploring.world();
+  loop::Loop loop(simulated_world != nullptr ? *simulated_world : real_world);
   Runtime runtime(engine, loop, EmbeddedImage(), std::move(options));
   exploring.Attach(runtime);
   // The system frees everything faster than teardown would.

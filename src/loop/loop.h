@@ -55,7 +55,7 @@ class Loop {
 
   // Whole milliseconds since the loop was made, read afresh (S13).
   double NowMs() {
-    const uint64_t whole_ms = (world_.MonotonicNs() / kNsPerMs) - (start_ns_ / kNsPerMs);
+    const uint64_t whole_ms = world_.MonotonicMs() - (start_ns_ / kNsPerMs);
     return static_cast<double>(whole_ms);
   }
   uint64_t start_ns() const { return start_ns_; }
@@ -113,8 +113,6 @@ class Loop {
 
  private:
   friend class Handle;
-
-  static constexpr uint64_t kNsPerMs = 1'000'000;
 
   void RunTimersPass();
   void Iterate();

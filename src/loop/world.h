@@ -15,11 +15,14 @@ class Devices;
 class Job;
 class Loop;
 
+inline constexpr uint64_t kNsPerMs = 1'000'000;
+
 class World {
  public:
   virtual ~World() = default;
 
   virtual uint64_t MonotonicNs();
+  virtual uint64_t MonotonicMs() { return MonotonicNs() / kNsPerMs; }
   // The same clock, for the program's own readings. Programs spin on those, so in a world whose
   // time passes only when told, this reading and the next take a moment.
   virtual uint64_t ReadClockNs() { return MonotonicNs(); }

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/loop/quick_clock_world.h"
+
 namespace gyre::loop {
 namespace {
 
@@ -195,6 +197,17 @@ TEST_F(LoopTest, ShutdownFreesHandlesAndJobsWithoutCompletingThem) {
   EXPECT_THAT(loop_.handles(), IsEmpty());
   EXPECT_THAT(loop_.jobs(), IsEmpty());
   EXPECT_THAT(log_, IsEmpty());
+}
+
+TEST(QuickClockTest, NeverDisagreesWithTheSystemClock) {
+  QuickClockWorld world;
+  const uint64_t end_ms = world.MonotonicMs() + 50;
+  for (uint64_t ms = 0; ms < end_ms;) {
+    const uint64_t before_ns = world.MonotonicNs();
+    ms = world.MonotonicMs();
+    ASSERT_GE(ms, before_ns / kNsPerMs);
+    ASSERT_LE(ms, world.MonotonicNs() / kNsPerMs);
+  }
 }
 
 }  // namespace

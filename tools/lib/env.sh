@@ -10,7 +10,7 @@ export PATH=$toolchain/bin:$PATH
 # Whether the stamp file $2 is a copy of the list $1.
 is_installed() { cmp -s "$1" "$2"; }
 
-# install_conda NAME: the packages of deps/NAME.txt, into .prefix/NAME.
+# install_conda NAME [FINISH]: the packages of deps/NAME.txt, into .prefix/NAME.
 install_conda() {
   local list=$root/deps/$1.txt prefix=$root/.prefix/$1 installer
   is_installed "$list" "$prefix/installed.txt" && return
@@ -24,10 +24,18 @@ install_conda() {
   rm -rf "$prefix"
   "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
     --file "$list" >&2
+  "${2:-true}"
   cp "$list" "$prefix/installed.txt"
 }
 
-install_toolchain() { install_conda toolchain; }
+speed_up_loading() {
+  local library
+  for library in libnode.so.147 libcares.so.2 libsqlite3.so.0 libzstd.so.1; do
+    node "$root/tools/lib/bind-functions.mjs" "$toolchain/lib/$library"
+  done
+}
+
+install_toolchain() { install_conda toolchain speed_up_loading; }
 
 # install_npm DIR: the packages of DIR's lock file.
 install_npm() {

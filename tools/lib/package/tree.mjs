@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { releaseBinary, root } from '../paths.mjs';
+import { writeProgram } from '../write-program.mjs';
 import { outputOf } from './commands.mjs';
 import { collectLicences } from './licences.mjs';
 
@@ -60,7 +61,7 @@ export function writeTree(prefix) {
     for (const [name, contents] of files) {
       const file = path.join(prefix, staged(name));
       fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(file, contents, { mode: name.startsWith('share/') ? 0o644 : 0o755 });
+      (name.startsWith('share/') ? fs.writeFileSync : writeProgram)(file, contents);
     }
     for (const name of OWNED) {
       remove(name);
