@@ -45,6 +45,15 @@ class Control extends EventEmitter {
     this.#channel.setReferenced(false);
   }
 
+  /** Undocumented, but execa counts the messages that it awaits with these two. */
+  refCounted() {
+    this.#channel.countUses(1);
+  }
+
+  unrefCounted() {
+    this.#channel.countUses(-1);
+  }
+
   get fd() {
     return this.#channel.fd;
   }
@@ -78,6 +87,7 @@ class Channel {
 
   /** Whether it otherwise keeps the loop alive. */
   #needed = true;
+  #uses = 0;
 
   #closed = false;
 
@@ -123,9 +133,10 @@ class Channel {
     this.#updateReference();
   }
 
-  /** @param {boolean} needed */
-  setNeeded(needed) {
-    this.#needed = needed;
+  /** @param {number} change From now on the channel is needed only while it has uses. */
+  countUses(change) {
+    this.#uses += change;
+    this.#needed = this.#uses > 0;
     this.#updateReference();
   }
 
@@ -315,12 +326,12 @@ function connectToParent() {
 
   const channel = new Channel(process, pipe, serialization, ignore);
   const events = ['message', 'disconnect'];
-  channel.setNeeded(false);
+  channel.countUses(0);
   process.on('newListener', (/** @type {string} */ event) => {
-    if (events.includes(event)) channel.setNeeded(true);
+    if (events.includes(event)) channel.countUses(1);
   });
-  process.on('removeListener', () => {
-    channel.setNeeded(events.some((event) => process.listenerCount(event) > 0));
+  process.on('removeListener', (/** @type {string} */ event) => {
+    if (events.includes(event)) channel.countUses(-1);
   });
 }
 

@@ -71,6 +71,10 @@ class Codec {
     return Buffer.alloc(Math.min(this.chunkSize, MAX_RUN));
   }
 
+  get space() {
+    return this.#space;
+  }
+
   close() {
     native.close(this.#native);
   }

@@ -37,6 +37,8 @@ function ZlibBase(format, options) {
   this.bytesWritten = 0;
   this._handle = codec;
   this._writeState = codec.writeState;
+  this._outBuffer = codec.space;
+  this._outOffset = 0;
   this._chunkSize = codec.chunkSize;
   this._defaultFlushFlag = codec.flush;
   this._finishFlushFlag = codec.finishFlush;

@@ -73,3 +73,9 @@ test('a child that does not listen ends by itself, after sending', async (t) => 
   const [[message], exit] = await Promise.all([once(child, 'message'), once(child, 'close')]);
   assert.deepEqual([message, exit], ['only', [0, null]]);
 });
+
+test('counted references to the channel offset its listeners', async (t) => {
+  const child = start(t, `${ECHO}; process.channel.refCounted();
+    process.channel.unrefCounted(); process.channel.unrefCounted()`);
+  assert.deepEqual(await once(child, 'exit'), [0, null]);
+});

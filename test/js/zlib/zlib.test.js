@@ -95,3 +95,11 @@ test('options are checked', () => {
 test('crc32 can be continued', () => {
   assert.equal(zlib.crc32('6789', zlib.crc32('', zlib.crc32('12345'))), 0xcbf43926);
 });
+
+test('a package can inflate into the buffer of a stream, as pngjs does', () => {
+  const input = zlib.deflateSync('pixels');
+  const { _handle, _outBuffer, _outOffset, _chunkSize, _writeState } = new zlib.Inflate();
+  _handle.writeSync(zlib.constants.Z_FINISH, input, 0, input.length, _outBuffer, _outOffset,
+    _chunkSize);
+  assert.equal(_outBuffer.toString('utf8', 0, _chunkSize - _writeState[0]), 'pixels');
+});
