@@ -6,7 +6,7 @@ const { exitNow } = require('../../prelude/exit.js');
 const { codedError, invalidArgValue } = require('../errors.js');
 const { validateBoolean } = require('../validate.js');
 const { hooks } = require('./execution.js');
-const { followFileRequests, followPromises, followQueues } = require('./sources.js');
+const { followBindings, followPromises, followQueues } = require('./sources.js');
 
 const HOOK_NAMES = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
 
@@ -33,7 +33,7 @@ function enabledChanged() {
   if (enabled.size > 0 && !wasEverEnabled) {
     wasEverEnabled = true;
     followQueues();
-    followFileRequests();
+    followBindings();
   }
   if ([...enabled.values()].some((callbacks) => callbacks.trackPromises !== false)) {
     stopFollowingPromises ??= followPromises();

@@ -17,7 +17,7 @@ const QUEUE_TYPES = ['TickObject', 'Microtask', 'Timeout', 'Immediate'];
 /** @type {WeakMap<object, Execution>} */
 const executions = new WeakMap();
 /** @type {FinalizationRegistry<number>} */
-const collectedPromises = new FinalizationRegistry(destroy);
+const collected = new FinalizationRegistry(destroy);
 
 /**
  * @param {object} resource
@@ -45,7 +45,7 @@ function followPromises() {
   const callbacks = {
     init(promise, parent) {
       const { id } = register(promise, 'PROMISE', parent && executions.get(parent)?.id);
-      collectedPromises.register(promise, id);
+      collected.register(promise, id);
     },
     before: (promise) => withExecution(promise, enter),
     after: (promise) => withExecution(promise, leave),
@@ -137,16 +137,56 @@ function asRequest(callback, type) {
   };
 }
 
-/** A call of the binding that ends in a callback is one trip to the thread pool. */
-function followFileRequests() {
-  const fs = binding('fs');
-  for (const [name, operation] of Object.entries(fs)) {
-    Reflect.set(fs, name, (/** @type {any[]} */ ...args) => {
-      const isRequest = hooks.notify !== null && typeof args.at(-1) === 'function';
-      if (isRequest) args.push(asRequest(args.pop(), 'FSREQCALLBACK'));
-      return Reflect.apply(operation, fs, args);
-    });
+/**
+ * @param {Function} callback
+ * @param {string} type
+ */
+function asHandle(callback, type) {
+  const handle = {};
+  const listener = (/** @type {unknown[]} */ ...results) => {
+    startRunning(handle);
+    callback(...results);
+  };
+  // The engine's side lets go of the listener when the handle closes.
+  collected.register(listener, register(handle, type).id);
+  return listener;
+}
+
+/**
+ * @param {Record<string, any>} facility A binding.
+ * @param {Record<string, string>} types By the name of the function that makes the resource.
+ * @param {typeof asRequest} wrap
+ */
+function followCalls(facility, types, wrap) {
+  for (const [name, type] of Object.entries(types)) {
+    const operation = facility[name];
+    facility[name] = (/** @type {any[]} */ ...args) => {
+      const waits = hooks.notify !== null && typeof args.at(-1) === 'function';
+      if (waits) args.push(wrap(args.pop(), type));
+      return Reflect.apply(operation, facility, args);
+    };
   }
 }
 
-module.exports = { followFileRequests, followPromises, followQueues };
+/** A call of a binding that ends in a callback makes a request or a handle. */
+function followBindings() {
+  const fs = binding('fs');
+  const fileRequests = Object.keys(fs).map((name) => [name, 'FSREQCALLBACK']);
+  followCalls(fs, Object.fromEntries(fileRequests), asRequest);
+  followCalls(binding('zlib'), { run: 'ZLIB' }, asRequest);
+  followCalls(binding('dns'),
+    { lookup: 'GETADDRINFOREQWRAP', lookupService: 'GETNAMEINFOREQWRAP' }, asRequest);
+  followCalls(binding('crypto'), {
+    digestLater: 'HASHREQUEST', fillRandom: 'RANDOMBYTESREQUEST', hkdf: 'DERIVEBITSREQUEST',
+    pbkdf2: 'PBKDF2REQUEST', scrypt: 'SCRYPTREQUEST',
+  }, asRequest);
+  followCalls(binding('children'), { spawn: 'PROCESSWRAP' }, asHandle);
+  followCalls(binding('stream'), { connect: 'TCPCONNECTWRAP', shutdown: 'SHUTDOWNWRAP' },
+    asRequest);
+  followCalls(binding('stream'), {
+    createPipe: 'PIPEWRAP', createTcp: 'TCPWRAP', createTerminal: 'TTYWRAP',
+    listen: 'TCPSERVERWRAP',
+  }, asHandle);
+}
+
+module.exports = { followBindings, followPromises, followQueues };

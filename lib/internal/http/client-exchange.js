@@ -7,6 +7,7 @@ const { channel } = require('../../node/diagnostics_channel.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { connectionReset } = require('../net/errors.js');
+const { announce, destroy, enter, hooks, identify, leave } = require('../async/execution.js');
 const { kServerIdleLimit } = require('./agent.js');
 const { IncomingMessage, applyHead, complete, kFieldLimit, pushBody, settle } =
   require('./incoming.js');
@@ -17,6 +18,8 @@ const { kCarrier } = require('./transmit.js');
 
 /** On a request: the async context in which it was made. */
 const kContext = Symbol('context');
+/** On a request: what async hooks know it as, if any were enabled. */
+const kExecution = Symbol('execution');
 const kFinishTiming = Symbol('finishTiming');
 
 const requestErrors = channel('http.client.request.error');
@@ -40,10 +43,25 @@ function emitError(request, error) {
 function inContextOf(request, listener) {
   return (argument) => {
     const outer = getContext();
+    const execution = request[kExecution];
     setContext(request[kContext]);
-    listener(argument);
+    if (execution) enter(execution);
+    try {
+      listener(argument);
+    } finally {
+      if (execution) leave(execution);
+    }
     setContext(outer);
   };
+}
+
+/** @param {HttpOutgoing} request */
+function captureContext(request) {
+  request[kContext] = getContext();
+  const execution = request[kExecution] = hooks.notify && identify({ req: request });
+  if (!execution) return;
+  announce(execution, 'HTTPCLIENTREQUEST');
+  request.once('close', () => destroy(execution.id));
 }
 
 class ClientExchange {
@@ -276,4 +294,4 @@ class ClientExchange {
   }
 }
 
-module.exports = { ClientExchange, emitError, kContext, kFinishTiming };
+module.exports = { ClientExchange, captureContext, emitError, inContextOf, kFinishTiming };

@@ -5,7 +5,6 @@
 const { Buffer } = require('../../node/buffer.js');
 const { channel } = require('../../node/diagnostics_channel.js');
 const net = require('../../node/net.js');
-const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType } = require('../errors.js');
 const { isURL } = require('../file-url.js');
@@ -17,7 +16,8 @@ const { finished } = require('../stream/classes.js');
 const { streamPart } = require('../stream/parts.js');
 const { validateBoolean } = require('../validate.js');
 const { awaitSocket, proxyOf } = require('./agent.js');
-const { ClientExchange, emitError, kContext, kFinishTiming } = require('./client-exchange.js');
+const { ClientExchange, captureContext, emitError, inContextOf, kFinishTiming } =
+  require('./client-exchange.js');
 const { headersSent, invalidToken } = require('./errors.js');
 const { isToken, toPairs } = require('./fields.js');
 const { kUniqueHeaders, toUniqueHeaders } = require('./head.js');
@@ -182,7 +182,7 @@ function ClientRequest(...args) {
   this.shouldKeepAlive = Boolean(agent && (agent.keepAlive || Number.isFinite(agent.maxSockets)));
   this._last = !this.shouldKeepAlive;
   this[kUniqueHeaders] = toUniqueHeaders(options.uniqueHeaders);
-  this[kContext] = getContext();
+  captureContext(this);
   this[kFinishTiming] = null;
   if (callback) this.once('response', callback);
   setInitialHeaders(this, options, defaultPort);
@@ -237,7 +237,6 @@ function abandon(request, socket, error) {
  * @param {Error | null} [error]
  */
 function begin(request, socket, error) {
-  setContext(request[kContext]);
   if (error) request.destroyed = true;
   if (request.destroyed) {
     abandon(request, socket, error);
@@ -289,10 +288,10 @@ const RequestConstructor = inherit(ClientRequest, OutgoingMessage, {
     let early = error;
     const hold = (/** @type {Error} */ cause) => { early ??= cause; };
     socket?.on('error', hold);
-    nextTick(() => {
+    nextTick(inContextOf(this, () => {
       socket?.removeListener('error', hold);
       begin(this, socket, early);
-    });
+    }));
   },
 
   /**

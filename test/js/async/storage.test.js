@@ -141,3 +141,31 @@ test("a resource's method on another object fails, and leaves the current execut
   }
   assert.equal(executionAsyncId(), id);
 });
+
+test('a context kept by hooks follows pool work, children and each request on a socket', () => {
+  const { lines } = runAlone(() => {
+    const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
+    const http = require('node:http');
+    createHook({
+      init(id, type, trigger, resource) {
+        resource.tag = executionAsyncResource().tag;
+      },
+    }).enable();
+    const tagged = (tag, start) => new Promise((resolve) => {
+      Object.assign(new AsyncResource('Test'), { tag })
+        .runInAsyncScope(() => start(() => resolve(console.log(executionAsyncResource().tag))));
+    });
+    const server = http.createServer((request, response) => response.end());
+    server.listen(0, '127.0.0.1', async () => {
+      const target = { host: '127.0.0.1', port: server.address().port };
+      const get = (done) => http.get(target, (response) => response.resume().on('end', done));
+      await tagged('zlib', (done) => require('node:zlib').gzip('a', done));
+      await tagged('crypto', (done) => require('node:crypto').pbkdf2('a', 'b', 1, 1, 'sha1', done));
+      await tagged('child', (done) => require('node:child_process').spawn('true').on('exit', done));
+      await tagged('first', get);
+      await tagged('second', get);
+      server.close();
+    });
+  });
+  assert.deepEqual(lines, ['zlib', 'crypto', 'child', 'first', 'second']);
+});
