@@ -1,38 +1,42 @@
 'use strict';
 
-const { defineProperty } = Reflect;
-const { setPrototypeOf } = Object;
+const engine = binding('engine');
+
+/** @type {WeakMap<object, Record<string, boolean | null>>} */
+const unloadedNames = new WeakMap();
+const namesOf = unloadedNames.get.bind(unloadedNames);
+const keepNames = unloadedNames.set.bind(unloadedNames);
+
+/** @type {(() => unknown)[]} */
+const loaders = [];
+const runLoader = (/** @type {number} */ number) => loaders[number]();
 
 /**
- * Defines a property whose value is loaded when first read, and which is ordinary from then on.
+ * Defines a property whose value is loaded when first read. It is not a getter, which libraries
+ * such as sinon would not replace. Asking for its descriptor counts as reading it.
  * @param {object} target
- * @param {string | symbol} name
+ * @param {string} name
  * @param {() => unknown} load
  * @param {boolean} [enumerable]
  */
 function defineLazy(target, name, load, enumerable = true) {
-  const attributes = { enumerable, configurable: true };
-  /** @param {object} holder @param {unknown} value */
-  const settle = (holder, value) => {
-    defineProperty(holder, name, setPrototypeOf({ ...attributes, writable: true, value }, null));
+  const unloaded = namesOf(target) ?? { __proto__: null };
+  keepNames(target, unloaded);
+  unloaded[name] = true;
+  engine.defineLazy(target, name, enumerable, runLoader, loaders.length);
+  loaders[loaders.length] = () => {
+    const value = load();
+    unloaded[name] = false;
+    return value;
   };
-  let loaded = false;
-  /** @type {unknown} */
-  let value;
-  defineProperty(target, name, {
-    ...attributes,
-    // A copy of this getter may be called after the property has been given another value.
-    get() {
-      if (loaded) return value;
-      value = load();
-      loaded = true;
-      settle(target, value);
-      return value;
-    },
-    set(replacement) {
-      settle(this ?? target, replacement);
-    },
-  });
+}
+
+/**
+ * @param {object} target
+ * @param {string} name
+ */
+function isUnloaded(target, name) {
+  return namesOf(target)?.[name] === true;
 }
 
 /**
@@ -46,4 +50,4 @@ function defineLazyExports(target, rows) {
   }
 }
 
-module.exports = { defineLazy, defineLazyExports };
+module.exports = { defineLazy, defineLazyExports, isUnloaded };

@@ -46,6 +46,13 @@ interface Bindings {
     errorLocation(error: object): string | undefined;
     throwLocation(error: unknown): string;
     describeValue(value: unknown): string;
+    defineLazy(
+      target: object,
+      name: string,
+      enumerable: boolean,
+      load: (number: number) => unknown,
+      number: number,
+    ): void;
     printError(text: string): void;
     exit(status: number): never;
   };

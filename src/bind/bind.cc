@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <string>
 
+#include "src/bind/lazy_property.h"
+
 namespace gyre::bind {
 namespace {
 
@@ -46,7 +48,7 @@ const intptr_t* Facility::ExternalReferences() {
       facilities.push_back(facility);
     }
     std::ranges::sort(facilities, {}, &Facility::name_);
-    std::vector<intptr_t> addresses;
+    std::vector<intptr_t> addresses = {reinterpret_cast<intptr_t>(&LoadLazyProperty)};
     for (const Facility* facility : facilities) {
       for (const Binding& binding : facility->bindings_) {
         addresses.push_back(reinterpret_cast<intptr_t>(binding.trampoline));

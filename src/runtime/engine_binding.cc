@@ -3,12 +3,14 @@
 #include <unistd.h>
 #include <v8-context.h>
 #include <v8-exception.h>
+#include <v8-function.h>
 
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/bind/lazy_property.h"
 #include "src/loop/stdio.h"
 #include "src/runtime/runtime.h"
 #include "src/runtime/throw_location.h"
@@ -51,6 +53,16 @@ v8::MaybeLocal<v8::String> DescribeValue(v8::Isolate* isolate, v8::Local<v8::Val
   return value->ToDetailString(isolate->GetCurrentContext());
 }
 
+// The value will be `load(number)`. Every call must pass the same function.
+void DefineLazy(v8::Isolate* isolate, v8::Local<v8::Object> target, v8::Local<v8::String> name,
+                bool enumerable, v8::Local<v8::Function> load, int number) {
+  const v8::Local<v8::Context> context = target->GetCreationContextChecked(isolate);
+  context->SetEmbedderData(bind::kLazyLoaderSlot, load);
+  std::ignore = target->SetLazyDataProperty(context, name, &bind::LoadLazyProperty,
+                                            v8::Integer::New(isolate, number),
+                                            enumerable ? v8::None : v8::DontEnum);
+}
+
 // Writes all of it to stderr, whatever state process.stderr is in.
 void PrintError(Runtime& runtime, const std::string& text) {
   runtime.loop().NoteWriting(STDERR_FILENO, text);
@@ -65,6 +77,7 @@ constexpr Binding kFunctions[] = {
     Bind<&ErrorLocation>("errorLocation"),
     Bind<&ThrowLocation>("throwLocation"),
     Bind<&DescribeValue>("describeValue"),
+    Bind<&DefineLazy>("defineLazy"),
     Bind<&PrintError>("printError"),
     Bind<&Exit>("exit"),
 };

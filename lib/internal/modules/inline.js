@@ -22,6 +22,8 @@ const compiler = binding('compiler');
 function exposeBuiltins(target) {
   for (const name of builtinModules) {
     if (/^_|[/:]/.test(name) || (Object.hasOwn(target, name) && name !== 'crypto')) continue;
+    // Redefining a lazy property would load it.
+    Reflect.deleteProperty(target, name);
     Object.defineProperty(target, name, {
       configurable: true,
       enumerable: name === 'crypto',

@@ -5,6 +5,7 @@
 const { Console } = require('../../node/console.js');
 const { formatStack } = require('../../prelude/stack-text.js');
 const { defineHidden } = require('../errors.js');
+const { defineLazy, isUnloaded } = require('../lazy.js');
 const { Module, makeRequire } = require('../modules/cjs.js');
 const { workingDirectory } = require('../modules/href.js');
 const { exposeBuiltins } = require('../modules/inline.js');
@@ -37,8 +38,14 @@ function shareStackFormatter(RealmError) {
 function separateGlobal(repl) {
   /** @type {any} */
   const context = createContext(DONT_CONTEXTIFY);
-  for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
-    if (!Object.hasOwn(context, name)) Object.defineProperty(context, name, descriptor);
+  const enumerable = Object.keys(globalThis);
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    if (Object.hasOwn(context, name)) continue;
+    if (isUnloaded(globalThis, name)) {
+      defineLazy(context, name, () => Reflect.get(globalThis, name), enumerable.includes(name));
+    } else {
+      Object.defineProperty(context, name, Object.getOwnPropertyDescriptor(globalThis, name) ?? {});
+    }
   }
   shareStackFormatter(context.Error);
   defineHidden(context, 'global', context);

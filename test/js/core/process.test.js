@@ -107,3 +107,11 @@ test('process.versions.modules is that of the Node release', () => {
 test('loadEnvFile takes a path, not a descriptor', () => {
   assert.throws(() => process.loadEnvFile(0), { code: 'ERR_INVALID_ARG_TYPE' });
 });
+
+test('what loads on first use looks like a plain value, so that it can be stubbed', () => {
+  for (const [owner, name] of [[globalThis, 'fetch'], [process, 'resourceUsage']]) {
+    const { value, ...attributes } = Object.getOwnPropertyDescriptor(owner, name);
+    assert.equal(typeof value, 'function');
+    assert.deepEqual(attributes, { writable: true, enumerable: true, configurable: true });
+  }
+});

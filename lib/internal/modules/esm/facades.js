@@ -4,6 +4,7 @@
 
 /* global WebAssembly */
 
+const { isUnloaded } = require('../../lazy.js');
 const { readText } = require('../../fs/loader-files.js');
 const { dirname, extname } = require('../../path/posix.js');
 const { loadBuiltin } = require('../builtins.js');
@@ -19,7 +20,7 @@ const { apply } = Reflect;
 // For the steps after a module has run, when it may have replaced any built-in method.
 const { delete: mapDelete } = Map.prototype;
 
-/** A built-in's exports. One that is a getter is read only once some importer may use it. */
+/** A built-in's exports. One that is lazy or a getter is read only once some importer may use it. */
 class BuiltinFacade {
   #exports;
   /** @type {string[]} */
@@ -33,7 +34,8 @@ class BuiltinFacade {
     this.#exports = exports;
     this.#names = Object.keys(exports).filter((name) => name !== 'default');
     this.#unread = new Set(this.#names.filter((name) => {
-      return Object.getOwnPropertyDescriptor(exports, name)?.get !== undefined;
+      return isUnloaded(exports, name) ||
+        Object.getOwnPropertyDescriptor(exports, name)?.get !== undefined;
     }));
     this.record = ModuleRecord.synthetic(url, [...this.#names, 'default'], (record) => {
       record.setExport('default', exports);
