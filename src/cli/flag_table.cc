@@ -110,14 +110,29 @@ constexpr FlagSpec kLibrary[] = {
     {"--tls-min-v1.3"},
     {"--trace-tls"},
     // These ask for what gyre does anyway.
+    {"--disable-sigusr1"},
+    {"--disable-wasm-trap-handler"},
     {"--experimental-detect-module"},
     {"--experimental-require-module", "", "--require-module"},
     {"--network-family-autoselection", "", "--enable-network-family-autoselection"},
+    {"--no-experimental-webstorage", "", "--no-webstorage"},
+    {"--no-force-async-hooks-checks"},
     {"--strip-types", "", "--experimental-strip-types"},
     {"--trace-uncaught"},
     {"--use-openssl-ca", "", "--use-system-ca"},
     {"--warnings"},
     {"--zero-fill-buffers"},
+    // Node has retired these and ignores them, but packages' scripts still pass them.
+    {"--experimental-abortcontroller"},
+    {"--experimental-fetch"},
+    {"--experimental-global-webcrypto"},
+    {"--experimental-json-modules"},
+    {"--experimental-modules"},
+    {"--experimental-specifier-resolution=MODE", "", "--es-module-specifier-resolution"},
+    {"--experimental-top-level-await"},
+    {"--experimental-wasm-modules"},
+    {"--experimental-worker"},
+    {"--napi-modules"},
 };
 
 constexpr FlagGroup kGroups[] = {

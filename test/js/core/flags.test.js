@@ -22,6 +22,11 @@ test("V8's flags are passed on", () => {
   assert.equal(run(['--expose-gc', '-p', 'typeof gc']).stdout, 'function\n');
 });
 
+test('flags that Node has retired are accepted', () => {
+  const env = { NODE_OPTIONS: '--experimental-specifier-resolution=node' };
+  assert.equal(run(['--experimental-json-modules', '-p', '1'], { env }).stdout, '1\n');
+});
+
 test('NODE_OPTIONS is read, with quotes', () => {
   const { stdout } = run(['-p', 'process.title'], { env: { NODE_OPTIONS: '--title="a b"' } });
   assert.equal(stdout, 'a b\n');
