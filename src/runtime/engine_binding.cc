@@ -72,14 +72,10 @@ void PrintError(Runtime& runtime, const std::string& text) {
 void Exit(Runtime& runtime, int status) { runtime.Exit(status & 0xff); }
 
 constexpr Binding kFunctions[] = {
-    Bind<&CommandLine>("commandLine"),
-    Bind<&SetErrorLocation>("setErrorLocation"),
-    Bind<&ErrorLocation>("errorLocation"),
-    Bind<&ThrowLocation>("throwLocation"),
-    Bind<&DescribeValue>("describeValue"),
-    Bind<&DefineLazy>("defineLazy"),
-    Bind<&PrintError>("printError"),
-    Bind<&Exit>("exit"),
+    Bind<&CommandLine>("commandLine"),     Bind<&SetErrorLocation>("setErrorLocation"),
+    Bind<&ErrorLocation>("errorLocation"), Bind<&ThrowLocation>("throwLocation"),
+    Bind<&DescribeValue>("describeValue"), Bind<&DefineLazy>("defineLazy"),
+    Bind<&PrintError>("printError"),       Bind<&Exit>("exit"),
 };
 const Facility kEngine("engine", kFunctions);
 

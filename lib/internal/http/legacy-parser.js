@@ -79,7 +79,7 @@ class HTTPParser {
    * @param {unknown[]} args
    */
   #call(slot, ...args) {
-    return Reflect.get(this, slot)?.apply(this, args);
+    return /** @type {any} */ (this)[slot]?.(...args);
   }
 
   /** @param {import('./reader.js').Head} head */

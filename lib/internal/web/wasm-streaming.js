@@ -3,7 +3,8 @@
 // WebAssembly from a fetch Response. The whole body is read before compiling starts.
 
 const { codedError, invalidArgType } = require('../errors.js');
-const { Response } = require('./fetch.js');
+
+const Response = Reflect.get(require('./fetch.js'), 'Response');
 
 /** @param {string} problem */
 const unusable = (problem) =>
@@ -21,6 +22,7 @@ async function readModule(source) {
   return response.arrayBuffer();
 }
 
+/** @type {any} */
 const engine = Reflect.get(globalThis, 'WebAssembly');
 
 /** @type {(source: unknown, ...rest: unknown[]) => Promise<object>} */

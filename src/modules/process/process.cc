@@ -39,16 +39,11 @@ std::string BrotliVersion() {
 }
 
 std::vector<std::pair<const char*, std::string>> Versions() {
-  return {{"node", kNodeVersion},
-          {"gyre", kVersion},
-          {"brotli", BrotliVersion()},
-          {"icu", U_ICU_VERSION},
-          {"modules", kModuleVersion},
-          {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-          {"unicode", U_UNICODE_VERSION},
-          {"uv", uv_version_string()},
-          {"v8", v8::V8::GetVersion()},
-          {"zlib", zlibVersion()},
+  return {{"node", kNodeVersion},         {"gyre", kVersion},
+          {"brotli", BrotliVersion()},    {"icu", U_ICU_VERSION},
+          {"modules", kModuleVersion},    {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+          {"unicode", U_UNICODE_VERSION}, {"uv", uv_version_string()},
+          {"v8", v8::V8::GetVersion()},   {"zlib", zlibVersion()},
           {"zstd", ZSTD_versionString()}};
 }
 

@@ -20,7 +20,7 @@ const { apply } = Reflect;
 // For the steps after a module has run, when it may have replaced any built-in method.
 const { delete: mapDelete } = Map.prototype;
 
-/** A built-in's exports. One that is lazy or a getter is read only once some importer may use it. */
+/** A built-in's exports. A lazy one or a getter is read only once some importer may use it. */
 class BuiltinFacade {
   #exports;
   /** @type {string[]} */
