@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "src/base/status.h"
 #include "src/base/version.h"
 #include "src/bind/bind.h"
 #include "src/cli/flag_table.h"
@@ -15,7 +15,7 @@ namespace {
 
 using Words = std::span<const std::string>;
 
-absl::Status Refuse(const std::string& message) { return absl::InvalidArgumentError(message); }
+Status Refuse(const std::string& message) { return Status::Error(message); }
 
 bool IsFlag(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
 
@@ -30,7 +30,7 @@ std::pair<const FlagSpec*, const FlagGroup*> FindSpec(std::string name) {
 }
 
 // Spaces separate words, except between double quotes, where a backslash escapes.
-absl::StatusOr<std::vector<std::string>> SplitNodeOptions(std::string_view text) {
+StatusOr<std::vector<std::string>> SplitNodeOptions(std::string_view text) {
   std::vector<std::string> words;
   bool quoted = false;
   bool in_word = false;
@@ -57,9 +57,9 @@ class Parser {
       : words_(words), from_environment_(from_environment), options_(options) {}
 
   // Returns the words after the flags.
-  absl::StatusOr<Words> TakeFlags() {
+  StatusOr<Words> TakeFlags() {
     while (!words_.empty() && IsFlag(words_.front()) && words_.front() != "--") {
-      if (absl::Status status = TakeFlag(); !status.ok()) return status;
+      if (Status status = TakeFlag(); !status.ok()) return status;
     }
     return words_;
   }
@@ -79,14 +79,14 @@ class Parser {
     return word.starts_with("\\-") ? word.substr(1) : word;
   }
 
-  absl::Status TakeFlag() {
+  Status TakeFlag() {
     const std::string& word = Take();
     const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
     const std::string typed = word.substr(0, equals);
     const auto [spec, group] = FindSpec(typed == "-pe" ? "-p" : typed);
     if (spec == nullptr) {
       options_.engine_flags.push_back(word);
-      return absl::OkStatus();
+      return {};
     }
     if (from_environment_ && !group->allowed_in_environment) {
       return Refuse(typed + " is not allowed in NODE_OPTIONS");
@@ -103,7 +103,7 @@ class Parser {
     if (spec->name() == "--print" && ValueFollows() && words_.front() != "-") {
       options_.flags.push_back({.name = "--eval", .value = TakeValue()});
     }
-    return absl::OkStatus();
+    return {};
   }
 
   Words words_;
@@ -111,7 +111,7 @@ class Parser {
   Options& options_;
 };
 
-absl::Status CheckCombination(const Options& options) {
+Status CheckCombination(const Options& options) {
   if (options.Find("--check") != nullptr && options.Find("--eval") != nullptr) {
     return Refuse("either --check or --eval can be used, not both");
   }
@@ -125,7 +125,7 @@ absl::Status CheckCombination(const Options& options) {
   if (mode != nullptr && std::ranges::find(kModes, mode->value.value_or("")) == kModes.end()) {
     return Refuse("invalid value for --unhandled-rejections");
   }
-  return absl::OkStatus();
+  return {};
 }
 
 // For process.allowedNodeEnvironmentFlags.
@@ -146,12 +146,12 @@ const Facility kCommandLine("commandLine", kFunctions);
 
 }  // namespace
 
-absl::StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
-                                         std::string_view node_options) {
+StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
+                                   std::string_view node_options) {
   Options options;
-  const absl::StatusOr<std::vector<std::string>> inherited = SplitNodeOptions(node_options);
+  const StatusOr<std::vector<std::string>> inherited = SplitNodeOptions(node_options);
   if (!inherited.ok()) return inherited.status();
-  absl::StatusOr<Words> rest = Parser(*inherited, true, options).TakeFlags();
+  StatusOr<Words> rest = Parser(*inherited, true, options).TakeFlags();
   if (!rest.ok()) return rest.status();
 
   options.argv0 = argv.front();
@@ -161,7 +161,7 @@ absl::StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
   options.exec_argv.assign(typed.begin(), rest->begin());
   const bool separated = !rest->empty() && rest->front() == "--";
   options.arguments.assign(rest->begin() + (separated ? 1 : 0), rest->end());
-  if (absl::Status status = CheckCombination(options); !status.ok()) return status;
+  if (Status status = CheckCombination(options); !status.ok()) return status;
   return options;
 }
 

@@ -7,14 +7,14 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/statusor.h"
+#include "src/base/status.h"
 #include "src/runtime/options.h"
 
 namespace gyre::cli {
 
 // `argv` starts with the program's name. `node_options` is the NODE_OPTIONS variable.
-absl::StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
-                                         std::string_view node_options);
+StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
+                                   std::string_view node_options);
 
 std::string HelpText();
 

@@ -31,7 +31,7 @@ int Refuse(const std::string& program, std::string_view reason) {
 int RunProgram(Options options) {
   Engine engine;
   explore::Session exploring(engine);
-  if (const absl::Status status = exploring.Start(options); !status.ok()) {
+  if (const Status status = exploring.Start(options); !status.ok()) {
     explore::Tell(status.message());
     return exploring.Finish(explore::kCouldNotExploreStatus);
   }
@@ -45,7 +45,7 @@ int RunProgram(Options options) {
     std::fflush(nullptr);
     _exit(exploring.Finish(status));
   });
-  if (const absl::Status status = trace::StartTracing(runtime); !status.ok()) {
+  if (const Status status = trace::StartTracing(runtime); !status.ok()) {
     return exploring.Finish(Refuse(runtime.options().argv0, status.message()));
   }
   return runtime.Run();
@@ -53,8 +53,7 @@ int RunProgram(Options options) {
 
 int Main(const std::vector<std::string>& argv) {
   const char* node_options = std::getenv("NODE_OPTIONS");
-  absl::StatusOr<Options> options =
-      ParseCommandLine(argv, node_options != nullptr ? node_options : "");
+  StatusOr<Options> options = ParseCommandLine(argv, node_options != nullptr ? node_options : "");
   if (!options.ok()) return Refuse(argv.front(), options.status().message());
   if (options->Find("--v8-options") != nullptr) options->engine_flags.emplace_back("--help");
   const std::vector<std::string> unknown = Engine::ApplyFlags(options->engine_flags);

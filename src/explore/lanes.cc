@@ -82,7 +82,7 @@ int WaitFor(pid_t pid) {
 
 }  // namespace
 
-absl::StatusOr<std::string> EnterPrivateFolder() {
+StatusOr<std::string> EnterPrivateFolder() {
   static const std::string parent = [] {
     const char* given = std::getenv("TMPDIR");
     std::error_code ignored;
@@ -90,7 +90,7 @@ absl::StatusOr<std::string> EnterPrivateFolder() {
   }();
   std::string folder = fs::path(parent) / "gyre-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot make a folder in ", parent));
+    return Status::SystemError(absl::StrCat("cannot make a folder in ", parent));
   }
   setenv("TMPDIR", folder.c_str(), /*replace=*/1);
   return folder;
@@ -107,8 +107,8 @@ void EmptyStandardInput() {
   close(nothing);
 }
 
-absl::Status Lanes::Fork() {
-  if (pipe2(results_.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "pipe");
+Status Lanes::Fork() {
+  if (pipe2(results_.data(), O_CLOEXEC) != 0) return Status::SystemError("pipe");
   search_ = getpid();
   OnStopSignals(Stop);
   lanes_.reserve(uv_available_parallelism());
@@ -117,15 +117,15 @@ absl::Status Lanes::Fork() {
     for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.hints, &lane.journal})
       *fd = NewMemoryFile();
     if (lane.journal < 0 || pipe2(lane.start.data(), O_CLOEXEC) != 0 || (lane.pid = fork()) < 0) {
-      return absl::ErrnoToStatus(errno, "cannot start a process for the runs");
+      return Status::SystemError("cannot start a process for the runs");
     }
     if (lane.pid == 0) {
       BecomeLane();
-      return absl::OkStatus();
+      return {};
     }
   }
   close(results_[1]);
-  return absl::OkStatus();
+  return {};
 }
 
 void Lanes::BecomeLane() {
@@ -146,7 +146,7 @@ std::optional<std::string> Lanes::ForkRuns() {
 
 bool Lanes::ForkRun() {
   if (stopping != 0 || getppid() != search_) _exit(0);
-  const absl::StatusOr<std::string> folder = EnterPrivateFolder();
+  const StatusOr<std::string> folder = EnterPrivateFolder();
   const pid_t run = folder.ok() ? fork() : -1;
   if (run == 0) {
     OnStopSignals(SIG_DFL);
@@ -162,7 +162,7 @@ bool Lanes::ForkRun() {
     running = 0;
     kill(-run, SIGKILL);  // Children that the run left behind.
   } else {
-    const absl::Status why = folder.ok() ? absl::ErrnoToStatus(errno, "fork") : folder.status();
+    const Status why = folder.ok() ? Status::SystemError("fork") : folder.status();
     loop::WriteFully(STDERR_FILENO, why.message());
   }
   if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);

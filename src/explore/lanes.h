@@ -13,13 +13,13 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "src/base/status.h"
 #include "src/explore/units.h"
 
 namespace gyre::explore {
 
 // Makes a folder in the system's temporary one, and points TMPDIR at it.
-absl::StatusOr<std::string> EnterPrivateFolder();
+StatusOr<std::string> EnterPrivateFolder();
 void RemoveFolder(const std::string& folder);
 // Input could be read by only one run, so none has any.
 void EmptyStandardInput();
@@ -36,7 +36,7 @@ class Lanes {
   };
 
   // Before any thread exists. Returns in the caller, which is the search, and in each lane.
-  absl::Status Fork();
+  Status Fork();
   // True in a lane's runs too.
   bool is_lane() const { return own_ != nullptr; }
 

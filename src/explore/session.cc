@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "absl/log/absl_check.h"
+#include "src/loop/require.h"
 
 namespace gyre::explore {
 namespace {
@@ -15,29 +15,29 @@ bool SpawnsTests(const Options& options) {
 
 }  // namespace
 
-absl::Status Session::Start(Options& options) {
+Status Session::Start(Options& options) {
   auto has = [&options](std::string_view name) { return options.Find(name) != nullptr; };
   if (has("--explore")) {
     if (has("--trace-loop") || has("--why-alive") || has("--warn-blocked")) {
-      return absl::InvalidArgumentError(
+      return Status::Error(
           "a search cannot be traced. Use --explore-report=FILE.html, or trace a --replay");
     }
-    if (absl::Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_lane()) return forked;
+    if (Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_lane()) return forked;
     engine_.HoldBackgroundTasks();
   } else if (has("--replay")) {
-    const absl::StatusOr<std::string> folder = EnterPrivateFolder();
+    const StatusOr<std::string> folder = EnterPrivateFolder();
     if (!folder.ok()) return folder.status();
     private_folder_ = *folder;
     EmptyStandardInput();
   } else if (!(has("--seed") || has("--virtual-time")) || SpawnsTests(options)) {
-    return absl::OkStatus();
+    return {};
   }
   if (has("--explore") || has("--replay")) {
     // A schedule belongs to one test file, run as the runner would run it.
     std::erase_if(options.flags, [](const Flag& flag) { return flag.name == "--test"; });
   }
   world_.emplace([this](Director::Halt halt, const std::string& reason) { Halt(halt, reason); });
-  return absl::OkStatus();
+  return {};
 }
 
 void Session::Attach(Runtime& runtime) {
@@ -51,7 +51,7 @@ void Session::Attach(Runtime& runtime) {
 std::optional<std::string> Session::ForkRuns() {
   if (std::optional<std::string> hints = lanes_.ForkRuns()) return hints;
   engine_.ReleaseBackgroundTasks();
-  ABSL_CHECK_EQ(uv_loop_fork(runtime_->loop().uv()), 0);
+  loop::Require(uv_loop_fork(runtime_->loop().uv()), "renew the event loop");
   world_->director().journal().Open(lanes_.journal_fd());
   world_->pool().RaiseFence();
   return std::nullopt;

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "absl/status/status.h"
+#include "src/base/status.h"
 #include "src/explore/lanes.h"
 #include "src/explore/simulated_world.h"
 #include "src/runtime/engine.h"
@@ -24,7 +24,7 @@ class Session {
 
   // Call it before any thread or isolate exists. Under --explore it returns in the search and in
   // each lane. Takes from `options` what that process must not act on.
-  absl::Status Start(Options& options);
+  Status Start(Options& options);
 
   // Null if this process lives in the real world.
   SimulatedWorld* world() { return world_ ? &*world_ : nullptr; }

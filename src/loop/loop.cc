@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/log/absl_check.h"
+#include "src/loop/require.h"
 
 namespace gyre::loop {
 namespace {
@@ -16,7 +16,7 @@ uv_handle_t* AsHandle(UvType& handle) {
 }  // namespace
 
 Loop::Loop(World& world) : world_(world), start_ns_(world.MonotonicNs()) {
-  ABSL_CHECK_EQ(uv_loop_init(&uv_), 0) << "cannot make the event loop";
+  Require(uv_loop_init(&uv_), "make the event loop");
   uv_.data = this;
   uv_prepare_init(&uv_, &before_poll_);
   uv_check_init(&uv_, &after_poll_);
@@ -31,7 +31,7 @@ Loop::Loop(World& world) : world_(world), start_ns_(world.MonotonicNs()) {
 
 Loop::~Loop() {
   Shutdown();
-  ABSL_CHECK_EQ(uv_loop_close(&uv_), 0);
+  Require(uv_loop_close(&uv_), "close the event loop");
 }
 
 void Loop::Run(Client& client) {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "absl/log/absl_check.h"
 #include "src/loop/loop.h"
+#include "src/loop/require.h"
 
 namespace gyre::loop {
 
@@ -15,7 +15,7 @@ void TaskInbox::Open(Loop& loop) {
     TaskInbox& inbox = Loop::From(wake->loop).inbox();
     if (!inbox.left_to_world_) inbox.RunDue();
   };
-  ABSL_CHECK_EQ(uv_async_init(loop.uv(), &wake_, run), 0);
+  Require(uv_async_init(loop.uv(), &wake_, run), "make the event loop");
   uv_unref(reinterpret_cast<uv_handle_t*>(&wake_));
   open_ = true;
 }

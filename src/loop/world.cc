@@ -4,9 +4,9 @@
 
 #include <ctime>
 
-#include "absl/log/absl_check.h"
 #include "src/loop/job.h"
 #include "src/loop/loop.h"
+#include "src/loop/require.h"
 
 namespace gyre::loop {
 
@@ -24,7 +24,7 @@ double World::WallTimeMs() {
 
 void World::FillRandom(std::span<uint8_t> bytes) {
   if (bytes.empty()) return;
-  ABSL_CHECK_EQ(uv_random(nullptr, nullptr, bytes.data(), bytes.size(), 0, nullptr), 0);
+  Require(uv_random(nullptr, nullptr, bytes.data(), bytes.size(), 0, nullptr), "get random bytes");
 }
 
 void World::Submit(Loop& loop, std::unique_ptr<Job> job) {
@@ -41,7 +41,7 @@ void World::Submit(Loop& loop, std::unique_ptr<Job> job) {
   };
   uv_work_t* request = &job->request_;
   request->data = job.release();
-  ABSL_CHECK_EQ(uv_queue_work(loop.uv(), request, work, complete), 0);
+  Require(uv_queue_work(loop.uv(), request, work, complete), "use the thread pool");
 }
 
 void World::RunNow(Loop& /*loop*/, Job& job) {

@@ -114,8 +114,7 @@ class ChromeSink final : public Sink {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path,
-                                                     std::string_view program) {
+StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path, std::string_view program) {
   const std::string opening =
       absl::StrCat(R"({"format":"gyre-trace","version":)", kFormatVersion, R"(,"traceEvents":[)",
                    "\n", R"({"ph":"M","name":"process_name","args":{"name":)", Quoted(program),

@@ -7,13 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/statusor.h"
+#include "src/base/status.h"
 #include "src/trace/model.h"
 
 namespace gyre::trace {
 
-absl::StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path,
-                                                     std::string_view program);
+StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path, std::string_view program);
 
 }  // namespace gyre::trace
 

@@ -166,8 +166,8 @@ class PageSink final : public Sink {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
-                                                   std::string_view program) {
+StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
+                                             std::string_view program) {
   const std::string opening = absl::StrCat(Viewer(image), kTraceTag, R"([["gyre-page",)",
                                            kFormatVersion, ",", Quoted(program), "]");
   auto file = TraceFile::Create(path, opening, "]\n</script>\n");
@@ -175,8 +175,8 @@ absl::StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std
   return std::make_unique<PageSink>(*std::move(file));
 }
 
-absl::Status WriteComparison(const Image& image, const std::string& path,
-                             std::span<const ComparedRun> runs, std::string_view explanation) {
+Status WriteComparison(const Image& image, const std::string& path,
+                       std::span<const ComparedRun> runs, std::string_view explanation) {
   std::string page = Viewer(image);
   std::vector<std::string> labels;
   for (const ComparedRun& run : runs) {
@@ -184,7 +184,7 @@ absl::Status WriteComparison(const Image& image, const std::string& path,
     content << std::ifstream(run.page_path, std::ios::binary).rdbuf();
     const size_t start = content.view().find(kTraceTag);
     if (start == std::string_view::npos) {
-      return absl::NotFoundError(absl::StrCat(run.page_path, " holds no trace"));
+      return Status::Error(absl::StrCat(run.page_path, " holds no trace"));
     }
     page += content.view().substr(start);
     labels.push_back(Quoted(run.label));

@@ -9,15 +9,14 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
+#include "src/base/status.h"
 #include "src/runtime/image.h"
 #include "src/trace/model.h"
 
 namespace gyre::trace {
 
-absl::StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
-                                                   std::string_view program);
+StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
+                                             std::string_view program);
 
 struct ComparedRun {
   std::string label;      // "Passing run"
@@ -25,8 +24,8 @@ struct ComparedRun {
 };
 
 // Writes a page that shows the runs side by side, opened where they part.
-absl::Status WriteComparison(const Image& image, const std::string& path,
-                             std::span<const ComparedRun> runs, std::string_view explanation);
+Status WriteComparison(const Image& image, const std::string& path,
+                       std::span<const ComparedRun> runs, std::string_view explanation);
 
 }  // namespace gyre::trace
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <utility>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "src/base/status.h"
 #include "src/trace/chrome_sink.h"
 #include "src/trace/page.h"
 #include "src/trace/promise_jobs.h"
@@ -66,19 +66,19 @@ std::string ProgramName(const Options& options) {
   return session->stacks->DisplayName(options.arguments.front());
 }
 
-absl::StatusOr<std::unique_ptr<Sink>> OpenSink(const Runtime& runtime, const Flag* trace) {
+StatusOr<std::unique_ptr<Sink>> OpenSink(const Runtime& runtime, const Flag* trace) {
   if (trace == nullptr) return std::make_unique<Sink>();
   if (!trace->value) return std::make_unique<TextSink>();
   const std::string& path = *trace->value;
   const std::string program = ProgramName(runtime.options());
   if (WantsPage(trace)) return OpenPageSink(runtime.image(), path, program);
   if (absl::EndsWithIgnoreCase(path, ".json")) return OpenChromeSink(path, program);
-  return absl::InvalidArgumentError(
+  return Status::Error(
       absl::StrCat("--trace-loop needs a file name that ends in .json or .html, not ", path));
 }
 
-absl::Status StartRecorder(Runtime& runtime, const Flag* trace, bool why_alive) {
-  absl::StatusOr<std::unique_ptr<Sink>> sink = OpenSink(runtime, trace);
+Status StartRecorder(Runtime& runtime, const Flag* trace, bool why_alive) {
+  StatusOr<std::unique_ptr<Sink>> sink = OpenSink(runtime, trace);
   if (!sink.ok()) return sink.status();
   session->sink = *std::move(sink);
   Recorder& recorder =
@@ -89,26 +89,25 @@ absl::Status StartRecorder(Runtime& runtime, const Flag* trace, bool why_alive) 
   session->promise_jobs.emplace(runtime.isolate(), recorder);
   if (why_alive) runtime.loop().AddObserver(session->why_alive.emplace(recorder));
   AnswerSignals({SIGHUP, SIGINT, SIGTERM, SIGUSR2}, why_alive ? SIGUSR2 : 0, OnSignal);
-  return absl::OkStatus();
+  return {};
 }
 
 }  // namespace
 
-absl::Status StartTracing(Runtime& runtime) {
+Status StartTracing(Runtime& runtime) {
   const Options& options = runtime.options();
   const Flag* trace = options.Find("--trace-loop");
   const Flag* blocked = options.Find("--warn-blocked");
   const bool why_alive = options.Find("--why-alive") != nullptr;
   const bool internals = options.Find("--trace-internals") != nullptr;
   if (trace == nullptr && blocked == nullptr && !why_alive) {
-    if (!internals) return absl::OkStatus();
-    return absl::InvalidArgumentError(
-        "--trace-internals needs --trace-loop, --why-alive or --warn-blocked");
+    if (!internals) return {};
+    return Status::Error("--trace-internals needs --trace-loop, --why-alive or --warn-blocked");
   }
   int limit_ms = kDefaultBlockedMs;
   if (blocked != nullptr && blocked->value &&
       (!absl::SimpleAtoi(*blocked->value, &limit_ms) || limit_ms < 1)) {
-    return absl::InvalidArgumentError(absl::StrCat(
+    return Status::Error(absl::StrCat(
         "--warn-blocked needs a whole number of milliseconds above 0, not ", *blocked->value));
   }
 
@@ -116,14 +115,14 @@ absl::Status StartTracing(Runtime& runtime) {
   Stacks& stacks = session->stacks.emplace(
       runtime.isolate(), Stacks::Settings{.internals = internals, .sources = WantsPage(trace)});
   if (trace != nullptr || why_alive) {
-    if (absl::Status status = StartRecorder(runtime, trace, why_alive); !status.ok()) return status;
+    if (Status status = StartRecorder(runtime, trace, why_alive); !status.ok()) return status;
   }
   if (blocked != nullptr) {
     const std::chrono::milliseconds limit(limit_ms);
     runtime.loop().AddObserver(session->watchdog.emplace(stacks, limit));
   }
   runtime.isolate()->SetPromiseHook(OnPromiseHook);
-  return absl::OkStatus();
+  return {};
 }
 
 }  // namespace gyre::trace

@@ -3,14 +3,15 @@
 #ifndef GYRE_SRC_TRACE_SESSION_H_
 #define GYRE_SRC_TRACE_SESSION_H_
 
-#include "absl/status/status.h"
 #include "src/runtime/runtime.h"
+
+#include "src/base/status.h"
 
 namespace gyre::trace {
 
 // Call it once, before Run(). With none of those flags it does nothing. What it starts has threads
 // and signal handlers, and so lasts until the process ends. An error says what to tell the user.
-absl::Status StartTracing(Runtime& runtime);
+Status StartTracing(Runtime& runtime);
 
 }  // namespace gyre::trace
 

@@ -20,8 +20,8 @@ namespace {
 
 constexpr size_t kBufferSize = 64 * 1024;
 
-absl::Status CannotWrite(std::string_view path) {
-  return absl::UnavailableError(absl::StrCat("cannot write ", path, ": ", std::strerror(errno)));
+Status CannotWrite(std::string_view path) {
+  return Status::SystemError(absl::StrCat("cannot write ", path));
 }
 
 // Without O_NONBLOCK, a named pipe would hang instead of being refused.
@@ -31,9 +31,9 @@ int Open(const std::string& path) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<TraceFile>> TraceFile::Create(const std::string& path,
-                                                             std::string_view opening,
-                                                             std::string_view closing) {
+StatusOr<std::unique_ptr<TraceFile>> TraceFile::Create(const std::string& path,
+                                                       std::string_view opening,
+                                                       std::string_view closing) {
   std::string chosen = path;
   int fd = Open(chosen);
   if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -45,7 +45,7 @@ absl::StatusOr<std::unique_ptr<TraceFile>> TraceFile::Create(const std::string& 
   auto file = std::make_unique<TraceFile>(fd, chosen, closing);
   if (ftruncate(fd, 0) != 0) return CannotWrite(chosen);
   file->buffer_ = opening;
-  if (absl::Status status = file->WriteBuffer(); !status.ok()) return status;
+  if (Status status = file->WriteBuffer(); !status.ok()) return status;
   return file;
 }
 
@@ -64,7 +64,7 @@ void TraceFile::Append(std::string_view text) {
 
 void TraceFile::Flush() {
   if (failed_) return;
-  const absl::Status status = WriteBuffer();
+  const Status status = WriteBuffer();
   if (status.ok()) return;
   failed_ = true;
   Report(absl::StrCat("gyre: ", status.message(), "; the trace ends here\n"));
@@ -74,13 +74,13 @@ void TraceFile::Flush() {
   }
 }
 
-absl::Status TraceFile::WriteBuffer() {
+Status TraceFile::WriteBuffer() {
   const size_t size = buffer_.size();
   buffer_ += closing_;
   if (!WriteAtEnd(buffer_)) return CannotWrite(path_);
   written_ += size;
   buffer_.clear();
-  return absl::OkStatus();
+  return {};
 }
 
 bool TraceFile::WriteAtEnd(std::string_view text) const {

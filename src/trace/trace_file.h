@@ -9,8 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
+#include "src/base/status.h"
 
 namespace gyre::trace {
 
@@ -18,9 +17,9 @@ class TraceFile {
  public:
   // If another process is writing to `path`, as a parent does whose flags were inherited, this
   // one's id is put before the extension.
-  static absl::StatusOr<std::unique_ptr<TraceFile>> Create(const std::string& path,
-                                                           std::string_view opening,
-                                                           std::string_view closing);
+  static StatusOr<std::unique_ptr<TraceFile>> Create(const std::string& path,
+                                                     std::string_view opening,
+                                                     std::string_view closing);
   TraceFile(int fd, std::string path, std::string_view closing);
   TraceFile(const TraceFile&) = delete;
   TraceFile& operator=(const TraceFile&) = delete;
@@ -33,7 +32,7 @@ class TraceFile {
   size_t size() const { return written_ + buffer_.size(); }
 
  private:
-  absl::Status WriteBuffer();
+  Status WriteBuffer();
   bool WriteAtEnd(std::string_view text) const;
 
   const int fd_;
