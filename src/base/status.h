@@ -14,7 +14,7 @@
 
 namespace gyre {
 
-// Success by default.
+// Success has no message, and is the default.
 class [[nodiscard]] Status {
  public:
   static Status Error(std::string message) {
@@ -28,11 +28,11 @@ class [[nodiscard]] Status {
     return Error(std::string(attempt) + ": " + cause);
   }
 
-  bool ok() const { return !message_.has_value(); }
-  const std::string& message() const { return message_.value(); }
+  bool ok() const { return message_.empty(); }
+  const std::string& message() const { return message_; }
 
  private:
-  std::optional<std::string> message_;
+  std::string message_;
 };
 
 // Converts implicitly from a value and from a failure.
