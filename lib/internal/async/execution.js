@@ -67,4 +67,10 @@ function destroy(id) {
   binding('heap').postTask(reportDestroyed);
 }
 
-module.exports = { announce, currentExecution, destroy, enter, hooks, identify, leave };
+/**
+ * Destroys by id what has been collected. V8 calls it from a task, so there is no need of another.
+ * @type {FinalizationRegistry<number>}
+ */
+const abandoned = new FinalizationRegistry((id) => hooks.notify?.('destroy', id));
+
+module.exports = { abandoned, announce, currentExecution, destroy, enter, hooks, identify, leave };

@@ -3,15 +3,12 @@
 const { getContext, setContext } = require('../../prelude/context.js');
 const { codedError, invalidThis } = require('../errors.js');
 const { validateFunction, validateString } = require('../validate.js');
-const { announce, destroy, enter, hooks, identify, leave } = require('./execution.js');
+const { abandoned, announce, destroy, enter, hooks, identify, leave } = require('./execution.js');
 
 const { apply } = Reflect;
 
 const kContext = Symbol('context');
 const kExecution = Symbol('execution');
-
-/** @type {FinalizationRegistry<number>} */
-const abandoned = new FinalizationRegistry(destroy);
 
 /** @param {AsyncResource} resource */
 function executionOf(resource) {

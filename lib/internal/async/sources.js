@@ -6,7 +6,7 @@
 const { observer } = require('../../prelude/observer.js');
 const { createHook: hookPromises } = require('../v8/promise-hooks.js');
 const {
-  announce, currentExecution, destroy, enter, hooks, identify, leave,
+  abandoned, announce, currentExecution, destroy, enter, hooks, identify, leave,
 } = require('./execution.js');
 
 /** @typedef {ReturnType<typeof identify>} Execution */
@@ -16,8 +16,6 @@ const QUEUE_TYPES = ['TickObject', 'Microtask', 'Timeout', 'Immediate'];
 
 /** @type {WeakMap<object, Execution>} */
 const executions = new WeakMap();
-/** @type {FinalizationRegistry<number>} */
-const collected = new FinalizationRegistry(destroy);
 
 /**
  * @param {object} resource
@@ -45,7 +43,7 @@ function followPromises() {
   const callbacks = {
     init(promise, parent) {
       const { id } = register(promise, 'PROMISE', parent && executions.get(parent)?.id);
-      collected.register(promise, id);
+      abandoned.register(promise, id);
     },
     before: (promise) => withExecution(promise, enter),
     after: (promise) => withExecution(promise, leave),
@@ -148,7 +146,7 @@ function asHandle(callback, type) {
     callback(...results);
   };
   // The engine's side lets go of the listener when the handle closes.
-  collected.register(listener, register(handle, type).id);
+  abandoned.register(listener, register(handle, type).id);
   return listener;
 }
 

@@ -169,3 +169,20 @@ test('a context kept by hooks follows pool work, children and each request on a 
   });
   assert.deepEqual(lines, ['zlib', 'crypto', 'child', 'first', 'second']);
 });
+
+test('a collected resource is destroyed within a turn, even behind other reports', () => {
+  const { lines } = runAlone(() => {
+    require('node:v8').setFlagsFromString('--expose-gc');
+    const collect = require('node:vm').runInNewContext('gc');
+    const { AsyncResource, createHook } = require('node:async_hooks');
+    const destroyed = new Set();
+    createHook({ destroy: (id) => destroyed.add(id) }).enable();
+    const id = new AsyncResource('Dropped').asyncId();
+    setImmediate(() => {
+      new AsyncResource('Closed').emitDestroy();
+      collect();
+      setImmediate(() => console.log(destroyed.has(id)));
+    });
+  });
+  assert.deepEqual(lines, ['true']);
+});
