@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "src/loop/acceptor.h"
+#include "src/loop/loop.h"
 #include "src/loop/system_devices.h"
 
 namespace gyre::loop {
@@ -299,7 +300,10 @@ Stream& SystemDevices::NewStream(Loop& loop, StreamKind kind, Stream::Listener& 
 
 UvResult<Stream*> SystemDevices::OpenTerminal(Loop& loop, int fd, Stream::Listener& listener) {
   auto terminal = std::make_unique<UvTerminal>(loop, listener);
-  if (const int status = terminal->Initialize(fd); status < 0) return UvError{status};
+  if (const int status = terminal->Initialize(fd); status < 0) {
+    loop.Notify(&Observer::HandleClosing, *terminal);
+    return UvError{status};
+  }
   return terminal.release();
 }
 

@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "src/loop/job.h"
@@ -23,8 +24,11 @@ double World::WallTimeMs() {
 }
 
 void World::FillRandom(std::span<uint8_t> bytes) {
-  if (bytes.empty()) return;
-  Require(uv_random(nullptr, nullptr, bytes.data(), bytes.size(), 0, nullptr), "get random bytes");
+  while (!bytes.empty()) {
+    const size_t size = std::min<size_t>(bytes.size(), INT32_MAX);  // libuv's limit.
+    Require(uv_random(nullptr, nullptr, bytes.data(), size, 0, nullptr), "get random bytes");
+    bytes = bytes.subspan(size);
+  }
 }
 
 void World::Submit(Loop& loop, std::unique_ptr<Job> job) {
