@@ -18,6 +18,8 @@ declare namespace Explore {
     epochMs: number;
     deviations: Deviation[];
     arrivals: Arrival[];
+    /** Whether the arrivals are those of a run with the same deviations. */
+    isReplay?: boolean;
     remotePeers?: boolean;
     wander?: { seed: number; rate: number };
     limits?: Limits;
@@ -129,6 +131,7 @@ interface Bindings {
     expectEvents(labels: string[], sites: string[], count: number): void;
     limit(...limits: Explore.Limits): void;
     makePeersRemote(): void;
+    trustArrivals(): void;
     confineWrites(): void;
     confineNetwork(): void;
     printNotes(): void;

@@ -126,6 +126,7 @@ constexpr Binding kFunctions[] = {
     Bind<&ExpectEvents>("expectEvents"),
     Bind<&Limit>("limit"),
     Bind<&Enable<&Plan::remote_peers>>("makePeersRemote"),
+    Bind<&Enable<&Plan::trusts_arrivals>>("trustArrivals"),
     Bind<&Enable<&Plan::confines_writes>>("confineWrites"),
     Bind<&Enable<&Plan::confines_network>>("confineNetwork"),
     Bind<&Enable<&Plan::prints_notes>>("printNotes"),

@@ -11,8 +11,8 @@ namespace {
 // Each arrival has a poll of its own unless the main thread stalls, however loaded the machine was.
 constexpr Micros kShortestGap = 100;
 // How long to wait for news that the recording promises, before giving the recording up.
-constexpr Micros kPatience = 2 * kSecond;
-// The same, for the rest of a chunk, and for an input that the recording says must come first.
+constexpr Micros kPatience = 5 * kSecond;
+// The same, where it may never come: a deviation can hold back what a party is waiting for.
 constexpr Micros kShortPatience = 200 * kMillisecond;
 
 }  // namespace
@@ -48,6 +48,12 @@ void Party::HoldEnd(Channel& channel) {
 
 void Party::NoteInput() {
   inputs_.push_back(outside_.director().stage().now());
+  real_start_of_gap_ = outside_.RealNow();
+}
+
+// The time spent waiting in vain was ours, and must not make the party seem slow.
+void Party::LeaveRecording() {
+  expected_.clear();
   real_start_of_gap_ = outside_.RealNow();
 }
 
@@ -106,7 +112,10 @@ bool Party::AwaitNews(const Arrival& arrival) {
   Channel& channel = channels_[arrival.channel];
   channel.StartReading();
   auto is_silent = [&channel] { return channel.ended || !channel.listening; };
-  outside_.Await(kPatience, [&] { return channel.HasNews() || is_silent(); });
+  const Micros patience = outside_.director().plan().trusts_arrivals ? kPatience : kShortPatience;
+  if (!outside_.Await(patience, [&] { return channel.HasNews() || is_silent(); })) {
+    outside_.LeaveRecording();
+  }
   if (!channel.HasNews()) return false;
   outside_.Await(kShortPatience,
                  [&] { return channel.held.size() >= arrival.size || is_silent(); });
@@ -127,6 +136,7 @@ void Party::Release(Arrival arrival) {
       channel.release("");
     }
     last_arrival_ = director.stage().now();
+    real_start_of_gap_ = std::max(real_start_of_gap_, channel.held_since);
   } else {
     expected_.clear();
   }
@@ -178,6 +188,12 @@ void Outside::NoteInputToChildren() {
   for (Party* party : parties_.ToVector()) {
     if (party->is_child()) party->NoteInput();
   }
+}
+
+void Outside::LeaveRecording() {
+  for (Party* party : parties_.ToVector()) party->LeaveRecording();
+  level_virtual_ = director_.stage().now();
+  level_real_ = RealNow();
 }
 
 void Outside::StartReading() {

@@ -66,6 +66,7 @@ class Party : public ListLink {
   bool is_child() const { return is_child_; }
   bool IsLive() const;
   void StartReading();
+  void LeaveRecording();
   // Gives the next arrival its time, if that can be known yet.
   void ScheduleNext();
 
@@ -100,6 +101,9 @@ class Outside final : private Stage::Pacer {
   std::shared_ptr<Party> NewParty(std::string_view identity);
   // For what is sent over a connection that may have come from any of them.
   void NoteInputToChildren();
+
+  // For the parties there are now: their news is taken as it comes.
+  void LeaveRecording();
 
   // At the start of a poll phase.
   void StartReading();

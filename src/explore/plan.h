@@ -52,6 +52,8 @@ struct Plan {
 
   // By party.
   std::map<Key, std::deque<Arrival>> arrivals;
+  // Whether they were recorded under these very deviations, and so can be relied on to come.
+  bool trusts_arrivals = false;
 
   bool confines_writes = false;
   bool confines_network = false;

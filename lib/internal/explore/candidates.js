@@ -13,6 +13,10 @@ const TIMER_SLACK = 30;
 const LONGEST_PAUSE_IN_CALLBACK = 25 * MILLISECOND;
 const MOST_EVENTS_AHEAD = 2000;
 const MOST_DELAYS_PER_POINT = 48;
+const MOST_TIMERS_SWAPPED = 8;
+/** How many events and timers may be looked at: about what a short run costs, for each run. */
+const WORK_PER_RUN = 20_000;
+const LEAST_WORK = 1_000_000;
 
 const STALL_KINDS = new Set(['busy', 'call', 'wake', 'reap']);
 const EFFECT_KINDS = new Set(['effect', 'half-done']);
@@ -76,16 +80,21 @@ class Options {
     const delays = [...new Set([...all, ...urgent])]
       .filter((delay) => delay > point.delay && delay <= longest)
       .sort((a, b) => a - b);
+    const isUrgent = new Set(urgent);
     const options = delays.map((delay, index) => ({
       delay,
-      rank: urgent.includes(delay)
-        ? Math.min(urgent.indexOf(delay), 1)
-        : penalty + rankAmong(index, delays.length),
+      rank: isUrgent.has(delay) ? +(delay !== urgent[0]) : penalty + rankAmong(index, delays.length),
     }));
     if (options.length <= MOST_DELAYS_PER_POINT) return options;
     this.truncated = true;
     const best = options.toSorted((a, b) => a.rank - b.rank).slice(0, MOST_DELAYS_PER_POINT);
     return best.sort((a, b) => a.delay - b.delay);
+  }
+
+  /** Roughly how many things `at` looks at. */
+  get cost() {
+    const events = Math.min(this.#run.events.length, MOST_EVENTS_AHEAD);
+    return events + this.#landings.length + this.#timers.length * MOST_TIMERS_SWAPPED;
   }
 
   /** @param {number} position */
@@ -101,7 +110,7 @@ class Options {
   #timerSwaps({ position, delay }, callback) {
     const started = (this.#children.get(callback) ?? [])
       .filter((task) => task.duration > 0 && task.position > position)
-      .slice(0, MOST_DELAYS_PER_POINT);
+      .slice(0, MOST_TIMERS_SWAPPED);
     if (started.length === 0) return [];
     const wholeMs = (/** @type {number} */ time) => Math.floor(time / MILLISECOND);
     return this.#liveTimers(position).flatMap((waiting) => started.map((timer) => {
@@ -183,18 +192,36 @@ class Options {
 }
 
 /**
+ * In a long run, looking at every point would take longer than the search. Writes come first.
+ * @param {Explore.Run} run
+ * @param {Explore.Point[]} points
+ * @param {number} share
+ */
+function sample(run, points, share) {
+  const isWrite = (/** @type {Explore.Point} */ { kind, next }) =>
+    kind === 'effect' && run.events[next]?.writes;
+  const writes = points.filter(isWrite).length;
+  // Keys are hashes, so they pick evenly, and the same points on every machine.
+  const keyLimit = (/** @type {Explore.Point} */ point) =>
+    2 ** 48 * share * (isWrite(point) ? points.length / writes : 1);
+  return points.filter((point) => point.key < keyLimit(point));
+}
+
+/**
  * Each schedule is made once: a run is extended only at or after its last deviation.
  * @param {Explore.Run} run
  * @param {number} rank The run's own.
  * @param {Timeouts} timeouts
+ * @param {number} runs How many of the candidates may come to be run.
  */
-function candidatesAfter(run, rank, timeouts) {
+function candidatesAfter(run, rank, timeouts, runs) {
   const options = new Options(run, timeouts);
   const from = run.deviations.at(-1)?.position ?? 0;
+  const points = run.points.filter(({ position }) => position >= from);
+  const share = Math.max(LEAST_WORK, runs * WORK_PER_RUN) / (points.length * options.cost);
   /** @type {Explore.Candidate[]} */
   const candidates = [];
-  for (const point of run.points) {
-    if (point.position < from) continue;
+  for (const point of share < 1 ? sample(run, points, share) : points) {
     const earlier = run.plan.deviations.filter((deviation) => deviation.point !== point.key);
     for (const option of options.at(point)) {
       candidates.push({
@@ -203,7 +230,7 @@ function candidatesAfter(run, rank, timeouts) {
       });
     }
   }
-  return { candidates, truncated: options.truncated };
+  return { candidates, truncated: options.truncated || share < 1 };
 }
 
 module.exports = { Options, candidatesAfter };

@@ -40,7 +40,11 @@ class Display {
 
   /** @param {Search} search */
   failed({ schedules }) {
-    this.say([`Found a failure in schedule ${schedules}.`]);
+    this.say([`Found a failure in schedule ${schedules + 1}.`]);
+  }
+
+  retracted() {
+    this.say(['It did not happen again when replayed.']);
   }
 
   /** @param {string[]} lines */

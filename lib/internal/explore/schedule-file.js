@@ -142,6 +142,7 @@ function readSchedule(path) {
     seed,
     epochMs,
     testFile: testFile ?? undefined,
+    isReplay: true,
     remotePeers,
     limits,
     deviations: file.deviations.map((/** @type {any} */ { point, delayMs }) => (

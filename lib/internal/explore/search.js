@@ -25,7 +25,7 @@ const MOST_UNREPEATABLE_FAILURES = 5;
 /** @typedef {import('./runner.js').Runner} Runner */
 /** @typedef {import('./settings.js').Settings} Settings */
 /** @typedef {{ stdout: string, exitCode: number, runs: number }} Outcome */
-/** @typedef {{ ran(search: Search): void, failed(search: Search): void }} Listener */
+/** @typedef {{ ran(search: Search): void, failed(search: Search): void, retracted(): void }} Listener */
 
 class Search {
   schedules = 0;
@@ -110,7 +110,7 @@ class Search {
 
   #runSystematically() {
     const { index, count } = this.#settings.shard;
-    const first = candidatesAfter(this.baseline, 0, this.#timeouts);
+    const first = candidatesAfter(this.baseline, 0, this.#timeouts, this.#settings.runs * count);
     // By key and not by position, as machines may record a child's output differently.
     const isOurs = (/** @type {Explore.Candidate} */ { deviations: [{ point }], rank }) =>
       (point + rank) % count === index;
@@ -124,7 +124,7 @@ class Search {
       if (this.#isOver()) return;
       candidates = [];
       for (const { run, rank } of parents) {
-        const more = candidatesAfter(run, rank, this.#timeouts);
+        const more = candidatesAfter(run, rank, this.#timeouts, this.#left() / parents.length);
         candidates = candidates.concat(more.candidates);
         truncated ||= more.truncated || candidates.length > this.#left();
         if (candidates.length > 2 * this.#left()) candidates = this.#best(candidates);
@@ -194,8 +194,9 @@ class Search {
       this.schedules++;
       return false;
     }
-    this.#count(run);
     if (hasFailed(run) && this.failure === undefined) this.#investigate(run);
+    if (run.outOfTime && this.unrepeatable.includes(run)) this.schedules++;
+    else this.#count(run);
     return run.hang === undefined;
   }
 
@@ -217,6 +218,7 @@ class Search {
     const failure = new Shrinker(this.#runner, this.baseline, this.#timeouts, run).shrink();
     if (failure === undefined) {
       this.unrepeatable.push(run);
+      this.#listener.retracted();
     } else if (failure.run.deviations.length > 0) {
       this.failure = failure;
     } else {

@@ -67,8 +67,11 @@ class Shrinker {
   /** @param {Explore.Run} run As --replay would run it. */
   #confirm(run) {
     const { plan, arrivals } = run;
-    const again =
-      this.#runner.run({ ...plan, wander: undefined, deviations: deviationsOf(run), arrivals });
+    const deviations = deviationsOf(run);
+    // A hang by the real clock gets twice as long to prove that it was not just a slow machine.
+    const realTimeLimit = 2 * plan.realTimeLimit;
+    const again = this.#runner.run(
+      { ...plan, wander: undefined, isReplay: true, deviations, arrivals, realTimeLimit });
     return this.#failsAlike(again) ? again : undefined;
   }
 
