@@ -15,6 +15,8 @@ namespace gyre::explore {
 namespace {
 
 constexpr char kMappedPrefix[] = "::ffff:";
+constexpr int kListenAttempts = 100;
+constexpr unsigned kListenPauseMs = 15;
 
 bool IsIpv6(const std::string& address) { return absl::StrContains(address, ':'); }
 
@@ -50,7 +52,10 @@ bool Network::Binding::Takes(const loop::Endpoint& target) const {
 }
 
 uint16_t Network::NextServerPort() {
-  return next_server_port_ < kFirstEphemeralPort ? next_server_port_++ : 0;
+  if (ports_given_ >= kServerPorts) return 0;
+  // Searches that run side by side started at different times, and so keep apart.
+  const Key first = Derive(static_cast<Key>(director_.plan().epoch_ms), "port");
+  return kFirstServerPort + ((first + ports_given_++) % kServerPorts);
 }
 
 int Network::Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire, int backlog) {
@@ -127,7 +132,13 @@ int Network::Publish(const Server& server) {
     director_.journal().Write("shares", director_.stage().now(),
                               absl::StrCat("port ", server.binding.local.port));
   }
-  return server.wire->Listen(server.backlog);
+  // It was free when it was bound, so whoever has it now is likely a run like this one, and brief.
+  int status = server.wire->Listen(server.backlog);
+  for (int attempt = 1; status == UV_EADDRINUSE && attempt < kListenAttempts; ++attempt) {
+    uv_sleep(kListenPauseMs);
+    status = server.wire->Listen(server.backlog);
+  }
+  return status;
 }
 
 }  // namespace gyre::explore

@@ -56,6 +56,7 @@ class Network {
 
   // Below the range from which Linux picks ports.
   static constexpr uint16_t kFirstServerPort = 21000;
+  static constexpr uint16_t kServerPorts = 11000;
   static constexpr uint16_t kFirstEphemeralPort = 32768;
   static constexpr uint16_t kEphemeralPorts = 28000;
 
@@ -63,7 +64,7 @@ class Network {
   Director& director_;
   std::vector<Server> servers_;
   bool published_ = false;
-  uint16_t next_server_port_ = kFirstServerPort;
+  uint16_t ports_given_ = 0;
   uint64_t connections_ = 0;
 };
 

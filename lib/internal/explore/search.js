@@ -115,7 +115,8 @@ class Search {
     const isOurs = (/** @type {Explore.Candidate} */ { deviations: [{ point }], rank }) =>
       (point + rank) % count === index;
     let { truncated } = first;
-    let candidates = [{ deviations: [], rank: -1 }, ...first.candidates.filter(isOurs)];
+    // The default schedule is repeated early on, to see whether it gives the same run.
+    let candidates = [{ deviations: [], rank: 2 }, ...first.candidates.filter(isOurs)];
     for (let depth = 1; candidates.length > 0; depth++) {
       truncated ||= candidates.length > this.#left();
       const parents = this.#runLevel(this.#best(candidates));
