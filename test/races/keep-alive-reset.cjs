@@ -18,7 +18,7 @@ function ping(socket) {
 }
 
 once(server.listen(0, '127.0.0.1'), 'listening').then(async () => {
-  let socket = connect();
+  const socket = connect();
   await ping(socket);
   await fsp.stat(__filename);
   const answer = await ping(socket);

@@ -23,6 +23,7 @@ const EFFECT_KINDS = new Set(['effect', 'half-done']);
 
 /** @typedef {import('./timeouts.js').Timeouts} Timeouts */
 /** @typedef {{ delay: number, rank: number }} Option */
+/** @typedef {{ all: number[], urgent?: number[], penalty?: number }} Delays */
 
 /** @param {Explore.Task} timer @param {number} position When it next fires, after that entry. */
 function deadlineOf(timer, position) {
@@ -83,7 +84,9 @@ class Options {
     const isUrgent = new Set(urgent);
     const options = delays.map((delay, index) => ({
       delay,
-      rank: isUrgent.has(delay) ? +(delay !== urgent[0]) : penalty + rankAmong(index, delays.length),
+      rank: isUrgent.has(delay)
+        ? Number(delay !== urgent[0])
+        : penalty + rankAmong(index, delays.length),
     }));
     if (options.length <= MOST_DELAYS_PER_POINT) return options;
     this.truncated = true;
@@ -123,13 +126,14 @@ class Options {
    * Holding back one event, past each later one that does not depend on it.
    * @param {Explore.Point} point
    * @param {number} longest
+   * @returns {Delays}
    */
   #holds(point, longest) {
     const { events, tasks, arrivals } = this.#run;
     const task = tasks.get(point.subject);
     const isEffect = EFFECT_KINDS.has(point.kind);
     const ahead = events.slice(point.next, point.next + MOST_EVENTS_AHEAD);
-    const held = ahead.find((event) => event.task === task && isEffect === (event.key === undefined));
+    const held = ahead.find((event) => event.task === task && isEffect === Boolean(event.paths));
     const past = (/** @type {number} */ time) => time + 1 - point.time;
     /** @type {Set<number>} */
     const dependent = new Set();
@@ -164,6 +168,7 @@ class Options {
   /**
    * Pausing the main thread, until each thing is ready that would then get ahead of another.
    * @param {Explore.Point} point
+   * @returns {Delays}
    */
   #stalls(point) {
     const { events, tasks } = this.#run;

@@ -133,7 +133,8 @@ function explain({ run, neighbour, needs }, baseline) {
   const swap = findSwap(neighbour, run);
   if (swap) {
     const early = nameOf(run, swap.early.task, swap.early);
-    const late = nameOf(run.tasks.has(swap.late.task.key) ? run : neighbour, swap.late.task, swap.late);
+    const { task } = swap.late;
+    const late = nameOf(run.tasks.has(task.key) ? run : neighbour, task, swap.late);
     lines.push('Two events changed places:', `  ${early}`, `  came before ${late}`);
   }
   const causes = run.deviations.map((point) => describeDeviation(run, point, needs.get(point.key)));

@@ -26,7 +26,8 @@ function listEvents(run) {
     if (!kinds.has(kind)) kinds.set(kind, kinds.size);
     return kinds.get(kind);
   });
-  return { count: callbacks.length, kinds: [...kinds.keys()].map((kind) => JSON.parse(kind)), order };
+  const rows = Array.from(kinds.keys(), (kind) => JSON.parse(kind));
+  return { count: callbacks.length, kinds: rows, order };
 }
 
 /**
@@ -46,15 +47,17 @@ function formatSchedule(run, failure) {
     epochMs,
     remotePeers,
     limits: limits.map(Math.ceil),
-    deviations: run.deviations.map((point) => (
-      { point: toHex(point.key), delayMs: point.delay / 1000, means: describeDeviation(run, point) })),
+    deviations: run.deviations.map((point) => ({
+      point: toHex(point.key), delayMs: point.delay / 1000, means: describeDeviation(run, point),
+    })),
     arrivals: run.arrivals.map(([party, ...rest]) => [toHex(party), ...rest]),
     eventCount: count,
     eventKinds: kinds,
     eventOrder: order,
   };
   // One row to a line reads well, and so does its diff.
-  const lines = Object.entries(fields).filter(([, value]) => value !== undefined).map(([name, value]) => {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const lines = given.map(([name, value]) => {
     const hasRows = Array.isArray(value) && typeof value[0] === 'object';
     const text = hasRows
       ? `[\n${value.map((row) => `    ${JSON.stringify(row)}`).join(',\n')}\n  ]`
@@ -152,7 +155,8 @@ function readSchedule(path) {
   /** @type {string[][]} */
   const listed = file.eventOrder.map((/** @type {number} */ index) => file.eventKinds[index]);
   const labels = listed.map(([label]) => label);
-  return { plan, events: { labels, sites: listed.map(([, site]) => site), count: file.eventCount } };
+  const sites = listed.map(([, site]) => site);
+  return { plan, events: { labels, sites, count: file.eventCount } };
 }
 
 module.exports = { formatSchedule, readSchedule };

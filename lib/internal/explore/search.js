@@ -25,7 +25,12 @@ const MOST_UNREPEATABLE_FAILURES = 5;
 /** @typedef {import('./runner.js').Runner} Runner */
 /** @typedef {import('./settings.js').Settings} Settings */
 /** @typedef {{ stdout: string, exitCode: number, runs: number }} Outcome */
-/** @typedef {{ ran(search: Search): void, failed(search: Search): void, retracted(): void }} Listener */
+/**
+ * @typedef {object} Listener
+ * @property {(search: Search) => void} ran
+ * @property {(search: Search) => void} failed Before the failure is shrunk and confirmed.
+ * @property {() => void} retracted It could not be confirmed.
+ */
 
 class Search {
   schedules = 0;
@@ -87,7 +92,8 @@ class Search {
 
   #isOver() {
     if (this.#left() <= 0 || this.unrepeatable.length >= MOST_UNREPEATABLE_FAILURES) return true;
-    return this.failure !== undefined && (!this.#settings.goesOn || this.baseline.hang !== undefined);
+    const goesOn = this.#settings.goesOn && this.baseline.hang === undefined;
+    return this.failure !== undefined && !goesOn;
   }
 
   #runDefault() {
@@ -98,11 +104,13 @@ class Search {
     this.#orders.add(orderOf(baseline));
     this.#count(baseline);
     if (hasFailed(baseline)) this.failure = { run: baseline, needs: new Map() };
+    const manyEvents = 2 * events + 2000;
+    // A loop that spins on setImmediate makes an event for every 10 microseconds of delay.
+    const mostEvents = 5 * manyEvents + maxDelay / 2;
     this.#plan = {
       ...this.#plan,
       arrivals,
-      // A loop that spins on setImmediate makes an event for every 10 microseconds of delay.
-      limits: [2 * events + 2000, 2 * endTime + maxDelay + 120 * SECOND, 10 * events + maxDelay / 2],
+      limits: [manyEvents, 2 * endTime + maxDelay + 120 * SECOND, mostEvents],
       realTimeLimit:
         1000 * Math.ceil(Math.max(timeoutMs / 15, 10 * realTimeMs) + (2 * maxDelay) / 1000),
     };

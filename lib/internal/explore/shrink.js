@@ -79,7 +79,9 @@ class Shrinker {
   #try(deviations) {
     const name = JSON.stringify(deviations);
     if (!this.#tried.has(name)) {
-      this.#tried.set(name, this.#runner.run({ ...this.#best.plan, wander: undefined, deviations }));
+      const plan = { ...this.#best.plan, deviations };
+      delete plan.wander;
+      this.#tried.set(name, this.#runner.run(plan));
     }
     return this.#tried.get(name);
   }

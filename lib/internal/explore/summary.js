@@ -36,7 +36,7 @@ function caveats(search, sharing) {
   if (unsteady) lines.push(describeUnsteadiness(search));
   if (sharing) lines.push(`Runs took turns, as they all use ${sharing}.`);
   if (excused > 0) {
-    lines.push(`Ignored ${counted(excused, 'schedule')} whose delays outlasted a generous timeout.`);
+    lines.push(`Ignored ${counted(excused, 'schedule')} whose delays outlasted a timeout.`);
   }
   if (!failure && outcomes.size > 1) lines.push(`The runs had ${outcomes.size} different outputs.`);
   return lines;

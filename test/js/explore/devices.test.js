@@ -11,7 +11,8 @@ function check(name, expected, program) {
   test(name, () => {
     for (const flags of [[], ['--virtual-time'], ['--seed=2']]) {
       const { stdout, stderr, status } = workspace(program).gyre([...flags, 'main.js']);
-      assert.deepStrictEqual({ flags, stdout, status }, { flags, stdout: expected, status: 0 }, stderr);
+      assert.strictEqual(status, 0, `${flags}: ${stderr}`);
+      assert.deepStrictEqual({ flags, stdout }, { flags, stdout: expected });
     }
   });
 }

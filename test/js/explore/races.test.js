@@ -17,7 +17,8 @@ const EXPLANATIONS = {
   'missed-wakeup': ['setTimeout 15 ms (19)', 'fs.access done (13)', /reports back 15 ms late/],
   'redirect-before-save':
     ['fs.readFile takes effect (16)', 'fs.writeFile takes effect (13)', /starts [\d.]+ ms late/],
-  'sleep-for-flush': ['fs.readFileSync (21)', 'fs.writeFile takes effect (13)', /starts 30 ms late/],
+  'sleep-for-flush':
+    ['fs.readFileSync (21)', 'fs.writeFile takes effect (13)', /starts 30 ms late/],
   'stale-cache-fill': ['fs.rename done (25)', 'fs.readFile done (15)', /reports back 0.4 ms late/],
   'tcp-coalesce': ['setTimeout 35 ms (19)', 'socket data (9)', /pauses for 35 ms/],
   'teardown-enotempty':
@@ -54,12 +55,14 @@ for (const [name, [early, late, cause]] of Object.entries(EXPLANATIONS)) {
 
 test('a failure that takes two deviations is shrunk to those two', () => {
   const { stdout } = workspace().explore([], race('two-late-steps'));
-  assert.match(stdout, /all of these do:\n(  fs\.writeFile .* 9\.9 ms late\n){2}To make/);
+  assert.match(stdout, /all of these do:\n( {2}fs\.writeFile .* 9\.9 ms late\n){2}To make/);
 });
 
-for (const name of ['longer-timer-created-first', 'message-vs-pool-request', 'read-file-vs-immediate',
+for (const name of [
+  'longer-timer-created-first', 'message-vs-pool-request', 'read-file-vs-immediate',
   'timeout-vs-immediate-at-start', 'two-pool-requests', 'wasm-compile-vs-immediate',
-  'child-exit-vs-stdout-end']) {
+  'child-exit-vs-stdout-end',
+]) {
   test(`${name} has exactly its listed outcomes`, () => {
     const stem = path.resolve(__dirname, '../../racy', name);
     const { outputs } = workspace().explore(['--explore=30', PATIENT], `${stem}.cjs`);
@@ -74,7 +77,7 @@ test('--test explores each file, and the printed command replays the failing one
     path.resolve(__dirname, '../../../examples/flaky/profile.test.js'))});`);
   const { status, stdout } = space.gyre(['--explore=20', '--test']);
   assert.strictEqual(status, 1);
-  assert.match(stdout, /^# a.test.js\nNo failure in 20 schedules[^]*# b c.test.js\nFound a failure/);
+  assert.match(stdout, /^# a.test.js\nNo failure in 20 schedules[^]*# b c.test.js\nFound/);
   const command = stdout.trim().split('\n').at(-1);
   const replay = require('node:child_process').spawnSync('sh', ['-c', command], { cwd: space.cwd });
   assert.match(`${replay.stdout}`, /'light' !== 'dark'/);

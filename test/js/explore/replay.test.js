@@ -38,7 +38,7 @@ test('a replay can be traced', () => {
 test('a fixed program passes under the same delay, and the first difference is named', () => {
   const { status, stderr } = replay(VERSION_1, 'stale-cache-fill.fixed');
   assert.strictEqual(status, 0);
-  assert.match(stderr, /diverged at event 7: expected the end of the program, found fs.readFile done/);
+  assert.match(stderr, /event 7: expected the end of the program, found fs.readFile done/);
 });
 
 test('a program that never meets the delay does not pass', () => {

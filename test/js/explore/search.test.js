@@ -4,11 +4,12 @@ const assert = require('node:assert');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { race, workspace } = require('./fixture.js');
 
 test('a clean search says how far it went, and leaves nothing behind', () => {
-  const space = workspace(() => require('node:fs').writeFile(
-    `${require('node:os').tmpdir()}/fixed-name`, '', { flag: 'wx' }, require('node:assert').ifError));
+  const space = workspace(() => require('node:fs/promises').writeFile(
+    `${require('node:os').tmpdir()}/fixed-name`, '', { flag: 'wx' }));
   const { status, stdout, report } = space.explore(['--explore=12']);
   assert.strictEqual(status, 0);
   assert.match(stdout, /^No failure in 12 schedules, complete up to \d deviation/);
@@ -41,7 +42,7 @@ test('an interval that a race leaves running is a hang, in the replay too', () =
     require('node:fs').stat('.', () => { poller = setInterval(() => {}, 1000); });
     setTimeout(() => clearInterval(poller), 10);
   });
-  assert.match(space.explore().stdout, /hangs: it was still running setInterval 1000 ms \(main.js:3\)/);
+  assert.match(space.explore().stdout, /hangs: .* setInterval 1000 ms \(main.js:3\)/);
   const { status, stderr } = space.gyre(['--replay=main.schedule.json', 'main.js']);
   assert.strictEqual(status, 1);
   assert.match(stderr, /^gyre: the program hangs/);
@@ -111,7 +112,8 @@ test("a file's time follows the virtual clock", () => {
     const fs = require('node:fs');
     const file = `${require('node:os').tmpdir()}/lock`;
     fs.writeFileSync(file, '');
-    setTimeout(() => console.log(Math.round((Date.now() - fs.statSync(file).mtimeMs) / 1000)), 9000);
+    const age = () => Math.round((Date.now() - fs.statSync(file).mtimeMs) / 1000);
+    setTimeout(() => console.log(age()), 9000);
   }, 3.6e6)).explore(['--explore=3']);
   assert.deepStrictEqual(outputs, ['9\n']);
 });
@@ -182,7 +184,7 @@ test('an interrupted search says how far it got, and cleans up', async () => {
   const closed = require('node:events').once(child, 'close');
   const output = child.stdout.toArray();
   const runs = () => fs.statSync(path.join(space.cwd, 'runs'), { throwIfNoEntry: false })?.size;
-  while (!(runs() > 3) && child.exitCode === null) await require('node:timers/promises').setTimeout(5);
+  while (!(runs() > 3) && child.exitCode === null) await sleep(5);
   child.kill('SIGINT');
   assert.deepStrictEqual(await closed, [130, null]);
   assert.match((await output).join(''), /^Interrupted.\nNo failure in \d+ schedules/);

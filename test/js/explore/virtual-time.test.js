@@ -86,8 +86,8 @@ test('a server with nothing else to do waits for other processes', async () => {
   const { once } = require('node:events');
   const { setTimeout: sleep } = require('node:timers/promises');
   const { cwd } = workspace(() => {
-    const server = require('node:net').createServer((peer) => peer.end('hello', () => server.close()));
-    server.listen('socket');
+    const server = require('node:net').createServer().listen('socket');
+    server.on('connection', (peer) => peer.end('hello', () => server.close()));
   });
   const child = spawn(process.execPath, ['--virtual-time', 'main.js'], { cwd, timeout: 60_000 });
   const exited = once(child, 'exit');

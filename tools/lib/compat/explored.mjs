@@ -94,7 +94,8 @@ export function raceCases(options) {
     { name: 'suite-mocha', bug: [mocha, race('suites/mocha')] },
   ];
   return [
-    ...pairs.map(({ name, bug }) => ({ name, area: 'bug', run: () => findAndReplay(bug, options) })),
+    ...pairs.map(({ name, bug }) => (
+      { name, area: 'bug', run: () => findAndReplay(bug, options) })),
     ...pairs.map(({ name, bug, fixed = bug }) => (
       { name: `${name}.fixed`, area: 'fixed', run: () => findNothing(fixed, options) })),
     ...stemsIn(racyFolder, '.outcomes.json').map((name) => {
