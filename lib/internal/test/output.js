@@ -2,6 +2,7 @@
 
 // Connects a run to the reporters and destinations named on the command line.
 
+const { streamWantsColor } = require('../color-support.js');
 const { invalidArgValue } = require('../errors.js');
 const { optionList } = require('../options.js');
 
@@ -16,9 +17,8 @@ const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
 function openDestination(destination) {
   if (destination === 'stdout' || destination === 'stderr') {
     const stream = process[destination];
-    const { wantsColors } = require('./reporters/text.js');
     // Bound now, as a test may replace it.
-    return { write: stream.write.bind(stream), colors: wantsColors(stream) };
+    return { write: stream.write.bind(stream), colors: streamWantsColor(stream) };
   }
   const fs = require('../../node/fs.js');
   const fd = fs.openSync(destination, 'w');

@@ -6,6 +6,7 @@ const { spawn } = require('../../node/child_process.js');
 const { resolve } = require('../../node/path.js');
 const { now } = require('../../prelude/clock.js');
 const { testFailure } = require('./failure.js');
+const { roundDuration } = require('./report.js');
 const { PARENT_VARIABLE, parseLine } = require('./wire.js');
 
 /** @typedef {import('./report.js').Report} Report */
@@ -92,7 +93,7 @@ async function runFile(name, workerId, settings, emit) {
   const failure = testFailure(spawnError ?? 'test failed',
     signal?.aborted ? 'testAborted' : 'testCodeFailure');
   const details = {
-    duration_ms: Math.round((now() - start) * 1e6) / 1e6,
+    duration_ms: roundDuration(now() - start),
     type: 'test',
     ...(failed && { error: Object.assign(failure, { exitCode, signal: exitSignal }) }),
   };

@@ -9,6 +9,14 @@ const { CANCELLATIONS } = require('./failure.js');
  * @typedef {{ write(event: TestEvent): void, end(): void | Promise<void> }} Sink
  */
 
+/**
+ * A duration as events give it: in milliseconds, to the nanosecond.
+ * @param {number} ms
+ */
+function roundDuration(ms) {
+  return Math.round(ms * 1e6) / 1e6;
+}
+
 /** Counts the results of a run on their way to a sink, and closes with the totals. */
 class Report {
   counts = {
@@ -55,7 +63,7 @@ class Report {
   /** @param {string} [file] The one file that the run covered, if so. */
   end(file) {
     const { counts, success } = this;
-    const duration = Math.round((now() - this.#start) * 1e6) / 1e6;
+    const duration = roundDuration(now() - this.#start);
     this.emit('test:plan', { nesting: 0, count: counts.topLevel });
     for (const message of this.diagnostics) {
       this.emit('test:diagnostic', { nesting: 0, message, level: 'info' });
@@ -79,4 +87,4 @@ class Report {
   }
 }
 
-module.exports = { Report };
+module.exports = { Report, roundDuration };

@@ -9,6 +9,7 @@ const { validateFunction, validateUint32 } = require('../validate.js');
 const { Plan, SuiteContext, TestContext } = require('./context.js');
 const { isFailure, testFailure } = require('./failure.js');
 const { invoke, validateLimits, watchLimits } = require('./invoke.js');
+const { roundDuration } = require('./report.js');
 
 /** @typedef {import('./failure.js').Failure} Failure */
 /** @typedef {import('./invoke.js').Limits} Limits */
@@ -356,7 +357,7 @@ class Test {
   }
 
   #details() {
-    const details = { duration_ms: Math.round(this.duration * 1e6) / 1e6, type: this.type };
+    const details = { duration_ms: roundDuration(this.duration), type: this.type };
     return this.failure ? { ...details, error: this.failure } : details;
   }
 

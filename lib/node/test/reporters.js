@@ -1,11 +1,11 @@
 'use strict';
 
+const { streamWantsColor } = require('../../internal/color-support.js');
 const { unsupported } = require('../../internal/errors.js');
 const dot = require('../../internal/test/reporters/dot.js');
 const junit = require('../../internal/test/reporters/junit.js');
 const specFormat = require('../../internal/test/reporters/spec.js');
 const tap = require('../../internal/test/reporters/tap.js');
-const { wantsColors } = require('../../internal/test/reporters/text.js');
 const streams = require('../stream.js');
 
 /** @typedef {import('../../internal/test/report.js').TestEvent} TestEvent */
@@ -13,7 +13,7 @@ const streams = require('../stream.js');
 /** @param {Pick<typeof dot, 'createFormatter'>} format */
 function asGenerator({ createFormatter }) {
   return async function* report(/** @type {AsyncIterable<TestEvent>} */ source) {
-    const formatter = createFormatter(wantsColors(process.stdout));
+    const formatter = createFormatter(streamWantsColor(process.stdout));
     for await (const event of source) {
       const text = formatter.format(event);
       if (text) yield text;
@@ -24,7 +24,7 @@ function asGenerator({ createFormatter }) {
 
 /** Works with `new`, as a plain call, and handed to `compose()` or `pipeline()` as it is. */
 function spec() {
-  const formatter = specFormat.createFormatter(wantsColors(process.stdout));
+  const formatter = specFormat.createFormatter(streamWantsColor(process.stdout));
   if (!new.target && arguments[0]?.[Symbol.asyncIterator]) {
     return asGenerator(specFormat)(arguments[0]);
   }

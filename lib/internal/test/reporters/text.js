@@ -12,13 +12,6 @@ const { isFailure } = require('../failure.js');
 
 const COLORS = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
 
-/** @param {{ isTTY?: boolean, getColorDepth?: () => number }} stream */
-function wantsColors(stream) {
-  const forced = process.env.FORCE_COLOR;
-  if (forced !== undefined) return forced !== '0' && forced !== 'false';
-  return Boolean(stream.isTTY) && (stream.getColorDepth?.() ?? 1) > 2;
-}
-
 /**
  * @param {boolean} colors
  * @param {keyof COLORS} color
@@ -55,4 +48,4 @@ function failureBlock(event, colors) {
   return `${resultLine(event, colors)}\n${text.replace(/^/gm, '  ')}\n`;
 }
 
-module.exports = { failureBlock, paint, resultLine, wantsColors };
+module.exports = { failureBlock, paint, resultLine };
