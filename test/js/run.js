@@ -8,7 +8,7 @@ const { spawnSync } = require('node:child_process');
 function run(args, { env, ...options } = {}) {
   return spawnSync(process.execPath, args, {
     encoding: 'utf8',
-    env: { ...process.env, ...env },
+    env: { ...process.env, FORCE_COLOR: undefined, ...env },
     timeout: 60_000,
     ...options,
   });
