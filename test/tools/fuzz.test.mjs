@@ -18,7 +18,7 @@ function fuzzStandIn(t, ending, ...args) {
 
 test('a batch that finishes passes', (t) => {
   const run = fuzzStandIn(t, 'echo done >&3');
-  assert.equal(run.lastLine, '1 batches passed, 0 failed');
+  assert.equal(run.lastLine, '1 passed, 0 failed');
   assert.equal(run.status, 0);
 });
 

@@ -9,7 +9,7 @@ const { lessonOf } = require('./lessons.cjs');
 const { below, chance, pick } = require('./random.cjs');
 const { isCallable, restrain } = require('./restraints.cjs');
 const { addModule, attempt, keep, keepResult, keptObject, targets } = require('./targets.cjs');
-const { chooseMaker, make } = require('./values.cjs');
+const { chooseMaker, make, makeBytes } = require('./values.cjs');
 
 const { gc, setImmediate } = globalThis;
 const { apply, construct } = Reflect;
@@ -68,6 +68,7 @@ class Scene {
 
 function chooseReceiver({ name, owner }, scene) {
   if (chance(8)) return make(chooseMaker(), scene);
+  if (owner === Buffer.prototype) return makeBytes(scene);
   return name.includes('#') ? keptObject(owner) : owner;
 }
 

@@ -1,6 +1,7 @@
 // Calls that end or stall a process by design, on Node too, and how each is made harmless.
 'use strict';
 
+const { createHook } = require('node:async_hooks');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const net = require('node:net');
@@ -42,6 +43,11 @@ for (const name of ['pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync', 'randomBytes
 for (const fn of Object.values(v8.promiseHooks)) {
   rewrites.set(fn, (args) => args.map((arg) => (Object(arg) === arg ? () => {} : arg)));
 }
+
+// An async hook that throws ends the process.
+const ASYNC_HOOKS = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
+const quietHooks = () => Object.fromEntries(ASYNC_HOOKS.map((name) => [name, () => {}]));
+rewrites.set(createHook, (args) => args.map((arg) => (Object(arg) === arg ? quietHooks() : arg)));
 
 const isCallable = (fn) => !NEVER_CALLED.has(fn);
 const restrain = (fn, args) => rewrites.get(fn)?.(args) ?? args;

@@ -54,10 +54,15 @@ function spoiled(view, spoil) {
   return view;
 }
 
+/** One or two of its sizes are untrue. */
 function lyingView(scene) {
-  const key = pick(['length', 'byteLength', 'byteOffset', 'buffer']);
-  const get = hostile(scene, () => (key === 'buffer' ? memory(scene, 1) : pick([-1, 0, 70000])));
-  return Object.defineProperty(Buffer.from(memory(scene, 32)), key, { get });
+  const view = Buffer.from(memory(scene, 32));
+  const size = pick([-1, 0, 48, 70000]);
+  for (const key of pick([['length', 'byteLength'], ['length'], ['byteLength'], ['byteOffset']])) {
+    const lie = chance(50) ? { value: size } : { get: hostile(scene, () => size) };
+    Object.defineProperty(view, key, lie);
+  }
+  return view;
 }
 
 const small = [0, 0, 1, 1, 2, 3, 4, 8, 9, 16, 64, 200, 0o644].map(constant);
@@ -108,6 +113,8 @@ const bytes = named({
   'shrunk DataView': (scene) =>
     spoiled(new DataView(resizable(scene), 8, 8), (each) => each.resize(0)),
   'lying Buffer': lyingView,
+  'Buffer that lies about its memory': (scene) =>
+    Object.defineProperty(lyingView(scene), 'buffer', { value: memory(scene, 1) }),
 });
 
 const callbacks = named({
@@ -225,10 +232,14 @@ const lists = named({
     })(nested(scene, bytes), nested(scene)),
 });
 
-const objects = named({
+/** These run code between a check and the use of what was checked. */
+const coercibles = named({
   'coercible': (scene) => ({
     [Symbol.toPrimitive]: hostile(scene, () => nested(scene, pick([small, numbers, words, paths]))),
   }),
+});
+
+const objects = named({
   'proxy': (scene) => trapped(scene, keptObject() ?? {}),
   'proxied function': (scene) => trapped(scene, function () {}),
   'revoked proxy': () => {
@@ -257,7 +268,7 @@ const results = named({ 'earlier result': () => keptObject() });
 const GROUPS = [
   small, small, numbers, oddities, paths, words, words, encodings, hosts, addresses, bytes, bytes,
   callbacks, callbacks, settings, settings, lists, objects, objects, results, results, signals,
-  bigints, digests, programs,
+  bigints, digests, programs, coercibles,
 ];
 
 function anyGroup() {
@@ -293,4 +304,6 @@ function make(maker, scene) {
   return results.includes(maker) ? value : disown(value);
 }
 
-module.exports = { chooseMaker, make };
+const makeBytes = (scene) => make(pick(bytes), scene);
+
+module.exports = { chooseMaker, make, makeBytes };
