@@ -6,8 +6,9 @@ const { binaryBytes } = require('../internal/crypto/inputs.js');
 const { KeyObject, createSecretKey } = require('../internal/crypto/keys.js');
 const random = require('../internal/crypto/random.js');
 const { deprecate } = require('../internal/deprecate.js');
-const { codedError, unsupported } = require('../internal/errors.js');
+const { codedError } = require('../internal/errors.js');
 const { defineLazy } = require('../internal/lazy.js');
+const { unavailable } = require('../internal/unavailable.js');
 
 const native = binding('crypto');
 
@@ -54,11 +55,7 @@ const crypto = {
   getMacs: () => /** @type {string[]} */ ([]),
   getFips: () => 0,
 };
-for (const name of UNSUPPORTED) {
-  crypto[name] = Object.defineProperty(function() {
-    throw unsupported(`crypto.${name}`);
-  }, 'name', { value: name });
-}
+Object.assign(crypto, unavailable('crypto', UNSUPPORTED));
 defineLazy(crypto, 'constants',
   () => Object.freeze(Object.setPrototypeOf(Object.fromEntries(native.constants()), null)));
 defineLazy(crypto, 'webcrypto', () => require('../internal/crypto/web.js').webcrypto);

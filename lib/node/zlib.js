@@ -3,8 +3,9 @@
 const { fromString } = require('../internal/buffer/create.js');
 const { utf8 } = require('../internal/buffer/encodings.js');
 const { bytesOf } = require('../internal/buffer/memory.js');
-const { invalidArgType, unsupported } = require('../internal/errors.js');
+const { invalidArgType } = require('../internal/errors.js');
 const { defineLazy } = require('../internal/lazy.js');
+const { unavailable } = require('../internal/unavailable.js');
 const { validateFunction, validateUint32 } = require('../internal/validate.js');
 const { Codec, tooLarge } = require('../internal/zlib/codec.js');
 const { codes, constants } = require('../internal/zlib/constants.js');
@@ -104,11 +105,7 @@ for (const name of /** @type {FormatName[]} */ (Object.keys(FORMATS))) {
   zlib[`${verb}Sync`] = (data, options) => convertNow(name, data, options);
   zlib[`create${name}`] = (/** @type {Options} */ options) => new (streamClass(name))(options);
 }
-for (const name of ZIP_APIS) {
-  zlib[name] = function() {
-    throw unsupported(`zlib.${name}`);
-  };
-}
+Object.assign(zlib, unavailable('zlib', ZIP_APIS));
 Object.defineProperties(zlib, {
   constants: { value: constants, enumerable: true },
   codes: { value: codes, enumerable: true },

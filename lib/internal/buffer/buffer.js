@@ -19,9 +19,8 @@ let warned = false;
 
 function warnOfConstructor() {
   const { calledFromPackage } = require('../caller.js');
-  const { option } = require('../options.js');
-  const pending = option('--pending-deprecation') || process.env.NODE_PENDING_DEPRECATION === '1';
-  if (!pending && calledFromPackage()) return;
+  const { wantsPendingDeprecations } = require('../options.js');
+  if (!wantsPendingDeprecations() && calledFromPackage()) return;
   warned = true;
   process.emitWarning('Buffer() is deprecated due to security and usability issues. Please use ' +
     'the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.',

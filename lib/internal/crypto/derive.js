@@ -4,7 +4,7 @@
 // thread-pool form.
 
 const { newBuffer } = require('../buffer/memory.js');
-const { codedError, outOfRange } = require('../errors.js');
+const { codedError, incompatibleOptions, outOfRange } = require('../errors.js');
 const {
   validateFunction, validateInt32, validateInteger, validateString, validateUint32,
 } = require('../validate.js');
@@ -75,10 +75,7 @@ function pbkdf2Job(password, salt, iterations, keylen, digest) {
 function readCost(options, letter, word, fallback) {
   const short = options[letter];
   const long = options[word];
-  if (short !== undefined && long !== undefined) {
-    throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR',
-      `Option "${letter}" cannot be used in combination with option "${word}"`);
-  }
+  if (short !== undefined && long !== undefined) throw incompatibleOptions(letter, word);
   if (short !== undefined) validateUint32(short, letter);
   if (long !== undefined) validateUint32(long, word);
   return short || long || fallback;

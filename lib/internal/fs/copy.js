@@ -2,7 +2,7 @@
 
 // cp: copies a file, a link or a whole tree.
 
-const { codedError, invalidReturnValue } = require('../errors.js');
+const { incompatibleOptions, invalidReturnValue } = require('../errors.js');
 const { dirname, isAbsolute, join, resolve } = require('../path/posix.js');
 const {
   validateBoolean,
@@ -46,9 +46,7 @@ function toRules(options = {}) {
   rules.mode ??= 0;
   validateInteger(rules.mode, 'mode', 0, ALL_COPY_FLAGS);
   if (rules.dereference && rules.verbatimSymlinks) {
-    const message =
-      'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
-    throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    throw incompatibleOptions('dereference', 'verbatimSymlinks');
   }
   if (rules.filter !== undefined) validateFunction(rules.filter, 'options.filter');
   return rules;

@@ -5,6 +5,7 @@
 const { invalidArgValue } = require('../errors.js');
 const { fileError } = require('../system-errors.js');
 const { validateBoolean, validateObject } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 const { toMode, toOptions, toPath } = require('./arguments.js');
 const { constants } = require('./constants.js');
 const { Dirent, mapEntries } = require('./dirent.js');
@@ -20,8 +21,6 @@ const SLASH = 0x2f;
 const NOT_A_DIRECTORY = -20;
 /** After any other failure, the directory may yet turn out to be there. */
 const HOPELESS = ['EACCES', 'ENOSPC', 'ENOTDIR', 'EPERM'];
-
-let warnedOfTemplate = false;
 
 /** @type {Operation} */
 function mkdir(path, options) {
@@ -83,9 +82,8 @@ function* makeWithParents(style, path, mode) {
 function mkdtemp(prefix, options) {
   const { encoding } = toOptions(options);
   prefix = toPath(prefix, 'prefix');
-  if (!warnedOfTemplate && `${prefix}`.endsWith('X')) {
-    warnedOfTemplate = true;
-    process.emitWarning(
+  if (`${prefix}`.endsWith('X')) {
+    warnOnce(
       'mkdtemp() templates ending with X are not portable. ' +
         'For details see: https://nodejs.org/api/fs.html',
     );

@@ -1,10 +1,10 @@
 'use strict';
 
-const { AbortError, codedError } = require('../errors.js');
+const { abortError, codedError } = require('../errors.js');
 
 /** @param {import('../web/abort.js').AbortSignal | undefined} signal */
 function throwIfAborted(signal) {
-  if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+  if (signal?.aborted) throw abortError(signal);
 }
 
 /** @param {string} method */

@@ -3,13 +3,12 @@
 // exists and existsSync, which answer false rather than fail.
 
 const { validateFunction } = require('../validate.js');
+const { warnOnce } = require('../warn-once.js');
 const { toPath } = require('./arguments.js');
 const { constants } = require('./constants.js');
 const { codeOf } = require('./errors.js');
 
 const native = binding('fs');
-
-let warnedOfType = false;
 
 /**
  * @param {unknown} path
@@ -41,10 +40,9 @@ function existsSync(path) {
   try {
     checked = toPath(path);
   } catch (error) {
-    if (!warnedOfType && codeOf(error) === 'ERR_INVALID_ARG_TYPE') {
-      warnedOfType = true;
+    if (codeOf(error) === 'ERR_INVALID_ARG_TYPE') {
       const message = 'Passing invalid argument types to fs.existsSync is deprecated';
-      process.emitWarning(message, 'DeprecationWarning', 'DEP0187');
+      warnOnce(message, 'DeprecationWarning', 'DEP0187');
     }
     return false;
   }

@@ -6,6 +6,7 @@
 
 const fs = require('../../node/fs.js');
 const { invalidArgType, invalidThis } = require('../errors.js');
+const { inherit } = require('../inherit.js');
 const { validateFunction, validateInteger } = require('../validate.js');
 const { toDescriptor, toOptions, toPath } = require('./arguments.js');
 const { notImplemented } = require('./errors.js');
@@ -175,13 +176,12 @@ function toStreamOptions(options) {
 
 /**
  * Makes `Stream` a subclass of `Base` with the members that both kinds of file stream have.
- * @param {Function} Stream
+ * @param {(...args: any[]) => unknown} Stream
  * @param {Function} Base
  * @param {'_readableState' | '_writableState'} state
  */
 function defineFileStream(Stream, Base, state) {
-  Object.setPrototypeOf(Stream, Base);
-  Object.setPrototypeOf(Stream.prototype, Base.prototype);
+  inherit(Stream, Base);
   /** @param {FileStream} stream */
   const stateOf = (stream) => {
     if (!stream[FILE]) throw invalidThis(Stream.name);

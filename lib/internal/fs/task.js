@@ -175,17 +175,10 @@ function awaited(value) {
     start(done) {
       Promise.resolve(value).then(
         (result) => process.nextTick(done, null, result),
-        (error) => process.nextTick(done, error || falsyRejection(error)),
+        (error) => process.nextTick(done, error || require('../errors.js').falsyRejection(error)),
       );
     },
   };
-}
-
-/** @param {unknown} reason */
-function falsyRejection(reason) {
-  const { codedError } = require('../errors.js');
-  const message = 'Promise was rejected with falsy value';
-  return codedError(Error, 'ERR_FALSY_VALUE_REJECTION', message, { reason });
 }
 
 /**

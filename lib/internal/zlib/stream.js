@@ -7,6 +7,7 @@ const { Buffer } = require('../../node/buffer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { deprecate } = require('../deprecate.js');
 const { invalidState } = require('../errors.js');
+const { inherit } = require('../inherit.js');
 const { Transform, finished } = require('../stream/classes.js');
 const { Codec } = require('./codec.js');
 const { constants } = require('./constants.js');
@@ -46,15 +47,6 @@ function ZlibBase(format, options) {
   this._maxOutputLength = codec.maxOutputLength;
   this._info = options.info;
   this[kResume] = null;
-}
-
-/**
- * @param {Function} Class
- * @param {Function} Base
- */
-function inherit(Class, Base) {
-  Object.setPrototypeOf(Class, Base);
-  Object.setPrototypeOf(Class.prototype, Base.prototype);
 }
 
 /**
