@@ -6,7 +6,7 @@ const { on, once } = require('node:events');
 const net = require('node:net');
 const path = require('node:path');
 const { test } = require('node:test');
-const { folder } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
 const { failure, listen, readAll } = require('../loopback.js');
 
 const ECHO = 'process.on("message", (message) => process.send(message))';

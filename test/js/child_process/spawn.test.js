@@ -5,7 +5,7 @@ const { exec, execFile, execFileSync, execSync, spawn, spawnSync } = require('no
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { folder } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
 const { failure, readAll } = require('../loopback.js');
 
 test('a child reads its input and writes both outputs', async () => {

@@ -4,7 +4,8 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { folder, text } = require('./fixture.js');
+const { folder } = require('../folder.js');
+const { text } = require('./fixture.js');
 
 test('a positioned read or write leaves the current position alone', (t) => {
   const at = folder(t, { f: 'abcdef' });

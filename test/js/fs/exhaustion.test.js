@@ -6,7 +6,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
 
-const { folder, inEachStyle } = require('./fixture.js');
+const { folder } = require('../folder.js');
+const { inEachStyle } = require('./fixture.js');
 
 const FULL = { code: 'ENOSPC', message: /^ENOSPC: no space left on device, / };
 

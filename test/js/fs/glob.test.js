@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { folder } = require('./fixture.js');
+const { folder } = require('../folder.js');
 
 const TREE = { 'a.js': '', '.hidden.js': '', 'd/b.js': '', 'd/e/c.txt': '', link: '->d' };
 

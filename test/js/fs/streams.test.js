@@ -5,7 +5,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { test } = require('node:test');
-const { folder, text } = require('./fixture.js');
+const { folder } = require('../folder.js');
+const { text } = require('./fixture.js');
 
 test('a range is piped into the middle of a file', async (t) => {
   const at = folder(t, { from: 'abcdefgh', to: '........' });

@@ -3,7 +3,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { folder, inEachStyle, text } = require('./fixture.js');
+const { folder } = require('../folder.js');
+const { inEachStyle, text } = require('./fixture.js');
 
 inEachStyle((io) => {
   test('stat follows a link and lstat does not', async (t) => {

@@ -3,8 +3,8 @@
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
+const { folder } = require('../folder.js');
 
-const { folder } = require('./fixture.js');
 
 // With a callback, then as a promise. Node 26.10 prints the same.
 const TRIPS = {

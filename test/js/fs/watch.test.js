@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { on, once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { folder } = require('./fixture.js');
+const { folder } = require('../folder.js');
 
 // The names reported, up to the first report of `last`.
 async function namesUntil(watcher, last) {

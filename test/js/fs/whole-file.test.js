@@ -4,7 +4,8 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { folder, inEachStyle, text } = require('./fixture.js');
+const { folder } = require('../folder.js');
+const { inEachStyle, text } = require('./fixture.js');
 
 const CHUNK = 512 * 1024;
 

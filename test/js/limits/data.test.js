@@ -16,7 +16,8 @@ const v8 = require('node:v8');
 const vm = require('node:vm');
 const zlib = require('node:zlib');
 
-const { folder, inEachStyle } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
+const { inEachStyle } = require('../fs/fixture.js');
 
 const OUT_OF_RANGE = { code: 'ERR_OUT_OF_RANGE' };
 const TOO_LONG = { code: 'ERR_STRING_TOO_LONG' };

@@ -9,8 +9,8 @@ const http = require('node:http');
 const net = require('node:net');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
+const { folder } = require('../folder.js');
 
-const { folder } = require('../fs/fixture.js');
 
 const HEAD = 'POST / HTTP/1.1\r\nHost: x\r\n';
 const TOO_MUCH = 'a'.repeat(16 * 1024 + 1);

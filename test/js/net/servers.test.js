@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const net = require('node:net');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-const { folder } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
 const { failure, host, listen, readAll } = require('../loopback.js');
 
 const greet = (socket) => socket.end('hello');

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const net = require('node:net');
 const { test } = require('node:test');
-const { folder } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
 const { failure, host, listen, readAll } = require('../loopback.js');
 
 const echo = (socket) => socket.pipe(socket);

@@ -5,7 +5,8 @@ const { spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { folder, text } = require('../fs/fixture.js');
+const { folder } = require('../folder.js');
+const { text } = require('../fs/fixture.js');
 const { readAll } = require('../loopback.js');
 
 /** Runs the program in a shell command, where `run` stands for it. */
