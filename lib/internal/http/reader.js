@@ -136,10 +136,13 @@ class Reader {
    * @param {ParserOptions | HttpEmitter} settings Such as a server or a request.
    */
   static acquire(consumer, isRequest, settings) {
+    // It may have been set directly. A value that the parser refused would be retried for ever.
+    const limit = settings.maxHeaderSize || defaultMaxHeaderSize();
+    validateInteger(limit, 'maxHeaderSize', 0);
     const reader = spares.pop() ?? new Reader();
     reader.#consumer = consumer;
     reader.#isRequest = isRequest;
-    reader.#limit = Math.min(settings.maxHeaderSize || defaultMaxHeaderSize(), 2 ** 31);
+    reader.#limit = Math.min(limit, 2 ** 31);
     reader.#validation = validationOf(settings);
     reader.#state = 'head';
     reader.#fault = null;

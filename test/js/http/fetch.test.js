@@ -103,3 +103,11 @@ test('WebAssembly compiles a response, if that is of its type', async () => {
   await assert.rejects(WebAssembly.compileStreaming(new Response(empty)),
     { code: 'ERR_WEBASSEMBLY_RESPONSE' });
 });
+
+test('a head limit that is no size is refused, rather than failing on every read', () => {
+  const { HTTPParser } = require('node:_http_common');
+  for (const limit of [-1, 0.5, 'text']) {
+    const initialize = () => new HTTPParser().initialize(HTTPParser.REQUEST, {}, limit);
+    assert.throws(initialize, /maxHeaderSize/);
+  }
+});
