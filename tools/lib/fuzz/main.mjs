@@ -135,9 +135,8 @@ async function main(args) {
     return 0;
   }
   const { calls, batches, failed, names } = await fuzz(settings, subjects);
-  console.log(
-    `${batches} batches: ${calls} calls to ${names.call.size} of the ${names.found.size} functions found`,
-  );
+  const reached = `${names.call.size} of the ${names.found.size} functions found`;
+  console.log(`${batches} batches: ${calls} calls to ${reached}`);
   console.log(`${names.accepted.size} functions took at least one call without throwing`);
   console.log(`${batches - failed} passed, ${failed} failed`);
   return failed === 0 && calls > 0 ? 0 : 1;
