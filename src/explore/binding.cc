@@ -110,6 +110,7 @@ std::string WriteComparison(Runtime& runtime, const std::string& path,
                             const std::vector<std::string>& labels,
                             const std::vector<std::string>& pages, const std::string& explanation) {
   std::vector<trace::ComparedRun> runs;
+  runs.reserve(pages.size());
   for (size_t i = 0; i < pages.size(); ++i) {
     runs.push_back({.label = labels.at(i), .page_path = pages[i]});
   }

@@ -105,7 +105,8 @@ void Director::BeginCallback(Task& task, std::string_view event) {
 void Director::CheckLimits(const std::string& label, const std::string& site) {
   if (!plan_.limits) return;
   const Limits& limits = *plan_.limits;
-  if (++events_ > limits.most_events || (events_ > limits.events && stage_.now() > limits.time)) {
+  ++events_;
+  if (events_ > limits.most_events || (events_ > limits.events && stage_.now() > limits.time)) {
     on_halt_(Halt::kHang, absl::StrCat("it was still running ", WithSite(label, site), " after ",
                                        events_, " callbacks"));
   }

@@ -116,7 +116,9 @@ Status Lanes::Fork() {
     Lane& lane = lanes_.emplace_back();
     for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.hints, &lane.journal})
       *fd = NewMemoryFile();
-    if (lane.journal < 0 || pipe2(lane.start.data(), O_CLOEXEC) != 0 || (lane.pid = fork()) < 0) {
+    const bool has_files = lane.journal >= 0 && pipe2(lane.start.data(), O_CLOEXEC) == 0;
+    lane.pid = has_files ? fork() : -1;
+    if (lane.pid < 0) {
       return Status::SystemError("cannot start a process for the runs");
     }
     if (lane.pid == 0) {
