@@ -35,7 +35,9 @@ module.exports = [
       '@stylistic/eol-last': 'error',
       '@stylistic/max-len': ['error', { code: 100, ignoreUrls: true, ignoreRegExpLiterals: true }],
       '@stylistic/no-trailing-spaces': 'error',
-      '@stylistic/quotes': ['error', 'single', { avoidEscape: true, allowTemplateLiterals: 'always' }],
+      '@stylistic/quotes': [
+        'error', 'single', { avoidEscape: true, allowTemplateLiterals: 'always' },
+      ],
       '@stylistic/semi': 'error',
     },
   },

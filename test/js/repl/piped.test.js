@@ -91,7 +91,7 @@ test('rewriting keeps the meaning of an entry', () => {
   ]);
 });
 
-test('an error in a loaded file names its line', (t) => {
+test('an error in a loaded file names its line', () => {
   const cwd = project().dir;
   fs.writeFileSync(`${cwd}/f.js`, '\ufeff#!/bin/gyre\r\nimport "os";\r\nawait 0;\r\nnull.x\r\n');
   assert.match(answers('.load f.js\n', { cwd })[0], /^Uncaught TypeError.*\n +at REPL1:4:\d+$/);
