@@ -1,6 +1,7 @@
 'use strict';
 
-const { codedError, unsupported } = require('../internal/errors.js');
+const { Buffer } = require('./buffer.js');
+const { codedError, invalidArgValue, unsupported } = require('../internal/errors.js');
 const { defineLazyExports } = require('../internal/lazy.js');
 const { unavailable } = require('../internal/unavailable.js');
 const { validateString } = require('../internal/validate.js');
@@ -23,6 +24,10 @@ function getHeapCodeStatistics() {
 /** @param {string} flags */
 function setFlagsFromString(flags) {
   validateString(flags, 'flags');
+  // V8 aborts on a name of a kilobyte.
+  if (/(^|[ \t-\r])-[^ \t-\r=]{1000}/.test(Buffer.from(flags).toString('latin1'))) {
+    throw invalidArgValue('flags', flags, 'has a name that is too long');
+  }
   heap.setFlags(flags);
 }
 

@@ -127,8 +127,14 @@ class Engine::Platform : public v8::Platform {
 };
 
 std::vector<std::string> Engine::ApplyFlags(const std::vector<std::string>& flags) {
+  // V8 aborts on a name of a kilobyte.
+  constexpr size_t kLongestName = 1000;
   std::vector<std::string> unknown;
   for (std::string flag : flags) {
+    if (flag.substr(0, flag.find('=')).size() > kLongestName) {
+      unknown.push_back(flag);
+      continue;
+    }
     std::string program = "gyre";
     std::array<char*, 2> argv = {program.data(), flag.data()};
     int argc = argv.size();

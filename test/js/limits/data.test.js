@@ -75,6 +75,14 @@ test('a heap that is full', (t) => {
   assert.equal(run.signal, 'SIGABRT');
 });
 
+test('a flag whose name is too long', async () => {
+  const flag = `--${'a'.repeat(2000)}`;
+  assert.match(`${spawnSync(process.execPath, [flag]).stderr}`, /bad option: --aaa/);
+  for (const text of [flag, `--${'\u20ac'.repeat(400)}`]) {
+    await refuses(() => v8.setFlagsFromString(text), { code: 'ERR_INVALID_ARG_VALUE' });
+  }
+});
+
 test('a delay that is too long', async () => {
   const warned = once(process, 'warning');
   await new Promise((resolve) => setTimeout(resolve, 2 ** 31));
