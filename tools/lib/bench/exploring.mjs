@@ -35,7 +35,7 @@ async function timeGyreFinding(file, { command, env }, settings) {
   return { value: foundAt - start, whole: run.milliseconds };
 }
 
-/** Runs one after another, each with other delays, until one fails. */
+/** Runs one after another, each with other delays. If none fails, the time is a lower bound. */
 async function timeNodeFinding(file, { command, env }, settings, sample) {
   let value = 0;
   for (let attempt = 1; attempt <= MOST_NODE_RUNS; attempt++) {
@@ -48,7 +48,7 @@ async function timeNodeFinding(file, { command, env }, settings, sample) {
     value += run.milliseconds;
     if (run.code !== 0) return { value };
   }
-  return { missing: 'not found' };
+  return { value, gaveUp: true };
 }
 
 async function timeSchedules(file, { command, env }, settings) {
@@ -72,7 +72,8 @@ function measure(workload, runtimes, { runs, timeout }) {
     for (const runtime of runtimes.filter((each) => each.name in SAMPLERS[group])) {
       const samples = await Array.fromAsync({ length: runs }, (_, sample) => (
         SAMPLERS[group][runtime.name](file, runtime, { cwd, timeout }, sample)));
-      results[runtime.name] = samples.find(({ value }) => value === undefined) ?? {
+      const unreached = samples.every(({ gaveUp }) => gaveUp) ? { missing: 'not found' } : null;
+      results[runtime.name] = unreached ?? samples.find(({ value }) => value === undefined) ?? {
         samples,
         median: median(samples.map(({ value }) => value)),
       };
