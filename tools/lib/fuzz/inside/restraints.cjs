@@ -5,8 +5,9 @@ const { createHook } = require('node:async_hooks');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const net = require('node:net');
+const stream = require('node:stream');
 const tty = require('node:tty');
-const { promisify } = require('node:util');
+const { promisify, types } = require('node:util');
 const v8 = require('node:v8');
 
 const { descriptor } = require('./fixtures.cjs');
@@ -42,6 +43,15 @@ for (const name of ['pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync', 'randomBytes
 // A hook that makes a promise is called for that promise too, without end.
 for (const fn of Object.values(v8.promiseHooks)) {
   rewrites.set(fn, (args) => args.map((arg) => (Object(arg) === arg ? () => {} : arg)));
+}
+
+// Streams that are joined in a ring pass a chunk round it without end.
+const { PassThrough, Readable, Stream, compose, pipeline, promises } = stream;
+const joiners = [compose, pipeline, promises.pipeline, Stream.prototype.pipe]
+  .concat(['compose', 'pipe', 'wrap'].map((key) => Readable.prototype[key]));
+const unjoined = (arg) => (types.isProxy(arg) || arg instanceof Stream ? new PassThrough() : arg);
+for (const fn of joiners) {
+  rewrites.set(fn, (args) => args.map(unjoined));
 }
 
 // An async hook that throws ends the process.
