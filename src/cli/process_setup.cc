@@ -41,8 +41,8 @@ void RaiseDescriptorLimit() {
 // freezes the size at which malloc turns to mmap, so that is set too.
 void KeepSpareHeap() {
   constexpr int kMebibyte = 1 << 20;
-  mallopt(M_TOP_PAD, 16 * kMebibyte);
-  mallopt(M_MMAP_THRESHOLD, 4 * kMebibyte);
+  mallopt(M_TOP_PAD, 2 * kMebibyte);
+  mallopt(M_MMAP_THRESHOLD, kMebibyte);
 }
 
 }  // namespace
