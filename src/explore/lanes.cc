@@ -32,6 +32,7 @@ struct Report {
 };
 
 constexpr int kNoRun = -1;
+constexpr size_t kPipeCapacity = size_t{64} << 10;
 constexpr off_t kLongestText = off_t{128} << 20;
 
 volatile std::sig_atomic_t stopping = 0;
@@ -114,8 +115,7 @@ Status Lanes::Fork() {
   lanes_.reserve(uv_available_parallelism());
   while (lanes_.size() < lanes_.capacity()) {
     Lane& lane = lanes_.emplace_back();
-    for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.hints, &lane.journal})
-      *fd = NewMemoryFile();
+    for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.journal}) *fd = NewMemoryFile();
     const bool has_files = lane.journal >= 0 && pipe2(lane.start.data(), O_CLOEXEC) == 0;
     lane.pid = has_files ? fork() : -1;
     if (lane.pid < 0) {
@@ -139,42 +139,67 @@ void Lanes::BecomeLane() {
 }
 
 std::optional<std::string> Lanes::ForkRuns() {
-  LetChildrenInheritMemory();
-  while (!ForkRun()) {
-    if (std::string hints = TakeContents(own_->hints); !hints.empty()) return hints;
+  for (;; FinishRun()) {
+    if (running == 0 && ForkRun()) return std::nullopt;
+    if (std::string hints = AwaitHints(); !hints.empty()) return hints;
   }
-  return std::nullopt;
 }
 
 bool Lanes::ForkRun() {
   if (stopping != 0 || getppid() != search_) _exit(0);
+  if (std::exchange(heap_has_grown_, false)) LetChildrenInheritMemory();
   const StatusOr<std::string> folder = EnterPrivateFolder();
-  const pid_t run = folder.ok() ? fork() : -1;
+  if (!folder.ok()) GiveUp(folder.status());
+  folder_ = *folder;
+  std::array<int, 2> hints = {};
+  const pid_t run = pipe2(hints.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (run < 0) GiveUp(Status::SystemError("fork"));
+  hints_ = hints[run == 0 ? 1 : 0];
+  close(hints[run == 0 ? 0 : 1]);
   if (run == 0) {
     OnStopSignals(SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setsid();
     return true;
   }
-  Report report = {.lane = static_cast<int>(own_ - lanes_.data()), .wait_status = kNoRun};
-  if (run > 0) {
-    running = run;
-    if (stopping != 0) kill(run, SIGKILL);
-    report.wait_status = WaitFor(run);
-    running = 0;
-    kill(-run, SIGKILL);  // Children that the run left behind.
-  } else {
-    const Status why = folder.ok() ? Status::SystemError("fork") : folder.status();
-    loop::WriteFully(STDERR_FILENO, why.message());
-  }
-  if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
-  if (folder.ok()) RemoveFolder(*folder);
-  if (run < 0) _exit(0);
+  running = run;
+  if (stopping != 0) kill(run, SIGKILL);
   return false;
 }
 
+// Each hint crosses the pipe in one piece, and the buffer holds all that a pipe does.
+std::string Lanes::AwaitHints() {
+  std::array<char, kPipeCapacity> buffer;
+  const ssize_t size = read(hints_, buffer.data(), buffer.size());
+  if (size <= 0) return {};
+  heap_has_grown_ = true;
+  return {buffer.data(), static_cast<size_t>(size)};
+}
+
+void Lanes::FinishRun() {
+  const pid_t run = running;
+  const int wait_status = WaitFor(run);
+  running = 0;
+  kill(-run, SIGKILL);  // Children that the run left behind.
+  close(hints_);
+  Conclude(wait_status);
+}
+
+void Lanes::GiveUp(const Status& why) {
+  loop::WriteFully(STDERR_FILENO, why.message());
+  Conclude(kNoRun);
+  _exit(0);
+}
+
+void Lanes::Conclude(int wait_status) {
+  const Report report = {.lane = static_cast<int>(own_ - lanes_.data()),
+                         .wait_status = wait_status};
+  if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
+  if (!folder_.empty()) RemoveFolder(std::exchange(folder_, {}));
+}
+
 void Lanes::LeaveHint(std::string_view hint) const {
-  loop::WriteFully(own_->hints, absl::StrCat(hint, "\n"));
+  loop::WriteFully(hints_, absl::StrCat(hint, "\n"));
 }
 
 void Lanes::StartRun(size_t lane, std::string_view plan) {

@@ -48,8 +48,8 @@ class Lanes {
   // Ends the runs under way, and waits until their folders are gone.
   void Close();
 
-  // In a lane. Returns nothing in each new run. In the lane it returns only when a run has left
-  // hints, with those. Ends the lane when the search ends.
+  // In a lane. Returns nothing in each new run. In the lane it returns whenever the run under way
+  // has left hints, with those. Ends the lane when the search ends.
   std::optional<std::string> ForkRuns();
 
   // In a run.
@@ -66,17 +66,26 @@ class Lanes {
     int out = -1;
     int err = -1;
     int journal = -1;
-    int hints = -1;
   };
 
   void BecomeLane();
-  // True in the run. False in the lane, once the run is over.
+  // True in the run.
   bool ForkRun();
+  // Empty once the run is over.
+  std::string AwaitHints();
+  void FinishRun();
+  [[noreturn]] void GiveUp(const Status& why);
+  void Conclude(int wait_status);
 
   std::vector<Lane> lanes_;
   std::array<int, 2> results_ = {};  // A pipe.
   pid_t search_ = 0;
   const Lane* own_ = nullptr;
+  bool heap_has_grown_ = true;
+
+  // Of the run under way.
+  std::string folder_;
+  int hints_ = -1;  // This process's end of a pipe.
 };
 
 }  // namespace gyre::explore

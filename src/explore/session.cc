@@ -24,6 +24,8 @@ Status Session::Start(Options& options) {
     }
     if (Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_lane()) return forked;
     engine_.HoldBackgroundTasks();
+    // A short run then starts no thread and collects no garbage.
+    Engine::ApplyFlags({"--no-concurrent-sparkplug", "--min-semi-space-size=8"});
   } else if (has("--replay")) {
     const StatusOr<std::string> folder = EnterPrivateFolder();
     if (!folder.ok()) return folder.status();

@@ -72,28 +72,8 @@ function follow(plan) {
   if (plan.testFile !== undefined) process.argv.splice(1, Infinity, plan.testFile);
 }
 
-/**
- * Returns in each run that this lane forks. Between runs the lane compiles the scripts of lib/ that
- * they have needed. It does not evaluate them, so a run starts just as a replay does.
- */
-function forkRuns() {
-  const image = binding('builtins');
-  const { compile } = image;
-  /** @type {Record<string, Function>} */
-  const compiled = Object.create(null);
-  for (let hints; (hints = native.forkRuns()) !== undefined;) {
-    for (const path of hints.split('\n').slice(0, -1)) compiled[path] ??= compile(path);
-  }
-  image.compile = (path) => {
-    if (path in compiled) return compiled[path];
-    const body = compile(path);
-    native.leaveHint(path);
-    return body;
-  };
-}
-
 function joinSearch() {
-  forkRuns();
+  require('./lane.js').forkRuns();
   follow(JSON.parse(native.awaitPlan()));
   if (!option('--explore-allow-writes')) native.confineWrites();
   if (!option('--explore-allow-network')) native.confineNetwork();

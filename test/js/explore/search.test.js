@@ -18,6 +18,18 @@ test('a clean search says how far it went, and leaves nothing behind', () => {
   assert.deepStrictEqual(fs.readdirSync(space.cwd), ['main.js', 'report.json']);
 });
 
+test('runs that inherit built-in modules see the same world as the one that loaded them', () => {
+  const space = workspace(() => {
+    const { AsyncResource } = require('node:async_hooks');
+    for (const name of require('node:module').builtinModules) require(name);
+    console.log(performance.now(), Math.random(), crypto.randomUUID(),
+      new AsyncResource('next').asyncId(), process.getActiveResourcesInfo());
+  });
+  const { status, report } = space.explore(['--explore=8']);
+  assert.strictEqual(status, 0);
+  assert.deepStrictEqual(report.outcomes.map(({ runs }) => runs), [8]);
+});
+
 test('a search that is cut short does not claim a depth', () => {
   const { stdout } = workspace().explore(['--explore=4'], race('stale-cache-fill.fixed'));
   assert.strictEqual(stdout, 'No failure in 4 schedules, complete up to 0 deviations.\n');
