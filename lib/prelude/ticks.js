@@ -96,8 +96,9 @@ function runTicks() {
 function cancelTicks(isUnwanted) {
   for (let chunk = queue.reading; chunk !== null; chunk = /** @type {Chunk} */ (chunk.next)) {
     for (let at = 0; at < CHUNK_SLOTS; at += SLOTS_PER_TICK) {
-      const callback = chunk.slots[at];
-      if (typeof callback === 'function' && isUnwanted(callback)) chunk.slots[at] = () => {};
+      const queued = chunk.slots[at];
+      if (queued === undefined || !isUnwanted(observer.on ? queued.callback : queued)) continue;
+      chunk.slots[at] = observer.on ? { ...queued, callback() {} } : () => {};
     }
   }
 }

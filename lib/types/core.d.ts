@@ -45,6 +45,7 @@ interface Bindings {
     setErrorLocation(error: object, text: string): void;
     errorLocation(error: object): string | undefined;
     throwLocation(error: unknown): string;
+    throwStack(): string;
     describeValue(value: unknown): string;
     defineLazy(
       target: object,

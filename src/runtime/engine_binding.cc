@@ -48,6 +48,9 @@ std::string ThrowLocation(v8::Isolate* isolate, v8::Local<v8::Value> error) {
   return DescribeThrowLocation(isolate, v8::Exception::CreateMessage(isolate, error));
 }
 
+// Of the uncaught exception that is being reported.
+std::string CurrentThrowStack(Runtime& runtime) { return runtime.State<ThrowStack>().text; }
+
 // Text for any value, found without running any of its code.
 v8::MaybeLocal<v8::String> DescribeValue(v8::Isolate* isolate, v8::Local<v8::Value> value) {
   return value->ToDetailString(isolate->GetCurrentContext());
@@ -72,10 +75,15 @@ void PrintError(Runtime& runtime, const std::string& text) {
 void Exit(Runtime& runtime, int status) { runtime.Exit(status & 0xff); }
 
 constexpr Binding kFunctions[] = {
-    Bind<&CommandLine>("commandLine"),     Bind<&SetErrorLocation>("setErrorLocation"),
-    Bind<&ErrorLocation>("errorLocation"), Bind<&ThrowLocation>("throwLocation"),
-    Bind<&DescribeValue>("describeValue"), Bind<&DefineLazy>("defineLazy"),
-    Bind<&PrintError>("printError"),       Bind<&Exit>("exit"),
+    Bind<&CommandLine>("commandLine"),
+    Bind<&SetErrorLocation>("setErrorLocation"),
+    Bind<&ErrorLocation>("errorLocation"),
+    Bind<&ThrowLocation>("throwLocation"),
+    Bind<&CurrentThrowStack>("throwStack"),
+    Bind<&DescribeValue>("describeValue"),
+    Bind<&DefineLazy>("defineLazy"),
+    Bind<&PrintError>("printError"),
+    Bind<&Exit>("exit"),
 };
 const Facility kEngine("engine", kFunctions);
 

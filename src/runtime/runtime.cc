@@ -103,6 +103,7 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   v8::Isolate::Initialize(isolate_, parameters);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
   isolate_->SetPromiseRejectCallback(TrackRejection);
+  isolate_->SetCaptureStackTraceForUncaughtExceptions(options_.Find("--trace-uncaught") != nullptr);
   isolate_->Enter();
   State<Milestones>().isolate_made = loop_.world().MonotonicNs();
 
@@ -288,7 +289,10 @@ void Runtime::ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> 
   std::array<v8::Local<v8::Value>, 2> arguments = {
       error, bind::ToValue(isolate_, DescribeThrowLocation(isolate_, message))
                  .FromMaybe(v8::Local<v8::Value>(v8::String::Empty(isolate_)))};
-  if (Invoke(kUncaught, arguments) || !can_call_js()) return;
+  State<ThrowStack>() = ThrowStack::Of(isolate_, message);
+  const bool handled = Invoke(kUncaught, arguments);
+  State<ThrowStack>() = {};
+  if (handled || !can_call_js()) return;
   PrintFailure(isolate_, try_catch);
   Exit(kInternalFailureStatus);
 }

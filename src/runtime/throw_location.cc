@@ -1,9 +1,11 @@
 #include "src/runtime/throw_location.h"
 
 #include <v8-context.h>
+#include <v8-debug.h>
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "src/bind/convert.h"
 
 namespace gyre {
@@ -29,6 +31,24 @@ std::string DescribeThrowLocation(v8::Isolate* isolate, v8::Local<v8::Message> m
                                .value_or("<anonymous_script>");
   return name + ":" + std::to_string(line_number) + "\n" + bind::ToUtf8(isolate, line) + "\n" +
          marker + "\n";
+}
+
+ThrowStack ThrowStack::Of(v8::Isolate* isolate, v8::Local<v8::Message> message) {
+  ThrowStack stack;
+  if (message.IsEmpty() || message->GetStackTrace().IsEmpty()) return stack;
+  auto text_of = [isolate](v8::Local<v8::String> name) {
+    return name.IsEmpty() ? "" : bind::ToUtf8(isolate, name);
+  };
+  const v8::Local<v8::StackTrace> frames = message->GetStackTrace();
+  for (int i = 0; i < frames->GetFrameCount(); ++i) {
+    const v8::Local<v8::StackFrame> frame = frames->GetFrame(isolate, i);
+    const std::string function = text_of(frame->GetFunctionName());
+    const std::string place = absl::StrCat(text_of(frame->GetScriptName()), ":",
+                                           frame->GetLineNumber(), ":", frame->GetColumn());
+    absl::StrAppend(&stack.text, "    at ",
+                    function.empty() ? place : absl::StrCat(function, " (", place, ")"), "\n");
+  }
+  return stack;
 }
 
 }  // namespace gyre

@@ -1,4 +1,4 @@
-// The text printed above an uncaught error: "file:line\nsource line\n    ^\n".
+// The text printed around an uncaught error.
 
 #ifndef GYRE_SRC_RUNTIME_THROW_LOCATION_H_
 #define GYRE_SRC_RUNTIME_THROW_LOCATION_H_
@@ -9,8 +9,14 @@
 
 namespace gyre {
 
-// Empty if the message has no position.
+// "file:line\nsource line\n    ^\n". Empty if the message has no position.
 std::string DescribeThrowLocation(v8::Isolate* isolate, v8::Local<v8::Message> message);
+
+// The callers of a `throw`, one to a line. V8 keeps them only under --trace-uncaught.
+struct ThrowStack {
+  static ThrowStack Of(v8::Isolate* isolate, v8::Local<v8::Message> message);
+  std::string text;
+};
 
 }  // namespace gyre
 

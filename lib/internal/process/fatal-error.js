@@ -34,6 +34,14 @@ function locate(error, thrownAt) {
   return candidates.find((location) => location && !location.startsWith('node:')) ?? '';
 }
 
+/** @param {unknown} error A primitive has no stack of its own. */
+function describeThrow(error) {
+  const stack = engine.throwStack();
+  if (stack !== '') return `\nThrown at:\n${stack}`;
+  if (isObject(error) || option('--trace-uncaught')) return '';
+  return '\n(Use `gyre --trace-uncaught ...` to show where the exception was thrown)';
+}
+
 /**
  * @param {unknown} error
  * @param {string} [thrownAt]
@@ -44,7 +52,7 @@ function printFatal(error, thrownAt) {
   const text = isObject(error)
     ? `${location}${location && '\n'}${describeObject(error)}`
     : `\n${location}${engine.describeValue(error)}`;
-  engine.printError(`${text}\n\nNode.js ${process.version}\n`);
+  engine.printError(`${text}${describeThrow(error)}\n\nNode.js ${process.version}\n`);
   if (option('--abort-on-uncaught-exception')) process.abort();
 }
 

@@ -17,6 +17,10 @@ const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
 function openDestination(destination) {
   if (destination === 'stdout' || destination === 'stderr') {
     const stream = process[destination];
+    // A reader that has seen enough, such as `head`, is no failure of the tests.
+    stream.on('error', (/** @type {{ code?: string }} */ error) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
     // Bound now, as a test may replace it.
     return { write: stream.write.bind(stream), colors: streamWantsColor(stream) };
   }

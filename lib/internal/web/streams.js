@@ -37,6 +37,15 @@ const streams = instantiate(
   withCodes(TypeError), withCodes(RangeError), AbortController, DOMException);
 const { ReadableByteStreamController, ReadableStream, TransformStream, WritableStream } = streams;
 
+// The polyfill rejects with a bare string when there is no destination.
+const { pipeTo } = ReadableStream.prototype;
+Object.assign(ReadableStream.prototype, {
+  /** @param {unknown} destination @param {unknown} options */
+  pipeTo(destination, options = undefined) {
+    return pipeTo.call(this, destination ?? null, options);
+  },
+});
+
 /** @type {WeakMap<object, { promise: Promise<void> }>} */
 const endings = new WeakMap();
 

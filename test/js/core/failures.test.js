@@ -11,6 +11,13 @@ test('an uncaught error shows its line, a caret and its stack', () => {
   assert.match(stderr, /\nTypeError: boom\n {4}at \[eval\]:2:9\n/);
 });
 
+test('--trace-uncaught shows where a primitive was thrown', () => {
+  const program = 'function fail() { throw 1; }\nfail()';
+  assert.match(run(['-e', program]).stderr, /\n1\n\(Use `gyre --trace-uncaught /);
+  assert.match(run(['--trace-uncaught', '-e', program]).stderr,
+    /\n1\nThrown at:\n {4}at fail \(\[eval\]:1:19\)\n {4}at \[eval\]:2:1\n/);
+});
+
 test('a thrown value that resists printing is still reported', () => {
   const { status, stderr } = runProgram(() => {
     throw Object.defineProperty(new Error('x'), 'stack', { get() { throw new Error('y'); } });

@@ -41,6 +41,16 @@ for (const [what, entry] of Object.entries({
   });
 }
 
+test('Ctrl-C stops endless ticks while the loop is observed', async (t) => {
+  const repl = await openRepl(t, { args: '--warn-blocked=60000' });
+  repl.send('console.log("under" + "way"); (function f() { process.nextTick(f) })()', enter);
+  await repl.shows(/underway/);
+  repl.send(ctrl('c'));
+  await repl.shows(INTERRUPTED);
+  await repl.prompts();
+  assert.equal(await repl.run('1 + 1'), '2');
+});
+
 test('keys typed during a long callback arrive in order', async (t) => {
   const repl = await openRepl(t);
   await repl.run('const used = () => process.cpuUsage().user / 1000');

@@ -56,6 +56,13 @@ test('a reader that has gone is EPIPE, not a hang', () => {
   assert.match(stderr, /Error: write EPIPE/);
 });
 
+test('a reader that leaves a test report early is no error', () => {
+  const program = `for (let i = 0; i < 5000; i++) require('node:test')('x'.repeat(99), () => {})`;
+  const { stdout, stderr } = shell('run | head -n 1', program);
+  assert.match(stdout, /^\S x{99} /);
+  assert.equal(stderr, '');
+});
+
 test('a reader that goes while the process is exiting does not hold it', () => {
   const program = `process.stdout.write('y\\n'.repeat(1e6)); process.exit()`;
   assert.equal(shell('run | head -n 1', program).stdout, 'y\n');

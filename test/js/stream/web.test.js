@@ -69,3 +69,7 @@ test('pipeline and finished take web streams', async () => {
   await Promise.all([finished(sink), pipeline(Readable.from('ab'), new TransformStream(), sink)]);
   assert.deepEqual(chunks, ['ab']);
 });
+
+test('pipeTo needs a destination', async () => {
+  await assert.rejects(new ReadableStream().pipeTo(), { code: 'ERR_INVALID_ARG_TYPE' });
+});
