@@ -18,7 +18,10 @@ const MAX_BATCH_SLOTS = 4096;
 // A reaction to a settled promise joins the queue without a call into C++.
 const enqueue = Promise.prototype.then.bind(Promise.resolve());
 
-/** @typedef {{ tasks: any[] | null }} Batch Each task is a callback, then its async context. */
+// Among a batch's callbacks, this comes before the async context of those that follow.
+const NEW_CONTEXT = 0;
+
+/** @typedef {{ tasks: any[] | null, lastContext: unknown }} Batch */
 
 const queue = {
   counters: new Int32Array(0),
@@ -54,14 +57,19 @@ function runMicrotasks() {
 
 /**
  * @param {Batch} batch
+ * @param {unknown} context Of its first callback.
  * @param {(error: unknown) => void} onError
  */
-function runBatch(batch, onError) {
+function runBatch(batch, context, onError) {
   for (let tasks; (tasks = batch.tasks) !== null;) {
     batch.tasks = null;
-    for (let i = 0; i < tasks.length; i += 2) {
+    for (let i = 0; i < tasks.length; i++) {
+      if (tasks[i] === NEW_CONTEXT) {
+        context = tasks[++i];
+        continue;
+      }
       const callback = observer.on ? observer.redeem(tasks[i]) : tasks[i];
-      setContext(tasks[i + 1]);
+      setContext(context);
       try {
         callback();
       } catch (error) {
@@ -79,22 +87,31 @@ function runBatch(batch, onError) {
  */
 function addMicrotask(callback, onError) {
   const { open } = queue;
+  const context = getContext();
   if (open === null || mark() !== queue.openedAt) {
-    openBatch(callback, onError);
-  } else if (open.tasks === null) {
-    open.tasks = [callback, getContext()];
+    openBatch(callback, context, onError);
+  } else if (open.tasks === null && context === open.lastContext) {
+    // An empty array would grow room for 17, and a chain needs one.
+    open.tasks = [callback];
   } else {
-    const { tasks } = open;
+    const tasks = open.tasks ??= [];
+    if (context !== open.lastContext) {
+      tasks[tasks.length] = NEW_CONTEXT;
+      tasks[tasks.length] = open.lastContext = context;
+    }
     tasks[tasks.length] = callback;
-    tasks[tasks.length] = getContext();
-    if (tasks.length === MAX_BATCH_SLOTS) closeBatch();
+    if (tasks.length >= MAX_BATCH_SLOTS) closeBatch();
   }
 }
 
-/** @type {typeof addMicrotask} */
-function openBatch(callback, onError) {
-  const batch = { tasks: [callback, getContext()] };
-  enqueue(() => runBatch(batch, onError));
+/**
+ * @param {() => void} callback
+ * @param {unknown} context
+ * @param {(error: unknown) => void} onError
+ */
+function openBatch(callback, context, onError) {
+  const batch = { tasks: [callback], lastContext: context };
+  enqueue(() => runBatch(batch, context, onError));
   queue.open = batch;
   queue.openedAt = mark();
 }

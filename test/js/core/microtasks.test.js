@@ -56,6 +56,21 @@ test('each callback has the async context of its caller', async () => {
   assert.deepEqual(seen, ['a', undefined, 'b']);
 });
 
+test('neighbours that share a context do not see what the one before entered', async () => {
+  const storage = new AsyncLocalStorage();
+  const seen = [];
+  const note = (again) => {
+    seen.push(storage.getStore());
+    if (again) queueMicrotask(note);
+    storage.enterWith('leaked');
+  };
+  for (const store of ['a', 'b']) {
+    storage.run(store, () => [true, false].forEach((again) => queueMicrotask(() => note(again))));
+  }
+  await nextTurn();
+  assert.deepEqual(seen, ['a', 'a', 'b', 'b', 'a', 'b']);
+});
+
 test('a handled throw does not stop the callbacks behind it', () => {
   const { stdout } = runProgram(() => {
     process.on('uncaughtException', console.log);
