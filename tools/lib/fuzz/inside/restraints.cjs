@@ -2,9 +2,11 @@
 'use strict';
 
 const { createHook } = require('node:async_hooks');
+const { ChildProcess } = require('node:child_process');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const net = require('node:net');
+const { signals } = require('node:os').constants;
 const stream = require('node:stream');
 const tty = require('node:tty');
 const { promisify, types } = require('node:util');
@@ -23,6 +25,12 @@ const NEVER_CALLED = new Set([
 
 /** Each function, to what replaces its arguments. */
 const rewrites = new Map([[process.kill, ([, ...rest]) => [NO_SUCH_PROCESS, ...rest]]]);
+
+// A child that is sent one of these would look as if it had crashed.
+const CRASH_SIGNALS = ['ILL', 'TRAP', 'ABRT', 'BUS', 'FPE', 'SEGV']
+  .map((name) => signals[`SIG${name}`]);
+const tameSignal = (signal) => (CRASH_SIGNALS.includes(signal) ? signals.SIGTERM : signal);
+rewrites.set(ChildProcess.prototype.kill, (args) => args.map(tameSignal));
 
 // A program that reads or closes the loop's own descriptors breaks any runtime.
 const takingDescriptors = [fs, fs.promises, tty].flatMap(Object.values).concat(net.Socket);
@@ -62,4 +70,4 @@ rewrites.set(createHook, (args) => args.map((arg) => (Object(arg) === arg ? quie
 const isCallable = (fn) => !NEVER_CALLED.has(fn);
 const restrain = (fn, args) => rewrites.get(fn)?.(args) ?? args;
 
-module.exports = { isCallable, restrain };
+module.exports = { isCallable, restrain, tameSignal };

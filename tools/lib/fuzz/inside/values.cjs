@@ -4,6 +4,7 @@
 
 const { descriptor, ports } = require('./fixtures.cjs');
 const { below, chance, pick } = require('./random.cjs');
+const { tameSignal } = require('./restraints.cjs');
 const { disown, keep, keptObject } = require('./targets.cjs');
 
 /** A hostile value answers this often and then only throws, so that no loop over it is endless. */
@@ -160,7 +161,8 @@ function optionValue(scene, key) {
   if (key === 'stdio') return [0, 1, 2, 3].map(() => pick(['pipe', 'ignore', 'ipc', descriptor()]));
   if (key === 'length') return pick([0, 3, -1, NaN]);
   const suited = OPTION_MAKERS.find(([pattern]) => pattern.test(key))?.[1]();
-  return nested(scene, chance(80) ? suited ?? pick([booleans, small]) : anyGroup());
+  const value = nested(scene, chance(80) ? suited ?? pick([booleans, small]) : anyGroup());
+  return key === 'killSignal' ? tameSignal(value) : value;
 }
 
 /** Options of any name: each is decided when the callee first asks for it. */
