@@ -39,6 +39,20 @@ test('runtimes take turns, and one that fails drops out', async (t) => {
   assert.deepEqual(results.broken, { error: 'wrong checksum' });
 });
 
+test('runs that differ more than twofold get a warning, but for rare outliers', async (t) => {
+  async function warnings(samples) {
+    const { mock } = t.mock.method(console, 'error', () => {});
+    const subject = { peakMemory: () => 1, sample: () => samples.pop() };
+    await measureInTurn('work', subject, RUNTIMES.slice(0, 1), { runs: samples.length });
+    return mock.calls.slice(1).map((call) => call.arguments[0]);
+  }
+  assert.deepEqual(await warnings([10, 35, 12]), [
+    'work is noisy: the runs of one runtime differ 3.5-fold',
+  ]);
+  assert.deepEqual(await warnings([10, 20, 12]), []);
+  assert.deepEqual(await warnings([...Array(9).fill(10), 90]), []);
+});
+
 test('a script gets an empty environment, and must print its checksum', async (t) => {
   const folder = makeFolder(t, { 'a.cjs': 'console.log(Object.keys(process.env).length)' });
   const sample = (expected) => new Script([path.join(folder, 'a.cjs')], folder, expected)

@@ -1,6 +1,8 @@
 // Measures runtimes in turn, so that a change in the machine's load falls on all of them alike.
 import { WrongResult } from './measure.mjs';
-import { median } from './statistics.mjs';
+import { median, spread } from './statistics.mjs';
+
+const NOISY_SPREAD = 2;
 
 /**
  * Returns, by runtime name, {samples, median, peakKiB} or {error}. The first round measures memory
@@ -24,8 +26,11 @@ export async function measureInTurn(label, subject, runtimes, settings) {
       }
     }
   }
-  for (const result of Object.values(results)) {
-    if (!result.error) result.median = median(result.samples);
+  const measured = Object.values(results).filter(({ error }) => !error);
+  for (const result of measured) result.median = median(result.samples);
+  const widest = Math.max(...measured.map(({ samples }) => spread(samples)));
+  if (widest > NOISY_SPREAD) {
+    console.error(`${label} is noisy: the runs of one runtime differ ${widest.toFixed(1)}-fold`);
   }
   return results;
 }
