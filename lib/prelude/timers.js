@@ -63,13 +63,16 @@ class Timeout {
     this[CONTEXT] = getContext();
   }
 
+  /** @this {Timeout & { [ID]?: number }} */
   refresh() {
-    if (!this._onTimeout || this._idleTimeout === CLEARED) return this;
+    // One that was cleared after it fired waits again, with nothing to call (S17).
+    if (this._idleTimeout === CLEARED) return this;
     if (this._destroyed) {
       this._destroyed = false;
       this[CONTEXT] = getContext();
       if (this[REFED]) agenda.cells[REF_TIMERS]++;
-      if (ID in this) byId[/** @type {number} */ (this[ID])] = this;
+      // The new id clears nothing (S18).
+      if (this[ID] !== undefined) this[ID] = ++lastId;
     }
     arm(this, readClock());
     if (observer.on) announce(this, 'timeout.refresh');
@@ -101,11 +104,8 @@ class Timeout {
 
   /** @this {Timeout & { [ID]?: number }} */
   [Symbol.toPrimitive]() {
-    // An id that is first taken after the timer has fired can still clear it, before a refresh.
-    const isFirst = !(ID in this);
-    const id = this[ID] ??= ++lastId;
-    if (isFirst || !this._destroyed) byId[id] = this;
-    return id;
+    if (this[ID] === undefined) byId[this[ID] = ++lastId] = this;
+    return this[ID];
   }
 
   [Symbol.dispose]() {
@@ -128,7 +128,8 @@ class Timeout {
  * @param {string} operation
  */
 function announce(timer, operation) {
-  observer.scheduled(timer, Queue.TIMER, operation, timer._onTimeout, timer._idleTimeout);
+  const callback = timer._onTimeout || function cleared() {};
+  observer.scheduled(timer, Queue.TIMER, operation, callback, timer._idleTimeout);
   if (!timer[REFED]) observer.referenced(timer, false);
 }
 
@@ -189,8 +190,9 @@ function setInterval(callback, delay, ...args) {
 
 /** @param {unknown} timer A timer or its id. Anything else is ignored. */
 function clearTimeout(timer) {
-  if (typeof timer === 'number' || typeof timer === 'string') timer = byId[timer];
-  if (!(timer instanceof Timeout)) return;
+  const isId = typeof timer === 'number' || typeof timer === 'string';
+  if (isId) timer = byId[/** @type {number | string} */ (timer)];
+  if (!(timer instanceof Timeout) || !(isId || timer._onTimeout)) return;
   timer._onTimeout = null;
   if (timer._destroyed) return;
   const hadNeighbours = timer._idlePrev !== timer._idleNext;

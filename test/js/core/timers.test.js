@@ -34,6 +34,18 @@ test('an id taken after the timer has fired still clears it for good', async () 
   assert.strictEqual(fired, 1);
 });
 
+test('a revived timer has a new id, and neither id clears it', async () => {
+  let fired = 0;
+  const timer = setTimeout(() => fired++, 1);
+  const id = Number(timer);
+  await sleep(1);
+  assert.notEqual(Number(timer.refresh()), id);
+  clearTimeout(id);
+  clearTimeout(Number(timer));
+  await sleep(1);
+  assert.equal(fired, 2);
+});
+
 test('a timer can be cleared by its id, as a number or a string', async () => {
   let fired = 0;
   clearTimeout(+setTimeout(() => fired++, 1));
