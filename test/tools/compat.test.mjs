@@ -53,6 +53,14 @@ test('a case that hangs times out, and one that crashes names its signal', (t) =
   assert.match(ordering(folder, '--area', 'crash').stdout, /crash \(killed by SIGKILL\)/);
 });
 
+test('a search that is cut short has timed out, and is no false alarm', (t) => {
+  const folder = makeFolder(t, { slow: '#!/bin/sh\nexec sleep 60\n' });
+  const args = ['--runtime', './slow', '--filter', 'lost-update', '--timeout', '0.2'];
+  const { stdout } = runTool('compat', ['races', ...args], folder);
+  assert.match(stdout, /lost-update \(timed out\)/);
+  assert.match(stdout, /lost-update\.fixed \(timed out\)/);
+});
+
 test('a process that a case leaves behind is ended', (t) => {
   const folder = makeFolder(t, {
     'leak.cjs': `

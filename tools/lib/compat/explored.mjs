@@ -12,7 +12,10 @@ import { caseEnvironment } from './environment.mjs';
 const DEFAULT_SCHEDULES = 1000;
 
 function failure(reason, run) {
-  return { status: run.timedOut ? 'timeout' : 'fail', reason, details: [run.stdout, run.stderr] };
+  const details = [run.stdout, run.stderr];
+  // A run that was cut short shows nothing about the race.
+  if (run.timedOut) return { status: 'timeout', reason: describeEnding(run), details };
+  return { status: 'fail', reason, details };
 }
 
 /** Returns the search's own run, with the `outcomes` of its report if it wrote one. */

@@ -22,7 +22,7 @@ Options:
   --filter TEXT          only cases whose name contains TEXT; may be repeated
   --area AREA            only cases of this area; may be repeated
   --jobs N               cases to run at once (default: one per processor)
-  --timeout SECONDS      time limit of one case (default: 60)
+  --timeout SECONDS      time limit of one case (default: 60, or 600 for races)
   --verbose              name every case, and show failures in full
   --json FILE            write every result as JSON
   --markdown FILE        write a table of results by area
@@ -46,7 +46,7 @@ const OPTIONS = {
   'filter': { type: 'string', multiple: true, default: [] },
   'area': { type: 'string', multiple: true, default: [] },
   'jobs': { type: 'string', default: String(os.availableParallelism()) },
-  'timeout': { type: 'string', default: '60' },
+  'timeout': { type: 'string' },
   'verbose': { type: 'boolean' },
   'json': { type: 'string' },
   'markdown': { type: 'string' },
@@ -95,13 +95,14 @@ export function parseOptions(argv) {
   for (const name of ['json', 'markdown', 'expectations']) {
     checkOutputFile(`--${name}`, values[name]);
   }
+  const [suiteName] = positionals;
   return {
     ...values,
-    suiteName: positionals[0],
+    suiteName,
     runtimeFlags: argv.slice(end + 1),
     updateExpectations: values['update-expectations'],
     jobs: parseInteger('--jobs', values.jobs),
-    timeout: parseSeconds('--timeout', values.timeout),
+    timeout: parseSeconds('--timeout', values.timeout ?? (suiteName === 'races' ? '600' : '60')),
     explore: values.explore === undefined ? undefined : parseInteger('--explore', values.explore),
     count: parseInteger('--count', values.count),
     seed: parseInteger('--seed', values.seed, 0),
