@@ -42,6 +42,7 @@ v8::Local<v8::String> Intern(v8::Isolate* isolate, std::string_view text) {
 }
 
 std::string ToUtf8(v8::Isolate* isolate, v8::Local<v8::String> text) {
+  if (text.IsEmpty()) return {};  // As V8 gives for a frame or a script with no name.
   std::string utf8(text->Utf8LengthV2(isolate), '\0');
   text->WriteUtf8V2(isolate, utf8.data(), utf8.size(), v8::String::WriteFlags::kReplaceInvalidUtf8);
   return utf8;

@@ -13,8 +13,7 @@ constexpr int kFramesToSearch = 48;
 
 // Empty for gyre's own scripts.
 std::string ProgramScript(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame) {
-  const v8::Local<v8::String> name = frame->GetScriptName();
-  const std::string script = name.IsEmpty() ? "" : bind::ToUtf8(isolate, name);
+  const std::string script = bind::ToUtf8(isolate, frame->GetScriptName());
   return script.starts_with("node:") ? "" : script;
 }
 

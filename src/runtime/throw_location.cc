@@ -36,14 +36,11 @@ std::string DescribeThrowLocation(v8::Isolate* isolate, v8::Local<v8::Message> m
 ThrowStack ThrowStack::Of(v8::Isolate* isolate, v8::Local<v8::Message> message) {
   ThrowStack stack;
   if (message.IsEmpty() || message->GetStackTrace().IsEmpty()) return stack;
-  auto text_of = [isolate](v8::Local<v8::String> name) {
-    return name.IsEmpty() ? "" : bind::ToUtf8(isolate, name);
-  };
   const v8::Local<v8::StackTrace> frames = message->GetStackTrace();
   for (int i = 0; i < frames->GetFrameCount(); ++i) {
     const v8::Local<v8::StackFrame> frame = frames->GetFrame(isolate, i);
-    const std::string function = text_of(frame->GetFunctionName());
-    const std::string place = absl::StrCat(text_of(frame->GetScriptName()), ":",
+    const std::string function = bind::ToUtf8(isolate, frame->GetFunctionName());
+    const std::string place = absl::StrCat(bind::ToUtf8(isolate, frame->GetScriptName()), ":",
                                            frame->GetLineNumber(), ":", frame->GetColumn());
     absl::StrAppend(&stack.text, "    at ",
                     function.empty() ? place : absl::StrCat(function, " (", place, ")"), "\n");

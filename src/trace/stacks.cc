@@ -13,10 +13,6 @@ namespace {
 constexpr int kTopFrames = 6;
 constexpr int kWholeFrames = 64;
 
-std::string TextOf(v8::Isolate* isolate, v8::Local<v8::String> text) {
-  return text.IsEmpty() ? "" : bind::ToUtf8(isolate, text);
-}
-
 bool IsQueueCode(const Script& script) {
   return script.name.starts_with("node:internal/prelude/") ||
          script.name.starts_with("node:timers");
@@ -106,9 +102,9 @@ const Script& Stacks::ScriptOf(v8::Local<v8::StackFrame> frame) {
   const auto known = scripts_.find(id);
   Script& script = known != scripts_.end()
                        ? known->second
-                       : AddScript(id, TextOf(isolate_, frame->GetScriptNameOrSourceURL()));
+                       : AddScript(id, bind::ToUtf8(isolate_, frame->GetScriptNameOrSourceURL()));
   if (settings_.sources && !script.source && (!script.internal || settings_.internals)) {
-    script.source = TextOf(isolate_, frame->GetScriptSource());
+    script.source = bind::ToUtf8(isolate_, frame->GetScriptSource());
   }
   return script;
 }
@@ -117,7 +113,7 @@ const Frame& Stacks::FrameOf(v8::Local<v8::StackFrame> frame, const Script& scri
   const auto [entry, added] = frames_.try_emplace(std::pair(&script, frame->GetSourcePosition()));
   if (added) {
     entry->second = {.script = &script,
-                     .function = TextOf(isolate_, frame->GetFunctionName()),
+                     .function = bind::ToUtf8(isolate_, frame->GetFunctionName()),
                      .line = frame->GetLineNumber()};
   }
   return entry->second;
