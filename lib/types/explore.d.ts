@@ -10,6 +10,9 @@ declare namespace Explore {
   /** Something that came from a child or an outside peer: src/explore/plan.h explains it. */
   type Arrival = [party: number, channel: number, size: number, inputs: number, gap: number];
 
+  /** When a party was sent each thing, and last when the run ended. */
+  type InputTimes = [party: number, ...times: number[]];
+
   type Limits = [events: number, time: number, mostEvents: number];
 
   /** What a simulated process is to do. */
@@ -20,6 +23,7 @@ declare namespace Explore {
     arrivals: Arrival[];
     /** Whether the arrivals are those of a run with the same deviations. */
     isReplay?: boolean;
+    inputTimes?: InputTimes[];
     remotePeers?: boolean;
     wander?: { seed: number; rate: number };
     limits?: Limits;
@@ -81,6 +85,7 @@ declare namespace Explore {
     events: Event[];
     points: Point[];
     arrivals: Arrival[];
+    inputTimes: InputTimes[];
     notes: [what: string, site: string][];
     /** Something that runs cannot use side by side. */
     shares?: string;
@@ -128,6 +133,7 @@ interface Bindings {
     wander(seed: number, rate: number): void;
     deviate(point: number, delay: number): void;
     expectArrival(...arrival: Explore.Arrival): void;
+    expectInputs(party: number, times: number[]): void;
     expectEvents(labels: string[], sites: string[], count: number): void;
     limit(...limits: Explore.Limits): void;
     makePeersRemote(): void;

@@ -53,6 +53,10 @@ void ExpectArrival(Runtime& runtime, Key party, size_t channel, size_t size, siz
       {.channel = channel, .size = size, .inputs = inputs, .gap = gap});
 }
 
+void ExpectInputs(Runtime& runtime, Key party, const std::vector<Micros>& times) {
+  PlanOf(runtime).input_times[party] = times;
+}
+
 void ExpectEvents(Runtime& runtime, const std::vector<std::string>& labels,
                   const std::vector<std::string>& sites, size_t count) {
   Plan& plan = PlanOf(runtime);
@@ -124,6 +128,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Wander>("wander"),
     Bind<&Deviate>("deviate"),
     Bind<&ExpectArrival>("expectArrival"),
+    Bind<&ExpectInputs>("expectInputs"),
     Bind<&ExpectEvents>("expectEvents"),
     Bind<&Limit>("limit"),
     Bind<&Enable<&Plan::remote_peers>>("makePeersRemote"),

@@ -22,9 +22,10 @@ Party::Party(Outside& outside, Key key)
       key_(key),
       inputs_({outside.director().stage().now()}),
       real_start_of_gap_(outside.RealNow()) {
-  if (auto recorded = outside.director().plan().arrivals.extract(key)) {
-    expected_ = std::move(recorded.mapped());
-  }
+  Plan& plan = outside.director().plan();
+  if (auto recorded = plan.arrivals.extract(key)) expected_ = std::move(recorded.mapped());
+  if (auto times = plan.input_times.extract(key)) expected_inputs_ = std::move(times.mapped());
+  outside.director().journal().Write("party", inputs_.back(), key_);
 }
 
 Party::~Party() { outside_.director().stage().CancelActions(this); }
@@ -48,12 +49,18 @@ void Party::HoldEnd(Channel& channel) {
 
 void Party::NoteInput() {
   inputs_.push_back(outside_.director().stage().now());
+  outside_.director().journal().Write("input", inputs_.back(), key_);
   real_start_of_gap_ = outside_.RealNow();
+}
+
+void Party::DropRecording() {
+  expected_.clear();
+  expected_inputs_.clear();
 }
 
 // The time spent waiting in vain was ours, and must not make the party seem slow.
 void Party::LeaveRecording() {
-  expected_.clear();
+  DropRecording();
   real_start_of_gap_ = outside_.RealNow();
 }
 
@@ -64,6 +71,17 @@ bool Party::IsLive() const {
 }
 
 void Party::StartReading() { std::ranges::for_each(channels_, &Channel::StartReading); }
+
+// The saved run heard no more from the party before sending it the next thing, or ending. A replay
+// that is still on course must not either, however much quicker the party is this time.
+bool Party::KeepsSilence() {
+  if (inputs_.size() > expected_inputs_.size()) return false;
+  Stage& stage = outside_.director().stage();
+  const Micros end = expected_inputs_[inputs_.size() - 1] + 1;
+  if (stage.now() >= end) return false;
+  if (std::exchange(end_of_silence_, end) != end) stage.At(end, this, [] {});
+  return true;
+}
 
 void Party::ScheduleNext() {
   if (scheduled_) return;
@@ -77,10 +95,10 @@ void Party::ScheduleNext() {
   auto news = std::ranges::find_if(
       channels_, [](const Channel& each) { return each.HasNews() && !each.held.empty(); });
   if (news == channels_.end()) news = std::ranges::find_if(channels_, &Channel::HasNews);
-  if (news == channels_.end()) return;
+  if (news == channels_.end() || KeepsSilence()) return;
   const bool overdue = outside_.RealNow() - news->held_since > kShortPatience || !IsLive();
   if (!expected_.empty() && !overdue) return;
-  expected_.clear();
+  DropRecording();
 
   // It must seem neither quicker than it was, nor to have come in the past.
   const Micros start = std::max(last_arrival_, inputs_.back());
@@ -98,6 +116,9 @@ void Party::Schedule(const Arrival& arrival) {
   Director& director = outside_.director();
   const Micros due = std::max(last_arrival_, inputs_[arrival.inputs]) + arrival.gap;
   director.stage().At(due, this, [this, arrival, &director] {
+    // Not left until the release, which a failure may forestall: a replay needs what it delays.
+    director.journal().Write("arrival", director.stage().now(), key_, arrival.channel, arrival.size,
+                             arrival.inputs, arrival.gap);
     const bool exists = arrival.channel < channels_.size();
     const Micros delay =
         exists ? director.Choose(kArrivalPoint, channels_[arrival.channel].task) : 0;
@@ -127,8 +148,6 @@ void Party::Release(Arrival arrival) {
   if (AwaitNews(arrival)) {
     Channel& channel = channels_[arrival.channel];
     if (is_child_ && &channel == &channels_.back()) ReleaseWhatPrecedesExit();
-    director.journal().Write("arrival", director.stage().now(), key_, arrival.channel, arrival.size,
-                             arrival.inputs, arrival.gap);
     const std::string bytes = channel.held.substr(0, arrival.size > 0 ? arrival.size : -1);
     channel.held.erase(0, bytes.size());
     if (!bytes.empty()) channel.release(bytes);
@@ -138,7 +157,8 @@ void Party::Release(Arrival arrival) {
     last_arrival_ = director.stage().now();
     real_start_of_gap_ = std::max(real_start_of_gap_, channel.held_since);
   } else {
-    expected_.clear();
+    director.journal().Write("missed", director.stage().now(), key_);
+    DropRecording();
   }
   scheduled_ = false;
   ScheduleNext();

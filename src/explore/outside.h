@@ -71,6 +71,8 @@ class Party : public ListLink {
   void ScheduleNext();
 
  private:
+  bool KeepsSilence();
+  void DropRecording();
   void Schedule(const Arrival& arrival);
   void Release(Arrival arrival);
   bool AwaitNews(const Arrival& arrival);
@@ -82,6 +84,8 @@ class Party : public ListLink {
   std::deque<Channel> channels_;
   std::deque<Arrival> expected_;
   std::vector<Micros> inputs_;  // When each was sent. The first is the party's start.
+  std::vector<Micros> expected_inputs_;
+  Micros end_of_silence_ = 0;  // The clock has been asked to stop there.
   bool scheduled_ = false;
   Micros last_arrival_ = 0;
   Micros real_start_of_gap_;

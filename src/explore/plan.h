@@ -54,6 +54,8 @@ struct Plan {
   std::map<Key, std::deque<Arrival>> arrivals;
   // Whether they were recorded under these very deviations, and so can be relied on to come.
   bool trusts_arrivals = false;
+  // In a replay, by party: when the saved run sent it each thing, and last when that run ended.
+  std::map<Key, std::vector<Micros>> input_times;
 
   bool confines_writes = false;
   bool confines_network = false;

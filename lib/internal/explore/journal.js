@@ -12,7 +12,10 @@ const FIELDS = {
   rejected: [],
   effect: ['task', 'writes', 'path', 'source'],
   point: ['key', 'kind', 'subject', 'delay'],
+  party: ['key'],
+  input: ['party'],
   arrival: ['party', 'channel', 'size', 'inputs', 'gap'],
+  missed: ['party'],
   note: ['what', 'site'],
   shares: ['what'],
   hang: ['reason'],
@@ -31,7 +34,8 @@ function hideFolder({ folder }, text) {
 class Reader {
   /** @type {Explore.Journal} */
   journal = {
-    folder: '', tasks: new Map(), events: [], points: [], arrivals: [], notes: [], endTime: 0,
+    folder: '', tasks: new Map(), events: [], points: [], arrivals: [], inputTimes: [], notes: [],
+    endTime: 0,
   };
 
   time = 0;
@@ -40,6 +44,8 @@ class Reader {
   #callback;
   /** @type {Set<Explore.Task>} */
   #begun = new Set();
+  /** @type {Map<string, number[]>} By party. */
+  #inputTimes = new Map();
 
   /** @param {string[]} fields */
   start([folder]) {
@@ -115,8 +121,24 @@ class Reader {
   }
 
   /** @param {string[]} fields */
+  party([key]) {
+    this.#inputTimes.set(key, []);
+  }
+
+  /** @param {string[]} fields */
+  input([party]) {
+    this.#inputTimes.get(party)?.push(this.time);
+  }
+
+  /** @param {string[]} fields */
   arrival([party, channel, size, inputs, gap]) {
     this.journal.arrivals.push([+party, +channel, +size, +inputs, +gap]);
+  }
+
+  /** @param {string[]} fields The party's last arrival was due, but had nothing to deliver. */
+  missed([party]) {
+    const { arrivals } = this.journal;
+    arrivals.splice(arrivals.findLastIndex(([key]) => key === +party), 1);
   }
 
   /** @param {string[]} fields */
@@ -138,6 +160,13 @@ class Reader {
   refusal([reason]) {
     this.journal.refusal = reason;
   }
+
+  finish() {
+    const { journal, time } = this;
+    journal.endTime = time;
+    for (const [key, times] of this.#inputTimes) journal.inputTimes.push([+key, ...times, time]);
+    return journal;
+  }
 }
 
 /** @param {string} text It may stop anywhere, if the run was killed. */
@@ -152,8 +181,7 @@ function readJournal(text) {
     reader[type](words.slice(at + 2, end));
     at = end;
   }
-  reader.journal.endTime = reader.time;
-  return reader.journal;
+  return reader.finish();
 }
 
 /**

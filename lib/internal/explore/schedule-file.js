@@ -14,6 +14,10 @@ const LONGEST_DELAY_MS = 2 ** 31;
 
 /** @param {number} key */
 const toHex = (key) => key.toString(16).padStart(12, '0');
+/** @param {number[]} row It begins with a party's key. */
+const formatPartyRow = ([party, ...rest]) => [toHex(party), ...rest];
+/** @param {any[]} row */
+const parsePartyRow = (row) => row.with(0, parseInt(row[0], 16));
 
 /** @param {Explore.Run} run Each kind of callback once, and their order as indexes. */
 function listEvents(run) {
@@ -50,7 +54,8 @@ function formatSchedule(run, failure) {
     deviations: run.deviations.map((point) => ({
       point: toHex(point.key), delayMs: point.delay / 1000, means: describeDeviation(run, point),
     })),
-    arrivals: run.arrivals.map(([party, ...rest]) => [toHex(party), ...rest]),
+    arrivals: run.arrivals.map(formatPartyRow),
+    inputTimes: run.inputTimes.map(formatPartyRow),
     eventCount: count,
     eventKinds: kinds,
     eventOrder: order,
@@ -72,6 +77,8 @@ function formatSchedule(run, failure) {
 const isCount = (/** @type {any} */ value) => Number.isSafeInteger(value) && value >= 0;
 const isKey = (/** @type {any} */ value) => typeof value === 'string' && KEY.test(value);
 const isText = (/** @type {any} */ value) => typeof value === 'string';
+const isPartyRow = (/** @type {any} */ value) =>
+  Array.isArray(value) && isKey(value[0]) && value.slice(1).every(isCount);
 
 /** @type {Rule} */
 const COUNT = [isCount, 'a whole number'];
@@ -113,8 +120,10 @@ function checkFields(file, path) {
     ]);
   });
   checkRows('arrivals', (row, name) => check(name, row, [
-    listOf(5, (value, index) => (index === 0 ? isKey(value) : isCount(value))),
-    'a key and four whole numbers',
+    (value) => isPartyRow(value) && value.length === 5, 'a key and four whole numbers',
+  ]));
+  checkRows('inputTimes', (row, name) => check(name, row, [
+    isPartyRow, 'a key and then whole numbers',
   ]));
   checkRows('eventKinds', (row, name) => check(name, row, [listOf(2, isText), 'two texts']));
   checkRows('eventOrder', (row, name) => check(name, row, [
@@ -138,6 +147,7 @@ function readSchedule(path) {
   if (file?.format !== FORMAT) {
     throw new Refusal(`${path} is not a schedule: its "format" should be "${FORMAT}"`);
   }
+  file.inputTimes ??= [];
   checkFields(file, path);
   const { seed, epochMs, testFile, remotePeers, limits } = file;
   /** @type {Explore.Plan} */
@@ -150,7 +160,8 @@ function readSchedule(path) {
     limits,
     deviations: file.deviations.map((/** @type {any} */ { point, delayMs }) => (
       { point: parseInt(point, 16), delay: Math.round(delayMs * 1000) })),
-    arrivals: file.arrivals.map((/** @type {any[]} */ row) => row.with(0, parseInt(row[0], 16))),
+    arrivals: file.arrivals.map(parsePartyRow),
+    inputTimes: file.inputTimes.map(parsePartyRow),
   };
   /** @type {string[][]} */
   const listed = file.eventOrder.map((/** @type {number} */ index) => file.eventKinds[index]);

@@ -66,12 +66,13 @@ class Shrinker {
 
   /** @param {Explore.Run} run As --replay would run it. */
   #confirm(run) {
-    const { plan, arrivals } = run;
+    const { plan, arrivals, inputTimes } = run;
     const deviations = deviationsOf(run);
     // A hang by the real clock gets twice as long to prove that it was not just a slow machine.
     const realTimeLimit = 2 * plan.realTimeLimit;
-    const again = this.#runner.run(
-      { ...plan, wander: undefined, isReplay: true, deviations, arrivals, realTimeLimit });
+    const again = this.#runner.run({
+      ...plan, wander: undefined, isReplay: true, deviations, arrivals, inputTimes, realTimeLimit,
+    });
     return this.#failsAlike(again) ? again : undefined;
   }
 

@@ -64,6 +64,7 @@ function follow(plan) {
   native.setEpoch(plan.epochMs);
   for (const { point, delay } of plan.deviations) native.deviate(point, delay);
   for (const arrival of plan.arrivals) native.expectArrival(...arrival);
+  for (const [party, ...times] of plan.inputTimes ?? []) native.expectInputs(party, times);
   if (plan.isReplay) native.trustArrivals();
   if (plan.wander) native.wander(plan.wander.seed, plan.wander.rate);
   if (plan.limits) native.limit(...plan.limits);

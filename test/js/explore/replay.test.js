@@ -71,6 +71,48 @@ test('where the output goes makes no difference to a replay', () => {
   assert.doesNotMatch(stderr, /diverged/);
 });
 
+// Each child sleeps for $PAUSE seconds, so it can be far quicker in the replay than in the search.
+for (const [news, pause, program] of [
+  ['was held back', '0.05', () => {
+    let heard = false;
+    const child = require('node:child_process').spawn('sh', ['-c', 'sleep $PAUSE; echo; read x']);
+    child.stdout.on('data', () => { heard = true; });
+    setTimeout(() => process.exit(heard ? 0 : 1), 200);
+  }],
+  ['never came', '3', () => {
+    const child = require('node:child_process').spawn('sh', ['-c', 'sleep $PAUSE; echo']);
+    child.stdout.on('data', () => process.exit(0));
+    setTimeout(() => process.exit(1), 300);
+  }],
+  ['followed an input', '1', () => {
+    const child = require('node:child_process').spawn('sh', ['-c', 'sleep $PAUSE; echo; read x']);
+    child.stdout.on('data', () => process.exit(child.stdin.writableEnded ? 1 : 0));
+    setTimeout(() => child.stdin.end(), 500);
+  }],
+]) {
+  test(`a quicker child does not change a replay, if its output ${news}`, () => {
+    const space = workspace(program);
+    const search = space.gyre(
+      ['--explore', '--schedule-out=s.json', 'main.js'], { env: { PAUSE: pause } });
+    assert.strictEqual(search.status, 1);
+    assert.doesNotMatch(search.stdout, /did not happen again/);
+    const { status, stderr } = space.gyre(['--replay=s.json', 'main.js'], { env: { PAUSE: '0' } });
+    assert.deepStrictEqual({ status, stderr }, { status: 1, stderr: '' });
+  });
+}
+
+test('a child that was silent in the saved run is heard once the program is fixed', () => {
+  const space = workspace(() => {
+    const child = require('node:child_process').spawn('cat');
+    const start = performance.now();
+    child.on('exit', () => process.exit(performance.now() - start < 1000 ? 0 : 3));
+    if (process.env.FIXED) child.kill();
+    setTimeout(() => process.exit(1), 1500);
+  });
+  assert.strictEqual(space.gyre(['--explore', '--schedule-out=s.json', 'main.js']).status, 1);
+  assert.strictEqual(space.gyre(['--replay=s.json', 'main.js'], { env: { FIXED: '1' } }).status, 0);
+});
+
 for (const [fault, text, message] of [
   ['is cut short', VERSION_1.slice(0, 200), /s.json is damaged: .*JSON/],
   ['is empty', '', /s.json is damaged/],
@@ -81,6 +123,8 @@ for (const [fault, text, message] of [
     /deviations\[0\].delayMs should be a number of milliseconds, but is -1/],
   ['has a bad key', edited({ deviations: [null] }), /deviations\[0\].point should be twelve/],
   ['has a bad arrival', edited({ arrivals: [[1]] }), /arrivals\[0\] should be a key and four/],
+  ['has a bad input time', edited({ inputTimes: [['0123456789ab', -1]] }),
+    /inputTimes\[0\] should be a key and then whole numbers/],
   ['names an unknown event', edited({ eventOrder: [0, 77] }), /eventOrder\[1\] should be an index/],
 ]) {
   test(`a file that ${fault} is refused with the cause`, () => {
