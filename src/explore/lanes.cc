@@ -31,12 +31,14 @@ struct Report {
   int wait_status;
 };
 
+constexpr char kNoLane[] = "cannot start a process for the runs";
 constexpr int kNoRun = -1;
 constexpr size_t kPipeCapacity = size_t{64} << 10;
 constexpr off_t kLongestText = off_t{128} << 20;
 
 volatile std::sig_atomic_t stopping = 0;
 volatile std::sig_atomic_t running = 0;
+volatile std::sig_atomic_t next_lane = 0;
 
 // Does not restart system calls, so that a wait notices.
 void OnStopSignals(void (*handler)(int)) {
@@ -48,6 +50,17 @@ void OnStopSignals(void (*handler)(int)) {
 void Stop(int /*signal*/) {
   stopping = 1;
   if (running != 0) kill(running, SIGKILL);
+  if (next_lane != 0) kill(next_lane, SIGTERM);
+}
+
+// So the death of any lane ends them all, and the search does not wait for its result for ever.
+void StopWithNextLane() {
+  struct sigaction action = {};
+  action.sa_flags = SA_SIGINFO | SA_NOCLDSTOP | SA_RESTART;
+  action.sa_sigaction = [](int signal, siginfo_t* child, void* /*context*/) {
+    if (child->si_pid == next_lane) Stop(signal);
+  };
+  sigaction(SIGCHLD, &action, nullptr);
 }
 
 int NewMemoryFile() {
@@ -110,32 +123,34 @@ void EmptyStandardInput() {
 
 Status Lanes::Fork() {
   if (pipe2(results_.data(), O_CLOEXEC) != 0) return Status::SystemError("pipe");
-  search_ = getpid();
-  OnStopSignals(Stop);
-  lanes_.reserve(uv_available_parallelism());
-  while (lanes_.size() < lanes_.capacity()) {
-    Lane& lane = lanes_.emplace_back();
+  lanes_.resize(uv_available_parallelism());
+  for (Lane& lane : lanes_) {
     for (int* fd : {&lane.plan, &lane.out, &lane.err, &lane.journal}) *fd = NewMemoryFile();
-    const bool has_files = lane.journal >= 0 && pipe2(lane.start.data(), O_CLOEXEC) == 0;
-    lane.pid = has_files ? fork() : -1;
-    if (lane.pid < 0) {
-      return Status::SystemError("cannot start a process for the runs");
-    }
-    if (lane.pid == 0) {
-      BecomeLane();
-      return {};
+    if (lane.journal < 0 || pipe2(lane.start.data(), O_CLOEXEC) != 0) {
+      return Status::SystemError(kNoLane);
     }
   }
-  close(results_[1]);
-  return {};
+  OnStopSignals(Stop);
+  const Status forked = ForkNextLane();
+  if (!is_lane()) close(results_[1]);
+  return forked;
 }
 
-void Lanes::BecomeLane() {
+Status Lanes::ForkNextLane() {
+  const Lane& lane = lanes_[forked_lanes_++];
+  const pid_t self = getpid();
+  const pid_t pid = fork();
+  if (pid < 0) return Status::SystemError(kNoLane);
+  next_lane = pid;
+  if (pid != 0) return {};
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  own_ = &lanes_.back();
+  StopWithNextLane();
+  parent_ = self;
+  own_ = &lane;
   EmptyStandardInput();
   dup2(own_->out, STDOUT_FILENO);
   dup2(own_->err, STDERR_FILENO);
+  return {};
 }
 
 std::optional<std::string> Lanes::ForkRuns() {
@@ -146,8 +161,11 @@ std::optional<std::string> Lanes::ForkRuns() {
 }
 
 bool Lanes::ForkRun() {
-  if (stopping != 0 || getppid() != search_) _exit(0);
+  if (stopping != 0 || getppid() != parent_) EndLane();
   if (std::exchange(heap_has_grown_, false)) LetChildrenInheritMemory();
+  while (is_warm_ && next_lane == 0 && forked_lanes_ < lanes_.size()) {
+    if (const Status forked = ForkNextLane(); !forked.ok()) GiveUp(forked);
+  }
   const StatusOr<std::string> folder = EnterPrivateFolder();
   if (!folder.ok()) GiveUp(folder.status());
   folder_ = *folder;
@@ -158,6 +176,7 @@ bool Lanes::ForkRun() {
   close(hints[run == 0 ? 0 : 1]);
   if (run == 0) {
     OnStopSignals(SIG_DFL);
+    std::signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setsid();
     return true;
@@ -182,12 +201,18 @@ void Lanes::FinishRun() {
   running = 0;
   kill(-run, SIGKILL);  // Children that the run left behind.
   close(hints_);
+  is_warm_ = true;
   Conclude(wait_status);
 }
 
 void Lanes::GiveUp(const Status& why) {
   loop::WriteFully(STDERR_FILENO, why.message());
   Conclude(kNoRun);
+  EndLane();
+}
+
+void Lanes::EndLane() {
+  Close();
   _exit(0);
 }
 
@@ -211,7 +236,8 @@ std::optional<Lanes::Result> Lanes::AwaitRun() {
   Report report = {};
   ssize_t size = -1;
   while (stopping == 0 && size < 0) size = read(results_[0], &report, sizeof report);
-  if (stopping != 0 || size == 0) return std::nullopt;
+  if (stopping != 0) return std::nullopt;
+  if (size == 0) return Result{.exit_code = kNoRun, .stderr_text = "its parent process was killed"};
   const Lane& lane = lanes_[report.lane];
   const int status = report.wait_status;
   return Result{.lane = report.lane,
@@ -223,9 +249,11 @@ std::optional<Lanes::Result> Lanes::AwaitRun() {
 }
 
 void Lanes::Close() {
-  std::erase_if(lanes_, [](const Lane& lane) { return lane.pid <= 0; });
-  for (const Lane& lane : lanes_) kill(lane.pid, SIGTERM);
-  for (const Lane& lane : std::exchange(lanes_, {})) WaitFor(lane.pid);
+  const pid_t lane = next_lane;
+  if (lane == 0) return;
+  kill(lane, SIGTERM);
+  next_lane = 0;
+  WaitFor(lane);
 }
 
 std::string Lanes::AwaitPlan() {

@@ -1,6 +1,9 @@
 // The processes that a search's runs are forked from, one for each core. Each has a runtime that
 // has started but has run none of the program, so a run is a fresh process that skips exec and V8's
 // start-up. A lane does one run at a time, in a process group and a TMPDIR of the run's own.
+//
+// The search forks the first lane, and each lane forks the next. The first does so after its first
+// run, so that the others neither slow that run nor repeat what was prepared during it.
 
 #ifndef GYRE_SRC_EXPLORE_LANES_H_
 #define GYRE_SRC_EXPLORE_LANES_H_
@@ -35,18 +38,19 @@ class Lanes {
     std::string journal;
   };
 
-  // Before any thread exists. Returns in the caller, which is the search, and in each lane.
+  // Before any thread exists. Returns in the caller, which is the search, and in the first lane.
   Status Fork();
   // True in a lane's runs too.
   bool is_lane() const { return own_ != nullptr; }
 
   // In the search.
   size_t count() const { return lanes_.size(); }
+  // The first run must be on lane 0.
   void StartRun(size_t lane, std::string_view plan);
   // Empty once SIGINT or SIGTERM has come.
   std::optional<Result> AwaitRun();
   // Ends the runs under way, and waits until their folders are gone.
-  void Close();
+  static void Close();
 
   // In a lane. Returns nothing in each new run. In the lane it returns whenever the run under way
   // has left hints, with those. Ends the lane when the search ends.
@@ -60,7 +64,6 @@ class Lanes {
 
  private:
   struct Lane {
-    pid_t pid = 0;
     std::array<int, 2> start = {};  // A pipe.
     int plan = -1;
     int out = -1;
@@ -68,19 +71,23 @@ class Lanes {
     int journal = -1;
   };
 
-  void BecomeLane();
+  // Returns in both processes.
+  Status ForkNextLane();
   // True in the run.
   bool ForkRun();
   // Empty once the run is over.
   std::string AwaitHints();
   void FinishRun();
   [[noreturn]] void GiveUp(const Status& why);
+  [[noreturn]] static void EndLane();
   void Conclude(int wait_status);
 
   std::vector<Lane> lanes_;
   std::array<int, 2> results_ = {};  // A pipe.
-  pid_t search_ = 0;
+  size_t forked_lanes_ = 0;
+  pid_t parent_ = 0;
   const Lane* own_ = nullptr;
+  bool is_warm_ = false;
   bool heap_has_grown_ = true;
 
   // Of the run under way.

@@ -60,7 +60,7 @@ std::optional<std::string> Session::ForkRuns() {
 }
 
 int Session::Finish(int status) {
-  if (!lanes_.is_lane()) lanes_.Close();
+  if (!lanes_.is_lane()) Lanes::Close();
   if (!private_folder_.empty()) RemoveFolder(private_folder_);
   const bool replays = world_ && world_->director().plan().replays;
   return replays && !world_->director().replay_check().Finish() ? kCouldNotExploreStatus : status;

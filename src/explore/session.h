@@ -23,7 +23,7 @@ class Session {
   explicit Session(Engine& engine) : engine_(engine) {}
 
   // Call it before any thread or isolate exists. Under --explore it returns in the search and in
-  // each lane. Takes from `options` what that process must not act on.
+  // the first lane. Takes from `options` what that process must not act on.
   Status Start(Options& options);
 
   // Null if this process lives in the real world.

@@ -203,6 +203,12 @@ test('an interrupted search says how far it got, and cleans up', async () => {
   assert.deepStrictEqual(fs.readdirSync(space.tmp), []);
 });
 
+test('a search whose runs lose their parent process says so', () => {
+  const { status, stderr } = workspace(() => process.kill(process.ppid, 'SIGKILL')).explore();
+  assert.strictEqual(status, 2);
+  assert.match(stderr, /cannot start a run: its parent process was killed/);
+});
+
 for (const [args, message] of [
   [['--explore'], 'needs a script'],
   [['--explore', 'absent.js'], 'cannot find the script absent.js'],
