@@ -2,6 +2,6 @@
 
 // An old name for part of node:http, which packages still load.
 
-const { Agent, globalAgent } = require('./http.js');
+const { Agent, globalAgent } = require('../protocols/http/index.js');
 
 module.exports = { Agent, globalAgent };

@@ -2,6 +2,6 @@
 
 // An old name for part of node:http, which packages still load.
 
-const { ClientRequest } = require('./http.js');
+const { ClientRequest } = require('../protocols/http/index.js');
 
 module.exports = { ClientRequest };

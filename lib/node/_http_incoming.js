@@ -2,6 +2,6 @@
 
 // An old name for part of node:http, which packages still load.
 
-const { IncomingMessage } = require('./http.js');
+const { IncomingMessage } = require('../protocols/http/index.js');
 
 module.exports = { IncomingMessage };

@@ -2,6 +2,8 @@
 
 // An old name for part of node:http, which packages still load.
 
-const { OutgoingMessage, validateHeaderName, validateHeaderValue } = require('./http.js');
+const {
+  OutgoingMessage, validateHeaderName, validateHeaderValue,
+} = require('../protocols/http/index.js');
 
 module.exports = { OutgoingMessage, validateHeaderName, validateHeaderValue };

@@ -2,6 +2,8 @@
 
 // An old name for part of node:http, which packages still load.
 
-const { STATUS_CODES, Server, ServerResponse, _connectionListener } = require('./http.js');
+const {
+  STATUS_CODES, Server, ServerResponse, _connectionListener,
+} = require('../protocols/http/index.js');
 
 module.exports = { STATUS_CODES, Server, ServerResponse, _connectionListener };

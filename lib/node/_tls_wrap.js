@@ -1,6 +1,6 @@
 'use strict';
 
-const { Server, TLSSocket, connect, createServer } = require('./tls.js');
+const { Server, TLSSocket, connect, createServer } = require('../protocols/tls/index.js');
 
 const message = 'The _tls_wrap module is deprecated. Use `node:tls` instead.';
 process.emitWarning(message, 'DeprecationWarning', 'DEP0192');

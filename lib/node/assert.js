@@ -1,19 +1,3 @@
 'use strict';
 
-const { AssertionError } = require('../internal/assert/assertion-error.js');
-const { Assert, checkTruthy, methods, strictMethods } = require('../internal/assert/assertions.js');
-
-/** @param {...unknown} args */
-function assert(...args) {
-  checkTruthy(undefined, assert, args);
-}
-
-/** @param {...unknown} args */
-function strict(...args) {
-  checkTruthy(undefined, strict, args);
-}
-
-const members = { AssertionError, ...methods, strict, Assert };
-Object.assign(strict, members, strictMethods);
-
-module.exports = Object.assign(assert, members);
+module.exports = require('../tools/assert/index.js');

@@ -1,7 +1,7 @@
 'use strict';
 
-const { EventEmitter } = require('../internal/events/emitter.js');
-const { unavailable } = require('../internal/unavailable.js');
+const { EventEmitter } = require('../core/events/emitter.js');
+const { unavailable } = require('../base/unavailable.js');
 
 // gyre cannot fork workers, so every process is a primary with none.
 module.exports = Object.assign(

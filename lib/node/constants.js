@@ -2,9 +2,9 @@
 
 // The legacy module that holds every other module's constants side by side.
 
-const { constants: fs } = require('../internal/fs/constants.js');
-const os = require('../internal/os/constants.js');
-const { constants: crypto } = /** @type {any} */ (require('./crypto.js'));
+const { constants: fs } = require('../io/fs/constants.js');
+const os = require('../base/os-constants.js');
+const { constants: crypto } = /** @type {any} */ (require('../io/crypto/index.js'));
 
 module.exports = Object.freeze({
   ...os.dlopen,

@@ -1,5 +1,5 @@
 'use strict';
 
-const { unavailable } = require('../internal/unavailable.js');
+const { unavailable } = require('../base/unavailable.js');
 
 module.exports = unavailable('dgram', ['createSocket', 'Socket']);

@@ -1,51 +1,9 @@
 'use strict';
 
-const { attachConsoleChannels } = require('../internal/console/channels.js');
-const { Channel, channel, findChannel } = require('../internal/diagnostics/channel.js');
-const { BoundedChannel, TracingChannel } = require('../internal/diagnostics/tracing.js');
-const { attachModuleChannels } = require('../internal/modules/channels.js');
+const diagnostics = require('../core/diagnostics/index.js');
 
-/** @param {string | symbol} name */
-function hasSubscribers(name) {
-  return findChannel(name)?.hasSubscribers ?? false;
-}
+// Until now nobody could subscribe, so these two have published nothing.
+require('../loader/modules/channels.js').attachModuleChannels();
+require('../io/console/channels.js').attachConsoleChannels(diagnostics.channel);
 
-/**
- * @param {string | symbol} name
- * @param {(message: any, name: string | symbol) => void} subscription
- */
-function subscribe(name, subscription) {
-  channel(name).subscribe(subscription);
-}
-
-/**
- * @param {string | symbol} name
- * @param {(message: any, name: string | symbol) => void} subscription
- */
-function unsubscribe(name, subscription) {
-  return channel(name).unsubscribe(subscription);
-}
-
-/** @param {ConstructorParameters<typeof TracingChannel>[0]} nameOrChannels */
-function tracingChannel(nameOrChannels) {
-  return new TracingChannel(nameOrChannels);
-}
-
-/** @param {ConstructorParameters<typeof BoundedChannel>[0]} nameOrChannels */
-function boundedChannel(nameOrChannels) {
-  return new BoundedChannel(nameOrChannels);
-}
-
-attachModuleChannels();
-attachConsoleChannels(channel);
-
-module.exports = {
-  channel,
-  hasSubscribers,
-  subscribe,
-  tracingChannel,
-  unsubscribe,
-  boundedChannel,
-  Channel,
-  BoundedChannel,
-};
+module.exports = diagnostics;

@@ -1,6 +1,6 @@
 'use strict';
 
-const { unavailable } = require('../internal/unavailable.js');
+const { unavailable } = require('../base/unavailable.js');
 
 const NUMBER_TYPES = [8, 16, 32, 64]
   .flatMap((bits) => [`Int${bits}`, `Uint${bits}`])

@@ -1,6 +1,6 @@
 'use strict';
 
-const { unavailable } = require('../internal/unavailable.js');
+const { unavailable } = require('../base/unavailable.js');
 
 // Servers and clients that speak both versions read these as they load, by RFC 9113's names.
 const HEADERS = [

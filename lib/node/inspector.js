@@ -1,6 +1,6 @@
 'use strict';
 
-const { unavailable } = require('../internal/unavailable.js');
+const { unavailable } = require('../base/unavailable.js');
 
 module.exports = {
   ...unavailable('inspector', ['open', 'waitForDebugger', 'Session']),

@@ -1,3 +1,3 @@
 'use strict';
 
-module.exports = require('../internal/modules/cjs.js').Module;
+module.exports = require('../loader/modules/cjs.js').Module;

@@ -1,3 +1,3 @@
 'use strict';
 
-module.exports = require('../internal/path/posix.js');
+module.exports = require('../base/path/posix.js');

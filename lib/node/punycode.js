@@ -1,7 +1,7 @@
 'use strict';
 
 const punycode = require('vendor:punycode');
-const { calledFromPackage } = require('../internal/caller.js');
+const { calledFromPackage } = require('../base/caller.js');
 
 if (!calledFromPackage()) {
   process.emitWarning(

@@ -2,4 +2,4 @@
 
 process.emitWarning('sys is deprecated. Use `node:util` instead.', 'DeprecationWarning', 'DEP0025');
 
-module.exports = require('./util.js');
+module.exports = require('../core/util/index.js');

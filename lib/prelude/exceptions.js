@@ -4,6 +4,7 @@
 
 const { exitNow } = require('./exit.js');
 const { setImmediate } = require('./immediates.js');
+const { reporters } = require('./reporters.js');
 
 const { describeValue, printError } = binding('engine');
 
@@ -65,7 +66,7 @@ function fatalException(error, fromPromise) {
 function die(error, status, location) {
   exitNow(status, () => {
     try {
-      require('../internal/process/fatal-error.js').printFatal(error, location);
+      reporters.fatalErrors().printFatal(error, location);
     } catch {
       // The program broke a built-in that the full report needs.
       printError(`${location ?? ''}\nUncaught ${describeValue(error)}\n`);

@@ -4,8 +4,9 @@
 
 const { checkpoint, lastCheckpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
-const { invalidArgType, outOfRange } = require('../internal/errors.js');
-const { option } = require('../internal/options.js');
+const { reporters } = require('./reporters.js');
+const { invalidArgType, outOfRange } = require('../base/errors.js');
+const { option } = require('../base/options.js');
 
 const engine = binding('engine');
 const { isInteger } = Number;
@@ -106,7 +107,7 @@ function finish() {
 function exit(code) {
   if (code !== undefined) process.exitCode = /** @type {number} */ (code);
   emitExitOnce();
-  if (option('--trace-exit')) require('../internal/process/warnings.js').traceExit(exitCode ?? 0);
+  if (option('--trace-exit')) reporters.warnings().traceExit(exitCode ?? 0);
   process.reallyExit(exitCode ?? 0);
 }
 

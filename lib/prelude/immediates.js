@@ -6,7 +6,7 @@ const { agenda, HAS_IMMEDIATES, REF_IMMEDIATES } = require('./agenda.js');
 const { checkpoint, checkpointIfNeeded, makeUpSkippedCheckpoint } = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
-const { validateFunction } = require('../internal/validate.js');
+const { validateFunction } = require('../base/validate.js');
 
 const { apply } = Reflect;
 /** @type {(callback: Function, receiver: unknown, argument?: unknown) => void} */

@@ -3,7 +3,7 @@
 const { reportUncaught } = require('./exceptions.js');
 const { addMicrotask } = require('./microtask-queue.js');
 const { observer, Queue } = require('./observer.js');
-const { validateFunction } = require('../internal/validate.js');
+const { validateFunction } = require('../base/validate.js');
 
 /** @param {() => void} callback */
 function queueMicrotask(callback) {

@@ -1,9 +1,10 @@
 'use strict';
 
 // Tracks rejected promises that have no handler (S30, S32). What to do about one is decided in
-// internal/process/rejection-report.js.
+// loader/process/rejection-report.js.
 
 const { getContext, setContext } = require('./context.js');
+const { reporters } = require('./reporters.js');
 
 /**
  * @typedef {object} Rejection
@@ -77,7 +78,7 @@ function reportRejections() {
   }
   if (batch.length + handledLate.length === 0) return false;
 
-  const report = require('../internal/process/rejection-report.js');
+  const report = reporters.rejections();
   for (let i = 0; i < handledLate.length; i++) report.reportHandledLate(handledLate[i]);
   for (let i = 0; i < batch.length; i++) {
     batch[i].reported = true;

@@ -4,7 +4,7 @@
 
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
-const { validateFunction } = require('../internal/validate.js');
+const { validateFunction } = require('../base/validate.js');
 
 const { apply } = Reflect;
 

@@ -7,8 +7,9 @@ const { agenda, REF_TIMERS, TIMER_WAKE } = require('./agenda.js');
 const { checkpoint, checkpointIfNeeded } = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
+const { reporters } = require('./reporters.js');
 const { append, discardIfEmpty, earliestList, requeue, unlink } = require('./timer-lists.js');
-const { validateFunction } = require('../internal/validate.js');
+const { validateFunction } = require('../base/validate.js');
 
 const { loopTime } = binding('scheduler');
 const { apply } = Reflect;
@@ -35,7 +36,7 @@ function toDuration(delay) {
   const milliseconds = delay * 1;
   if (milliseconds >= 1 && milliseconds <= MAX_DELAY) return milliseconds | 0;
   if (!(milliseconds >= 0 && milliseconds < 1)) {
-    require('../internal/process/delay-warnings.js').warnOfDelay(milliseconds);
+    reporters.delays().warnOfDelay(milliseconds);
   }
   return 1;
 }

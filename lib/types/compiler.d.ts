@@ -77,7 +77,7 @@ interface Bindings {
     link(module: CompiledModule, targets: object[]): void;
     instantiate(module: CompiledModule): void;
     evaluate(module: CompiledModule): Promise<void>;
-    /** An index into the statuses of lib/internal/modules/esm/record.js. */
+    /** An index into the statuses of lib/loader/modules/esm/record.js. */
     status(module: CompiledModule): number;
     namespace(module: CompiledModule): Record<string, unknown>;
     exception(module: CompiledModule): unknown;

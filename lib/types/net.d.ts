@@ -89,7 +89,7 @@ interface NetStream {
   [member: string | symbol]: any;
 }
 
-/** A transport, as lib/internal/net/transport.js describes, with whatever else its kind has. */
+/** A transport, as lib/io/net/transport.js describes, with whatever else its kind has. */
 interface NetHandle {
   [member: string]: any;
 }

@@ -13,7 +13,7 @@ interface ReadlineInterface {
   isCompletionEnabled: boolean;
   paused?: boolean;
   closed?: boolean;
-  historyManager: import('../internal/readline/history.js').History;
+  historyManager: import('../tools/readline/history.js').History;
   _prompt: string;
 
   readonly columns: number;
@@ -33,9 +33,9 @@ interface ReadlineInterface {
   close(): void;
   pause(): unknown;
   resume(): unknown;
-  write(data: any, key?: import('../internal/readline/keys.js').Key): void;
+  write(data: any, key?: import('../tools/readline/keys.js').Key): void;
   clearLine(): void;
-  getCursorPos(): import('../internal/readline/screen.js').Position;
+  getCursorPos(): import('../tools/readline/screen.js').Position;
   [Symbol.asyncIterator](): AsyncIterableIterator<string>;
   [Symbol.dispose](): void;
 
@@ -44,7 +44,7 @@ interface ReadlineInterface {
   _setRawMode(isRaw: boolean): boolean;
   _refreshLine(): void;
   _insertString(text: string): void;
-  _ttyWrite(text: unknown, key?: import('../internal/readline/keys.js').Key): void;
+  _ttyWrite(text: unknown, key?: import('../tools/readline/keys.js').Key): void;
   _normalWrite(chunk: any): void;
   /** Whether input that starts with a newline only completes the CR LF that the last began. */
   _endsReturn(endsWithReturn: boolean, startsWithNewline: boolean): boolean;

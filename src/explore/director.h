@@ -121,7 +121,7 @@ class Director final : public loop::Observer {
   std::string Site() const;
   void CheckLimits(const std::string& label, const std::string& site);
 
-  // As in lib/internal/explore/timeouts.js. Random delays add up to less than half of it.
+  // As in lib/tools/explore/timeouts.js. Random delays add up to less than half of it.
   static constexpr int kGenerousTimeoutMs = 100;
   static constexpr Micros kWanderBudget = (kGenerousTimeoutMs / 2 - 1) * kMillisecond;
 

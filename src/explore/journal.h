@@ -1,5 +1,5 @@
 // What a run tells the search about itself. Entries are written as they happen, so a run that is
-// killed still leaves its account. lib/internal/explore/journal.js reads them, and lists the fields
+// killed still leaves its account. lib/tools/explore/journal.js reads them, and lists the fields
 // of each type.
 
 #ifndef GYRE_SRC_EXPLORE_JOURNAL_H_

@@ -1,5 +1,5 @@
 // What --virtual-time, --seed, --replay and --explore make of a process. The rest of each mode is
-// in lib/internal/explore. There is at most one session, and it lasts as long as the process.
+// in lib/tools/explore. There is at most one session, and it lasts as long as the process.
 
 #ifndef GYRE_SRC_EXPLORE_SESSION_H_
 #define GYRE_SRC_EXPLORE_SESSION_H_

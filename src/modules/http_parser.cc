@@ -1,6 +1,6 @@
 // HTTP/1.1 framing, on Beast. Each call takes one step through the input: a whole head, one piece
 // of body, or the trailers. It calls no JavaScript and keeps no input: bytes that it has not
-// consumed must be offered again. lib/internal/http/reader.js is the other half.
+// consumed must be offered again. lib/protocols/http/reader.js is the other half.
 
 #include <algorithm>
 #include <boost/beast/http/basic_parser.hpp>

@@ -30,12 +30,21 @@ class ImageText : public v8::String::ExternalOneByteStringResource {
   std::string_view ascii_;
 };
 
-// Tools hide the runtime's own stack frames by looking for "node:" and "node:internal".
+// These run before any script, and capture what they need then.
+bool IsPrelude(std::string_view path) {
+  return path.starts_with("prelude/") || path == "base/builtins.js" || path == "boot/main.js" ||
+         path == "io/fs/read-file.js";
+}
+
+// Tools hide the runtime's own stack frames by looking for "node:" and "node:internal", and some
+// look for "node:internal/modules", so a name leaves out the layer.
 std::string ScriptName(std::string_view path) {
-  constexpr std::string_view kPublic = "node/";
-  path = path.substr(0, path.rfind('.'));
-  if (path.starts_with(kPublic)) return "node:" + std::string(path.substr(kPublic.size()));
-  return (path.starts_with("internal/") ? "node:" : "node:internal/") + std::string(path);
+  const std::string_view layer = path.substr(0, path.find('/'));
+  const std::string rest(path.substr(0, path.rfind('.')).substr(layer.size() + 1));
+  if (layer == "node") return "node:" + rest;
+  if (layer == "vendor") return "node:internal/vendor/" + rest;
+  if (IsPrelude(path)) return "node:internal/prelude/" + rest.substr(rest.rfind('/') + 1);
+  return "node:internal/" + rest;
 }
 
 std::optional<std::string_view> Find(const Image& image, std::string_view prefix,
@@ -77,8 +86,7 @@ v8::MaybeLocal<v8::Function> CompileBuiltin(v8::Isolate* isolate, const Image& i
       v8::ScriptOrigin(bind::Intern(isolate, ScriptName(path))), cache);
   v8::LocalVector<v8::String> parameters(isolate);
   for (const char* name : kParameters) parameters.push_back(bind::Intern(isolate, name));
-  // The prelude is hot, and has captured what it needs before any script runs.
-  if (!path.starts_with("prelude/")) {
+  if (!IsPrelude(path)) {
     for (const char* name : kPinnedGlobals) parameters.push_back(bind::Intern(isolate, name));
   }
   // There is no cache only while the image is being made, and then every function is wanted.

@@ -160,10 +160,10 @@ std::optional<std::string> Runtime::MakeSnapshot(Engine& engine, loop::Loop& loo
 }
 
 // The loader is the one script that loads itself. It gets the means to load bindings, and returns
-// what prelude/main.js exports.
+// what boot/main.js exports.
 v8::MaybeLocal<v8::Value> Runtime::RunPrelude(v8::Local<v8::Context> context) {
   v8::Local<v8::Function> loader;
-  if (!CompileBuiltin(isolate_, image_, "prelude/builtins.js").ToLocal(&loader)) return {};
+  if (!CompileBuiltin(isolate_, image_, "base/builtins.js").ToLocal(&loader)) return {};
   const v8::Local<v8::Value> nothing = v8::Undefined(isolate_);
   const v8::Local<v8::Object> module = v8::Object::New(isolate_);
   const v8::Local<v8::Object> bindings = LoadBinding(isolate_, "bindings").ToLocalChecked();

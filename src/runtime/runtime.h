@@ -86,7 +86,7 @@ class Runtime : private loop::Loop::Client {
  private:
   static constexpr uint32_t kRuntimeSlot = 0;
 
-  // The prelude's entry points, in the order that lib/prelude/main.js lists them.
+  // The prelude's entry points, in the order that lib/boot/main.js lists them.
   enum Hook : uint8_t {
     kStart,
     kDispatch,

@@ -22,7 +22,7 @@ constexpr size_t kMegabyte = 1024 * 1024;
 constexpr size_t kMostBytes = 100 * kMegabyte;
 constexpr size_t kLongestOutput = 16 * 1024;
 
-constexpr std::string_view kAssets = "file/internal/trace/page/";
+constexpr std::string_view kAssets = "file/tools/trace/page/";
 constexpr std::string_view kTraceTag = "<script type=\"application/json\" class=\"trace\">\n";
 
 // Everything but the data. HTML needs no closing tags after it.

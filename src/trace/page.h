@@ -1,4 +1,4 @@
-// The trace as one self-contained page: the viewer in lib/internal/trace/page, then the records
+// The trace as one self-contained page: the viewer in lib/tools/trace/page, then the records
 // that its records.js describes.
 
 #ifndef GYRE_SRC_TRACE_PAGE_H_

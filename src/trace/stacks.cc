@@ -15,7 +15,7 @@ constexpr int kWholeFrames = 64;
 
 bool IsQueueCode(const Script& script) {
   return script.name.starts_with("node:internal/prelude/") ||
-         script.name.starts_with("node:timers");
+         script.name.starts_with("node:internal/timers/");
 }
 
 std::string PercentDecoded(std::string_view text) {

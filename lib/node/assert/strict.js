@@ -1,3 +1,3 @@
 'use strict';
 
-module.exports = require('../assert.js').strict;
+module.exports = require('../../tools/assert/index.js').strict;

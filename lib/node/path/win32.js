@@ -1,3 +1,3 @@
 'use strict';
 
-module.exports = require('../../internal/path/win32.js');
+module.exports = require('../../base/path/win32.js');

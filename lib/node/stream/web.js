@@ -1,7 +1,7 @@
 'use strict';
 
 module.exports = {
-  ...require('../../internal/web/streams.js').classes,
-  ...require('../../internal/web/text-streams.js'),
-  ...require('../../internal/web/compression-streams.js'),
+  ...require('../../core/web/streams.js').classes,
+  ...require('../../core/web/text-streams.js'),
+  ...require('../../io/zlib/compression-streams.js'),
 };

@@ -1,4 +1,4 @@
-// binding('stream'): sockets, pipes and terminals, for lib/internal/net/handles.js.
+// binding('stream'): sockets, pipes and terminals, for lib/io/net/handles.js.
 
 #include <array>
 #include <memory>
@@ -70,7 +70,7 @@ namespace {
 
 using Kind = loop::Devices::StreamKind;
 
-// The result of an operation that will call back. lib/internal/net/transport.js repeats it.
+// The result of an operation that will call back. lib/io/net/transport.js repeats it.
 constexpr int kQueued = 1;
 
 int Queued(int status) { return status < 0 ? status : kQueued; }

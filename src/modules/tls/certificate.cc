@@ -1,4 +1,4 @@
-// binding('certificates'): takes an X.509 certificate apart, for lib/internal/tls/certificate.js.
+// binding('certificates'): takes an X.509 certificate apart, for lib/protocols/tls/certificate.js.
 
 #include <openssl/core_names.h>
 #include <openssl/ec.h>

@@ -1,4 +1,4 @@
-// binding('tlsConnection'), for lib/internal/tls/. A connection turns bytes into bytes: it does no
+// binding('tlsConnection'), for lib/protocols/tls/. A connection turns bytes into bytes: it does no
 // I/O and never calls JavaScript, so the sockets beneath it stay on the loop's seam.
 
 #include <openssl/ssl.h>
@@ -25,7 +25,7 @@ using Session = Owned<SSL_SESSION, SSL_SESSION_free>;
 // Something learned during a call: its name, its bytes, and for a session the identifier.
 using Notice = std::tuple<const char*, MaybeBytes, MaybeBytes>;
 
-// What a step gives when it has not succeeded. lib/internal/tls/layer.js repeats these.
+// What a step gives when it has not succeeded. lib/protocols/tls/layer.js repeats these.
 enum Halt : int { kNeedsInput = 0, kNeedsAnswer = -1, kEnded = -2, kFailed = -3 };
 
 // A server's decisions about a ClientHello.

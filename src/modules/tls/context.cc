@@ -1,4 +1,4 @@
-// binding('tlsContext'), for lib/internal/tls/context.js. False or nothing means that OpenSSL
+// binding('tlsContext'), for lib/protocols/tls/context.js. False or nothing means that OpenSSL
 // refused, and takeError says why.
 
 #include "src/modules/tls/context.h"

@@ -1,0 +1,57 @@
+'use strict';
+
+// Chooses what the command line asks to run. Only the way to a CommonJS file is in the snapshot.
+
+const { Module } = require('../loader/modules/cjs.js');
+const { readSettings } = require('../loader/modules/settings.js');
+const { handleDynamicImports } = require('../loader/modules/referrers.js');
+const { option, optionList } = require('../base/options.js');
+const { resolve } = require('../base/path/posix.js');
+const { isTerminal } = require('../base/stdio-write.js');
+
+const EXPLORING_FLAGS = [
+  '--virtual-time', '--seed', '--replay', '--explore', '--explore-report', '--schedule-out',
+  '--shard',
+];
+
+/**
+ * Runs the program. An exception from a CommonJS entry passes through uncaught, because catching
+ * it would lose the place where it was thrown.
+ */
+function runEntry() {
+  readSettings();
+  handleDynamicImports();
+  Module._initPaths();
+  if (process.env.NODE_COMPILE_CACHE) {
+    require('../loader/modules/compile-cache.js').enableCompileCache();
+  }
+  if (option('--enable-source-maps')) {
+    require('../loader/modules/source-maps.js').setSourceMapsEnabled(true);
+  }
+
+  if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
+
+  if (option('--test')) {
+    require('../tools/test/main.js').main();
+    return;
+  }
+
+  const code = option('--eval');
+  const file = process.argv[1];
+  const runsFile = code === undefined && file !== undefined && file !== '-';
+  if (runsFile && !option('--entry-url')) process.argv[1] = resolve(file);
+  Module._preloadModules(optionList('--require'));
+
+  if (runsFile) {
+    if (option('--check')) require('./inline.js').checkFile(process.argv[1]);
+    else Module.runMain(process.argv[1]);
+  } else if (option('--interactive') || (code === undefined && isTerminal(0))) {
+    require('./inline.js').runRepl(code);
+  } else if (code === undefined) {
+    require('./inline.js').runStdin();
+  } else {
+    require('./inline.js').runEval(String(code));
+  }
+}
+
+module.exports = { runEntry };

@@ -1,0 +1,190 @@
+'use strict';
+
+// The resources that async hooks hear of. Each source is tapped only when a hook is enabled, so
+// that other programs pay nothing.
+
+const { observer } = require('../../prelude/observer.js');
+const { createHook: hookPromises } = require('./promise-hooks.js');
+const {
+  abandoned, announce, currentExecution, destroy, enter, hooks, identify, leave,
+} = require('./execution.js');
+
+/** @typedef {ReturnType<typeof identify>} Execution */
+
+/** In the order of `Queue` in prelude/observer.js. */
+const QUEUE_TYPES = ['TickObject', 'Microtask', 'Timeout', 'Immediate'];
+
+/** @type {WeakMap<object, Execution>} */
+const executions = new WeakMap();
+
+/**
+ * @param {object} resource
+ * @param {string} type
+ * @param {number} [triggerId]
+ */
+function register(resource, type, triggerId) {
+  const execution = identify(resource, triggerId);
+  executions.set(resource, execution);
+  announce(execution, type);
+  return execution;
+}
+
+/**
+ * @param {object} resource
+ * @param {(execution: Execution) => void} action Skipped for what was made before hooks were on.
+ */
+function withExecution(resource, action) {
+  const execution = executions.get(resource);
+  if (execution !== undefined) action(execution);
+}
+
+function followPromises() {
+  /** @type {Record<string, (promise: object, parent?: object) => void>} */
+  const callbacks = {
+    init(promise, parent) {
+      const { id } = register(promise, 'PROMISE', parent && executions.get(parent)?.id);
+      abandoned.register(promise, id);
+    },
+    before: (promise) => withExecution(promise, enter),
+    after: (promise) => withExecution(promise, leave),
+    settled: (promise) => withExecution(promise, ({ id }) => hooks.notify?.('promiseResolve', id)),
+  };
+  const stop = hookPromises(callbacks);
+  return () => {
+    stop();
+    // V8 will not say when the job that is running ends.
+    if (currentExecution().resource instanceof Promise) leave(currentExecution());
+  };
+}
+
+/** @type {Execution | undefined} The callback that one of the queues is running. */
+let running;
+
+function finishRunning() {
+  if (running !== undefined) leave(running);
+  running = undefined;
+}
+
+/** @param {object} resource */
+function startRunning(resource) {
+  // An exception may have ended the last one.
+  finishRunning();
+  running = executions.get(resource);
+  withExecution(resource, enter);
+}
+
+/** @param {object} resource */
+function retire(resource) {
+  withExecution(resource, ({ id }) => destroy(id));
+  executions.delete(resource);
+}
+
+/** Takes the calls that the queues make for the tracer, and passes them on if it is running. */
+function followQueues() {
+  /** @type {Partial<typeof observer>} */
+  const tracer = observer.on ? { ...observer } : {};
+  /** @type {Partial<typeof observer>} */
+  const taps = {
+    on: true,
+    scheduled(waiter, queue, operation, callback, delay) {
+      tracer.scheduled?.(waiter, queue, operation, callback, delay);
+      if (!executions.has(waiter)) register(waiter, QUEUE_TYPES[queue]);
+    },
+    entered(waiter) {
+      tracer.entered?.(waiter);
+      startRunning(waiter);
+    },
+    left() {
+      finishRunning();
+      tracer.left?.();
+    },
+    dropped(waiter) {
+      tracer.dropped?.(waiter);
+      retire(waiter);
+    },
+    ticket(queue, operation, callback) {
+      const ticket = tracer.ticket?.(queue, operation, callback) ?? { callback };
+      register(ticket, QUEUE_TYPES[queue]);
+      return ticket;
+    },
+    redeem(ticket) {
+      // What was queued before the first hook has no ticket.
+      if (typeof ticket === 'function') return ticket;
+      startRunning(ticket);
+      retire(ticket);
+      return tracer.redeem?.(ticket) ?? ticket.callback;
+    },
+  };
+  for (const [name, member] of Object.entries(observer)) {
+    if (!observer.on && typeof member === 'function') Reflect.set(observer, name, () => {});
+  }
+  Object.assign(observer, taps);
+}
+
+/**
+ * @param {Function} callback
+ * @param {string} type
+ */
+function asRequest(callback, type) {
+  const request = {};
+  register(request, type);
+  return (/** @type {unknown[]} */ ...results) => {
+    startRunning(request);
+    retire(request);
+    callback(...results);
+  };
+}
+
+/**
+ * @param {Function} callback
+ * @param {string} type
+ */
+function asHandle(callback, type) {
+  const handle = {};
+  const listener = (/** @type {unknown[]} */ ...results) => {
+    startRunning(handle);
+    callback(...results);
+  };
+  // The engine's side lets go of the listener when the handle closes.
+  abandoned.register(listener, register(handle, type).id);
+  return listener;
+}
+
+/**
+ * @param {Record<string, any>} facility A binding.
+ * @param {Record<string, string>} types By the name of the function that makes the resource.
+ * @param {typeof asRequest} wrap
+ */
+function followCalls(facility, types, wrap) {
+  for (const [name, type] of Object.entries(types)) {
+    const operation = facility[name];
+    facility[name] = (/** @type {any[]} */ ...args) => {
+      const waits = hooks.notify !== null && typeof args.at(-1) === 'function';
+      if (waits) args.push(wrap(args.pop(), type));
+      return Reflect.apply(operation, facility, args);
+    };
+  }
+}
+
+/** A call of a binding that ends in a callback makes a request or a handle. */
+function followBindings() {
+  const fs = binding('fs');
+  const fileRequests = Object.keys(fs).map((name) => [name, 'FSREQCALLBACK']);
+  followCalls(fs, Object.fromEntries(fileRequests), asRequest);
+  followCalls(binding('zlib'), { run: 'ZLIB' }, asRequest);
+  followCalls(binding('dns'),
+    { lookup: 'GETADDRINFOREQWRAP', lookupService: 'GETNAMEINFOREQWRAP' }, asRequest);
+  followCalls(binding('crypto'), {
+    digestLater: 'HASHREQUEST', fillRandom: 'RANDOMBYTESREQUEST', hkdf: 'DERIVEBITSREQUEST',
+    pbkdf2: 'PBKDF2REQUEST', scrypt: 'SCRYPTREQUEST',
+  }, asRequest);
+  followCalls(binding('children'), { spawn: 'PROCESSWRAP' }, asHandle);
+  followCalls(binding('stream'), { connect: 'TCPCONNECTWRAP', shutdown: 'SHUTDOWNWRAP' },
+    asRequest);
+  followCalls(binding('stream'), {
+    createPipe: 'PIPEWRAP', createTcp: 'TCPWRAP', createTerminal: 'TTYWRAP',
+    listen: 'TCPSERVERWRAP',
+  }, asHandle);
+}
+
+module.exports = { followBindings, followPromises, followQueues };

@@ -1,0 +1,78 @@
+'use strict';
+
+const { Buffer } = require('../../core/buffer/index.js');
+const { codedError, invalidArgValue, unsupported } = require('../../base/errors.js');
+const { defineLazyExports } = require('../../base/lazy.js');
+const { unavailable } = require('../../base/unavailable.js');
+const { validateString } = require('../../base/validate.js');
+
+const heap = binding('heap');
+
+function getHeapStatistics() {
+  return Object.fromEntries(heap.statistics());
+}
+
+function getHeapSpaceStatistics() {
+  return heap.spaceStatistics().map(([name, figures]) =>
+    Object.fromEntries([['space_name', name], ...figures]));
+}
+
+function getHeapCodeStatistics() {
+  return Object.fromEntries(heap.codeStatistics());
+}
+
+/** @param {string} flags */
+function setFlagsFromString(flags) {
+  validateString(flags, 'flags');
+  // V8 aborts on a name of a kilobyte.
+  if (/(^|[ \t-\r])-[^ \t-\r=]{1000}/.test(Buffer.from(flags).toString('latin1'))) {
+    throw invalidArgValue('flags', flags, 'has a name that is too long');
+  }
+  heap.setFlags(flags);
+}
+
+/** @param {string} content */
+function isStringOneByteRepresentation(content) {
+  validateString(content, 'content');
+  return heap.isOneByte(content);
+}
+
+/** As in Node, there is nothing to take or to stop unless coverage was asked for. */
+function controlCoverage() {
+  if (process.env.NODE_V8_COVERAGE) throw unsupported('NODE_V8_COVERAGE');
+}
+
+function refuseOutsideSnapshot() {
+  throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT',
+    'Operation cannot be invoked when not building startup snapshot');
+}
+
+const v8 = {
+  cachedDataVersionTag: binding('compiler').codeCacheVersion,
+  getHeapStatistics,
+  getHeapSpaceStatistics,
+  getHeapCodeStatistics,
+  setFlagsFromString,
+  isStringOneByteRepresentation,
+  takeCoverage: controlCoverage,
+  stopCoverage: controlCoverage,
+  ...require('./serialization.js'),
+  promiseHooks: require('../../core/async/promise-hooks.js'),
+  // Scripts cannot build start-up snapshots.
+  startupSnapshot: {
+    addDeserializeCallback: refuseOutsideSnapshot,
+    addSerializeCallback: refuseOutsideSnapshot,
+    setDeserializeMainFunction: refuseOutsideSnapshot,
+    isBuildingSnapshot: () => false,
+  },
+  ...unavailable('v8', [
+    'GCProfiler', 'getCppHeapStatistics', 'queryObjects', 'setHeapProfileNearHeapLimit',
+    'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'startHeapProfile',
+  ]),
+};
+
+defineLazyExports(v8, [
+  [() => require('./heap-snapshot.js'), ['getHeapSnapshot', 'writeHeapSnapshot']],
+]);
+
+module.exports = v8;

@@ -1,0 +1,88 @@
+'use strict';
+
+// Starts a program through the ES module loader: its --import modules, then its entry.
+
+const { reportUncaught } = require('../../../prelude/exceptions.js');
+const { setEntryPending } = require('../../../prelude/exit.js');
+const { codedError } = require('../../../base/errors.js');
+const { pathToFileHref } = require('../../../core/url/file-url.js');
+const { option, optionList } = require('../../../base/options.js');
+const { toHref } = require('../href.js');
+const { settings } = require('../settings.js');
+const graph = require('./graph.js');
+const { importDynamically, runGraph } = require('./loader.js');
+
+/** @typedef {import('./record.js').ModuleRecord} ModuleRecord */
+
+const TURNS_TO_REPORT = 2;
+
+/** @type {ModuleRecord | undefined} */
+let entry;
+
+function warnOfUnsettledAwait() {
+  if (!entry || option('--no-warnings')) return;
+  for (const [url, line, column, text] of binding('modules').stalledAwaits(entry.handle)) {
+    const place = `${url}:${line}\n${text}\n${' '.repeat(column)}^`;
+    process.stderr.write(`Warning: Detected unsettled top-level await at ${place}\n\n\n\n`);
+  }
+}
+
+/**
+ * Calls `start` once the --import modules have run. Until it settles, the program is unfinished.
+ * @param {() => unknown} start
+ */
+async function afterImports(start) {
+  setEntryPending(true, warnOfUnsettledAwait);
+  try {
+    for (const specifier of optionList('--loader')) {
+      require('./async-hooks.js').addHooks(specifier, toHref(''));
+    }
+    for (const specifier of optionList('--import')) await importDynamically(specifier, '');
+    await start();
+    setEntryPending(false);
+  } catch (error) {
+    setEntryPending(false);
+    reportUncaught(error, 'unhandledRejection');
+  }
+}
+
+/** @param {() => ModuleRecord | Promise<ModuleRecord>} fetchEntry */
+function runEntryModule(fetchEntry) {
+  const remember = (/** @type {ModuleRecord} */ record) => (entry = record);
+  afterImports(() => runGraph(() => {
+    const fetched = fetchEntry();
+    return fetched instanceof Promise ? fetched.then(remember) : remember(fetched);
+  }, () => {}, TURNS_TO_REPORT));
+}
+
+/** @param {string} main a path, or a URL under --entry-url */
+function runMainModule(main) {
+  runEntryModule(() => {
+    if (option('--input-type') !== undefined) {
+      const message =
+        '--input-type can only be used with string input via --eval, --print, or STDIN';
+      throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
+    }
+    const base = toHref('');
+    const url = option('--entry-url')
+      ? require('../href.js').resolveHref(main, base)
+      : pathToFileHref(main);
+    if (settings.asyncHooks) {
+      return settings.asyncHooks.fetchGraph(url, undefined, graph.NO_ATTRIBUTES);
+    }
+    const resolved = graph.resolve(url, base, graph.NO_ATTRIBUTES, true);
+    return graph.recordFor(resolved, graph.NO_ATTRIBUTES, true);
+  });
+}
+
+/** @param {string} source from --eval or standard input */
+function runSourceModule(source) {
+  const url = `${toHref('')}[eval1]`;
+  graph.setMainUrl(url);
+  runEntryModule(() => {
+    const record = graph.recordFromSource(url, source);
+    return settings.asyncHooks?.fetchImports(record) ?? record;
+  });
+}
+
+module.exports = { afterImports, runMainModule, runSourceModule };

@@ -1,0 +1,109 @@
+'use strict';
+
+// require() of an ES module: evaluated on the spot, without draining either queue (S10).
+
+const { codedError } = require('../../../base/errors.js');
+const { pathToFileHref } = require('../../../core/url/file-url.js');
+const { basename, dirname } = require('../../../base/path/posix.js');
+const { sourceUnit } = require('../compile.js');
+const { describeStack } = require('../errors.js');
+const { hasScheme, toPathOrHref } = require('../href.js');
+const { Module, requireStack } = require('../module.js');
+const { findScope } = require('../package-json.js');
+const { settings } = require('../settings.js');
+const graph = require('./graph.js');
+const { instantiate } = require('./loader.js');
+const { ModuleRecord } = require('./record.js');
+
+/** @typedef {import('../module.js').CommonJsModule} CommonJsModule */
+
+/** @type {WeakMap<ModuleRecord, object>} */
+const markedNamespaces = new WeakMap();
+
+/**
+ * @param {string} filename
+ * @param {string | null | undefined} requirer
+ */
+function requireDisabled(filename, requirer) {
+  const dynamicImport = 'dynamic import() which is available in all CommonJS modules';
+  const scope = filename.endsWith('.js') ? findScope(dirname(filename)) : undefined;
+  const advice = scope?.type === 'module'
+    ? `Instead either rename ${basename(filename)} to end in .cjs, change the requiring code to ` +
+      `use ${dynamicImport}, or change "type": "module" to "type": "commonjs" in ${scope.path}.`
+    : `Instead change the require of ${filename} to a ${dynamicImport}.`;
+  const from = requirer ? ` from ${requirer}` : '';
+  const message = `require() of ES Module ${filename}${from} not supported.\n${advice}`;
+  return codedError(Error, 'ERR_REQUIRE_ESM', message);
+}
+
+/**
+ * Throws if the graph leads back to a module, of either kind, that has not finished running.
+ * @param {ModuleRecord} root
+ * @param {string | null | undefined} requirer
+ */
+function rejectCycle(root, requirer) {
+  for (const record of root.unfinishedGraph()) {
+    const name = toPathOrHref(record.url);
+    const isCommonJs = graph.isCommonJs(record);
+    if (record.status !== 'evaluating' && !(isCommonJs && Module._cache[name]?.loaded === false)) {
+      continue;
+    }
+    const message = record === root
+      ? `Cannot require() ES Module ${name} in a cycle. (from ${requirer})`
+      : `Cannot import ${isCommonJs ? 'CommonJS ' : ''}Module ${name} in a cycle. ` +
+        `(from ${toPathOrHref(root.url)})`;
+    throw codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+  }
+}
+
+/**
+ * A live view of a module's exports plus `__esModule`, by which transpiled code knows that the
+ * default export is `.default`.
+ * @param {ModuleRecord} record
+ */
+function markedNamespace(record) {
+  let namespace = markedNamespaces.get(record);
+  if (namespace) return namespace;
+  const source = "export * from ''; export { default } from ''; export const __esModule = true;";
+  const view = ModuleRecord.fromSource(sourceUnit(source, record.url), () => {});
+  view.link(view.requests.map(() => record));
+  view.instantiate();
+  view.evaluateNow();
+  namespace = view.namespace;
+  markedNamespaces.set(record, namespace);
+  return namespace;
+}
+
+/**
+ * @param {string} filename
+ * @param {string} source
+ * @param {CommonJsModule | null | undefined} parent
+ * @returns {unknown} the value of module.exports
+ */
+function requireModule(filename, source, parent) {
+  if (!settings.requireModule) throw requireDisabled(filename, parent?.filename);
+  const url = hasScheme(filename) ? filename : pathToFileHref(filename);
+  const root = graph.recordFromSource(url, source);
+  graph.fetchGraph(root);
+  rejectCycle(root, parent?.filename);
+  instantiate(root);
+  if (binding('modules').isGraphAsync(root.handle)) {
+    throw codedError(
+      Error,
+      'ERR_REQUIRE_ASYNC_MODULE',
+      'require() cannot be used on an ESM graph with top-level await. Use import() instead.\n' +
+        `Required module: ${filename}${describeStack(requireStack(parent))}`,
+    );
+  }
+  try {
+    root.evaluateNow();
+  } catch (error) {
+    throw require('./explain.js').explainEvaluationError(error, root);
+  }
+
+  const { namespace } = root;
+  if ('module.exports' in namespace) return namespace['module.exports'];
+  return 'default' in namespace && !('__esModule' in namespace) ? markedNamespace(root) : namespace;
+}
+
+module.exports = { requireModule };

@@ -1,0 +1,31 @@
+'use strict';
+
+// The working directory, cached because module resolution asks for it often.
+
+const { fileError } = require('../../base/system-errors.js');
+const { validateString } = require('../../base/validate.js');
+
+const native = binding('process');
+
+/** @type {string | undefined} */
+let cached;
+
+function cwd() {
+  if (cached !== undefined) return cached;
+  const result = native.cwd();
+  if (typeof result === 'number') throw fileError(result, 'uv_cwd');
+  return cached = result;
+}
+
+/** @param {string} directory */
+function chdir(directory) {
+  validateString(directory, 'directory');
+  const status = native.chdir(directory);
+  if (status < 0) {
+    const from = native.cwd();
+    throw fileError(status, 'chdir', typeof from === 'string' ? from : '', directory);
+  }
+  cached = undefined;
+}
+
+module.exports = { chdir, cwd };

@@ -1,0 +1,84 @@
+'use strict';
+
+// What the command line asks of a search, checked before anything runs.
+
+const { option } = require('../../base/options.js');
+const { dirname } = require('../../base/path/posix.js');
+const { fileKind } = require('../../io/fs/loader-files.js');
+const { Refusal, seedFromFlags, wholeNumber } = require('./flags.js');
+
+const DEFAULT_RUNS = 1000;
+const DEFAULT_MAX_DELAY_MS = 250;
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+function readShard() {
+  const text = option('--shard') ?? '1/1';
+  const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
+  if (!(index >= 1 && index <= count)) {
+    throw new Refusal(`--shard needs I/N, with I from 1 to N, not '${text}'`);
+  }
+  return { index: index - 1, count };
+}
+
+/**
+ * @param {string} name
+ * @returns {string | undefined}
+ */
+function outputPath(name) {
+  const path = option(name);
+  if (path === undefined) return undefined;
+  if (fileKind(path) === 'directory') throw new Refusal(`${name}: ${path} is a folder`);
+  if (fileKind(dirname(path)) !== 'directory') {
+    throw new Refusal(`${name}: the folder ${dirname(path)} does not exist`);
+  }
+  return path;
+}
+
+/** @returns {(string | undefined)[]} Each test file, or one `undefined` for a script. */
+function findPrograms() {
+  const given = process.argv.slice(1);
+  if (option('--test')) {
+    if (option('--test-global-setup')) throw new Refusal('--explore cannot run a global setup');
+    const files = require('../test/files.js').findTestFiles(process.cwd(), given);
+    if (files.length === 0) throw new Refusal(`found no test files ${given.join(', ')}`.trim());
+    return files;
+  }
+  if (option('--eval')) return [undefined];
+  if (given.length === 0 || given[0] === '-') {
+    throw new Refusal('--explore needs a script, --eval or --test');
+  }
+  const { Module } = require('../../loader/modules/cjs.js');
+  const script = require('../../base/path/posix.js').resolve(given[0]);
+  if (!option('--entry-url') && !Module._findPath(script, null, true)) {
+    throw new Refusal(`cannot find the script ${given[0]}`);
+  }
+  return [undefined];
+}
+
+function readSettings() {
+  if (option('--replay')) throw new Refusal('either --explore or --replay can be used, not both');
+  const report = outputPath('--explore-report');
+  if (report !== undefined && !/\.(json|html)$/i.test(report)) {
+    throw new Refusal(`--explore-report needs a name that ends in .json or .html, not '${report}'`);
+  }
+  const runs = wholeNumber('--explore', 1);
+  const maxDelayMs = wholeNumber('--explore-max-delay', 0);
+  return {
+    ...seedFromFlags(),
+    runs: runs ?? DEFAULT_RUNS,
+    usesAllRuns: runs !== undefined,
+    shard: readShard(),
+    maxDelay: (maxDelayMs ?? DEFAULT_MAX_DELAY_MS) * 1000,
+    sparesTimeouts: maxDelayMs === undefined,
+    timeoutMs: wholeNumber('--explore-timeout', 1) ?? DEFAULT_TIMEOUT_MS,
+    remotePeers: Boolean(option('--explore-remote-peers')),
+    goesOn: Boolean(option('--explore-all')),
+    scheduleOut: outputPath('--schedule-out'),
+    report,
+    programs: findPrograms(),
+  };
+}
+
+/** @typedef {ReturnType<typeof readSettings>} Settings */
+
+module.exports = { readSettings };
