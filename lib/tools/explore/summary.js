@@ -3,6 +3,7 @@
 // What a finished search says. It claims no more than was run.
 
 const { describeSymptom, explain, partingOf, withSite } = require('./explain.js');
+const { withoutTimings } = require('./symptom.js');
 
 const MOST_NOTES = 8;
 
@@ -18,10 +19,10 @@ function describeUnsteadiness({ baseline, unsteady }) {
   const index = partingOf(baseline, unsteady);
   const [first, second] = [baseline, unsteady].map(({ events }) => (
     events[index] ? withSite(events[index].label, events[index].site) : 'the end'));
-  const how = index === baseline.events.length && index === unsteady.events.length
-    ? 'in their output'
-    : `at ${first} against ${second}`;
-  return `Two runs of the default schedule differed, ${how}.`;
+  const isSameOrder = index === baseline.events.length && index === unsteady.events.length;
+  if (isSameOrder && withoutTimings(baseline.stdout) === withoutTimings(unsteady.stdout)) return [];
+  const how = isSameOrder ? 'in their output' : `at ${first} against ${second}`;
+  return [`Two runs of the default schedule differed, ${how}.`];
 }
 
 /** @param {Search} search @param {string | undefined} sharing */
@@ -33,12 +34,15 @@ function caveats(search, sharing) {
     lines.push("Outside gyre's control:", ...named.slice(0, MOST_NOTES));
     if (named.length > MOST_NOTES) lines.push(`  and ${named.length - MOST_NOTES} more`);
   }
-  if (unsteady) lines.push(describeUnsteadiness(search));
+  if (unsteady) lines.push(...describeUnsteadiness(search));
   if (sharing) lines.push(`Runs took turns, as they all use ${sharing}.`);
   if (excused > 0) {
     lines.push(`Ignored ${counted(excused, 'schedule')} whose delays outlasted a timeout.`);
   }
-  if (!failure && outcomes.size > 1) lines.push(`The runs had ${outcomes.size} different outputs.`);
+  if (!failure) {
+    const { size } = new Set(outcomes.values().map(({ stdout }) => withoutTimings(stdout)));
+    if (size > 1) lines.push(`The runs had ${size} different outputs.`);
+  }
   return lines;
 }
 
