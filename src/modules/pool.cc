@@ -2,7 +2,24 @@
 
 #include <v8-exception.h>
 
+#include "src/bind/bind.h"
+
 namespace gyre::pool_internal {
+namespace {
+
+// Does what is left of every job that changes a file, oldest first, and calls no callback. Unlike
+// joining the pool, this does not wait for a computation or for a read that may never end.
+void FinishWrites(Runtime& runtime) {
+  for (loop::Job* job : runtime.loop().jobs()) {
+    while (job->operation().writes && job->Step()) {
+    }
+  }
+}
+
+constexpr Binding kFunctions[] = {Bind<&FinishWrites>("finishWrites")};
+const Facility kPool("pool", kFunctions);
+
+}  // namespace
 
 bind::MaybeValue CallbackJob::Start(Runtime& runtime, std::unique_ptr<CallbackJob> job,
                                     std::optional<Callback> done) {
@@ -14,6 +31,12 @@ bind::MaybeValue CallbackJob::Start(Runtime& runtime, std::unique_ptr<CallbackJo
   job->done_ = std::move(done);
   runtime.loop().Submit(std::move(job));
   return v8::Undefined(runtime.isolate());
+}
+
+bool CallbackJob::Step() {
+  const std::scoped_lock lock(stepping_);
+  has_steps_ = has_steps_ && StepOnce();
+  return has_steps_;
 }
 
 void CallbackJob::Complete() {

@@ -12,6 +12,7 @@
 #define GYRE_SRC_MODULES_POOL_H_
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -55,13 +56,18 @@ class CallbackJob : public loop::Job {
   static bind::MaybeValue Start(Runtime& runtime, std::unique_ptr<CallbackJob> job,
                                 std::optional<Callback> done);
 
+  // Two threads may step one job, and past its end: an exit finishes what the pool has not.
+  bool Step() final;
   void Complete() override;
   loop::CallbackId callback_id() const override { return done_ ? done_->id() : 0; }
 
  private:
+  virtual bool StepOnce() = 0;
   virtual bind::MaybeValue TakeResult(v8::Isolate* isolate) = 0;
 
   std::optional<Callback> done_;
+  std::mutex stepping_;
+  bool has_steps_ = true;
 };
 
 template <SteppedWork Work>
@@ -70,9 +76,8 @@ class WorkJob final : public CallbackJob {
   WorkJob(loop::Operation operation, Work work)
       : CallbackJob(std::move(operation)), work_(std::move(work)) {}
 
-  bool Step() override { return work_.Step(operation()); }
-
  private:
+  bool StepOnce() override { return work_.Step(operation()); }
   bind::MaybeValue TakeResult(v8::Isolate* isolate) override {
     return bind::ToValue(isolate, work_.Result());
   }

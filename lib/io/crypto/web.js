@@ -1,6 +1,6 @@
 'use strict';
 
-// The Web Crypto API: randomness and digests.
+// The Web Crypto API: randomness, digests, HMAC and PBKDF2.
 
 const {
   illegalConstructor, invalidThis, missingArgs, unsupported,
@@ -10,8 +10,8 @@ const { binaryBytes, getDigest } = require('./inputs.js');
 const random = require('./random.js');
 
 const DIGESTS = /^SHA-1$|^SHA3?-(?:256|384|512)$/i;
-const UNSUPPORTED = ['encrypt', 'decrypt', 'sign', 'verify', 'generateKey', 'deriveKey',
-  'deriveBits', 'importKey', 'exportKey', 'wrapKey', 'unwrapKey', 'getPublicKey',
+const UNSUPPORTED = ['encrypt', 'decrypt', 'verify', 'generateKey', 'deriveKey',
+  'exportKey', 'wrapKey', 'unwrapKey', 'getPublicKey',
   'encapsulateBits', 'encapsulateKey', 'decapsulateBits', 'decapsulateKey'];
 
 /**
@@ -29,9 +29,66 @@ class CryptoKey {
   }
 }
 
+/** @type {WeakMap<object, {secret: Uint8Array, algorithm: any}>} */
+const keys = new WeakMap();
+
+/** @param {any} algorithm */
+const nameOf = (algorithm) => `${algorithm.name ?? algorithm}`.toUpperCase();
+
+/**
+ * @param {any} key
+ * @param {unknown} algorithm
+ * @param {string} expected
+ */
+function slotsOf(key, algorithm, expected) {
+  if (nameOf(algorithm) !== expected) throw unsupported(`${nameOf(algorithm)} in crypto.subtle`);
+  const slots = keys.get(key);
+  if (slots && nameOf(slots.algorithm) === expected) return slots;
+  throw domException('Key algorithm mismatch', 'InvalidAccessError');
+}
+
 class SubtleCrypto {
   constructor() {
     throw illegalConstructor();
+  }
+
+  /**
+   * @param {string} format
+   * @param {unknown} keyData
+   * @param {unknown} algorithm
+   */
+  async importKey(format, keyData, algorithm) {
+    if (format !== 'raw' || !['HMAC', 'PBKDF2'].includes(nameOf(algorithm))) {
+      throw unsupported(`A ${format} ${nameOf(algorithm)} key`);
+    }
+    const key = Object.create(CryptoKey.prototype);
+    keys.set(key, { secret: new Uint8Array(binaryBytes(keyData, 'keyData')), algorithm });
+    return key;
+  }
+
+  /**
+   * @param {unknown} algorithm
+   * @param {unknown} key
+   * @param {unknown} data
+   */
+  async sign(algorithm, key, data) {
+    const slots = slotsOf(key, algorithm, 'HMAC');
+    const hmac = require('./index.js').createHmac(nameOf(slots.algorithm.hash), slots.secret);
+    return hmac.update(binaryBytes(data, 'data')).digest().buffer;
+  }
+
+  /**
+   * @param {any} algorithm
+   * @param {unknown} key
+   * @param {number} length
+   */
+  async deriveBits(algorithm, key, length) {
+    const { secret } = slotsOf(key, algorithm, 'PBKDF2');
+    return new Promise((resolve, reject) => {
+      require('./derive.js').pbkdf2(secret, algorithm.salt, algorithm.iterations, length / 8,
+        nameOf(algorithm.hash), (/** @type {unknown} */ error, /** @type {Buffer} */ bits) =>
+          (error ? reject(error) : resolve(bits.buffer)));
+    });
   }
 
   /**

@@ -2,12 +2,16 @@
 
 // The operations that node:fs and node:fs/promises derive their functions from.
 
+const { onShutdown } = require('../../prelude/exit.js');
 const descriptors = require('./descriptors.js');
 const { mkdir, mkdtemp, readdir, rmdir } = require('./directories.js');
 const metadata = require('./metadata.js');
 const { copyFile, link, readlink, rename, symlink, unlink } = require('./names.js');
 
 /** @typedef {import('./styles.js').Operation} Operation */
+
+// Loggers such as pino count on a write that was asked for before process.exit() being made.
+onShutdown(binding('pool').finishWrites);
 
 /**
  * Stands in for an operation whose file loads on first use.

@@ -19,6 +19,7 @@ const MAX_RUN = 2 ** 30;
 /**
  * @typedef {object} Step
  * @property {Error} [error]
+ * @property {boolean} [broken]  whether the error is the library's, which cannot go on
  * @property {number} read
  * @property {Buffer} output
  * @property {boolean} more  whether to run again, on what is left of the input
@@ -121,7 +122,7 @@ class Codec {
    */
   #settle(input, outcome) {
     if (outcome.length === 3) {
-      return { error: toError(outcome), read: 0, output: allocate(0), more: false };
+      return { error: toError(outcome), broken: true, read: 0, output: allocate(0), more: false };
     }
     const [read, written] = outcome;
     const output = this.#space.subarray(0, written);
@@ -130,7 +131,7 @@ class Codec {
     if (more || read === input.length || !this.rejectGarbage) return { read, output, more };
     const error = codedError(TypeError, 'ERR_TRAILING_JUNK_AFTER_STREAM_END',
       'Trailing junk found after the end of the compressed stream');
-    return { error, read, output, more };
+    return { error, broken: this.format.junkBreaks, read, output, more };
   }
 
   /**

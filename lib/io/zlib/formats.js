@@ -14,6 +14,7 @@ const native = binding('zlib');
  * @typedef {Record<string, any>} Options
  *
  * @typedef {object} Format
+ * @property {boolean} [junkBreaks]  whether refused junk counts as corrupt input
  * @property {{none: number, full: number, finish: number, max: number}} flush
  * @property {(options: Options) => () => object} prepare  checks options; opens codecs with them
  */
@@ -172,14 +173,14 @@ function zstdFormat(compress) {
   const maxKey = compress ? constants.ZSTD_c_overlapLog : constants.ZSTD_d_windowLogMax;
   return {
     flush: { none, full, finish, max: finish },
+    junkBreaks: true,
     prepare(options) {
       const parameters = readParameters(options, 'zstd', maxKey);
       const dictionary = readDictionary(options);
       const { pledgedSrcSize } = options;
       if (pledgedSrcSize !== undefined)
         validateInteger(pledgedSrcSize, 'options.pledgedSrcSize', 0);
-      const single = options.rejectGarbageAfterEnd === true;
-      return () => opened(native.openZstd(compress, single, parameters, dictionary, pledgedSrcSize),
+      return () => opened(native.openZstd(compress, false, parameters, dictionary, pledgedSrcSize),
         'Setting parameter failed');
     },
   };

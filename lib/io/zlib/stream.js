@@ -77,7 +77,9 @@ function pump(stream, input, flush, done) {
   const source = Reflect.get(input.buffer, 'resizable') || Reflect.get(input.buffer, 'growable') ?
     new Uint8Array(input) :
     input;
-  codecOf(stream).step(source, flush, ({ error, read, output, more }) => {
+  codecOf(stream).step(source, flush, ({ error, broken, read, output, more }) => {
+    // The write is never answered, nor any behind it: ws takes a flush's callback for success.
+    if (broken) return stream.destroy(error);
     if (stream.destroyed) return done();
     stream.bytesWritten += read;
     const wanted = output.length === 0 || stream.push(output);

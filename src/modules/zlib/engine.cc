@@ -256,14 +256,14 @@ class ZstdDecoder final : public Engine {
       const auto parameter = static_cast<ZSTD_dParameter>(key);
       if (Failed(ZSTD_DCtx_setParameter(state_.get(), parameter, value))) return false;
     }
-    single_frame_ = settings.single_member;
     return !Failed(ZSTD_DCtx_loadDictionary(state_.get(), settings.dictionary.data(),
                                             settings.dictionary.size()));
   }
 
   std::optional<Failure> Run(int flush, Buffers& buffers) override {
     do {
-      if (after_frame_ && (single_frame_ || !MayStartFrame(buffers.input))) return std::nullopt;
+      const bool is_last_scrap = flush == ZSTD_e_end && buffers.input.size() < sizeof(uint32_t);
+      if (after_frame_ && (is_last_scrap || !MayStartFrame(buffers.input))) return std::nullopt;
       const size_t result = WithZstdBuffers(
           buffers, [&](auto... sides) { return ZSTD_decompressStream(state_.get(), sides...); });
       if (Failed(result)) return ZstdFailure(result);
@@ -288,7 +288,6 @@ class ZstdDecoder final : public Engine {
   }
 
   Owned<ZSTD_DCtx, ZSTD_freeDCtx> state_{ZSTD_createDCtx()};
-  bool single_frame_ = false;
   bool after_frame_ = false;
 };
 

@@ -35,7 +35,7 @@ struct Buffers {
 
 struct Settings {
   bool compress = false;
-  // Whether to stop after a first gzip member or zstd frame.
+  // Whether to stop after a first gzip member.
   bool single_member = false;
   // The library's own keys with their values; for zlib, DeflateKey.
   std::vector<std::pair<int, int>> parameters;
