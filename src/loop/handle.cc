@@ -15,6 +15,7 @@ void Handle::Close(absl::AnyInvocable<void()> on_closed) {
   if (std::exchange(closing_, true)) return;
   loop_.Notify(&Observer::HandleClosing, *this);
   on_closed_ = std::move(on_closed);
+  StopSharing();
   BeginClose();
 }
 

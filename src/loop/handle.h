@@ -36,9 +36,13 @@ class Handle : public ListLink {
   virtual void BeginClose() = 0;
   void FinishClose();
 
+  void SetType(const char* type) { type_ = type; }
   uv_loop_t* uv_loop() const;
 
  private:
+  // Called as closing starts, for a handle that other threads can reach.
+  virtual void StopSharing() {}
+
   Loop& loop_;
   const char* type_;
   bool closing_ = false;

@@ -15,8 +15,19 @@ uv_handle_t* AsHandle(UvType& handle) {
 
 }  // namespace
 
-Loop::Loop(World& world) : world_(world), start_ns_(world.MonotonicNs()) {
-  Require(uv_loop_init(&uv_), "make the event loop");
+Loop::Loop(World& world, Unopened /*tag*/) : world_(world), start_ns_(world.MonotonicNs()) {}
+
+Loop::Loop(World& world) : Loop(world, Unopened()) { Require(Open(), "make the event loop"); }
+
+UvResult<std::unique_ptr<Loop>> Loop::Make(World& world) {
+  std::unique_ptr<Loop> loop(new Loop(world, Unopened()));
+  if (const int status = loop->Open(); status != 0) return UvError{status};
+  return loop;
+}
+
+int Loop::Open() {
+  if (const int status = uv_loop_init(&uv_); status != 0) return status;
+  open_ = true;
   uv_.data = this;
   uv_prepare_init(&uv_, &before_poll_);
   uv_check_init(&uv_, &after_poll_);
@@ -27,9 +38,11 @@ Loop::Loop(World& world) : world_(world), start_ns_(world.MonotonicNs()) {
   uv_prepare_start(&before_poll_, [](uv_prepare_t* hook) { From(hook->loop).PreparePoll(); });
   uv_check_start(&after_poll_, [](uv_check_t* hook) { From(hook->loop).RunCheckPhase(); });
   inbox_.Open(*this);
+  return 0;
 }
 
 Loop::~Loop() {
+  if (!open_) return;
   Shutdown();
   Require(uv_loop_close(&uv_), "close the event loop");
 }
@@ -76,8 +89,7 @@ void Loop::PreparePoll() {
   uv_unref(AsHandle(after_poll_));
   StartPhase(Phase::kPoll);
   const double wanted_ms = PollTimeoutMs();
-  asleep_ = wanted_ms > 0;
-  if (asleep_) sleep_start_ns_ = world_.MonotonicNs();
+  if (wanted_ms > 0 && idle_ns_ >= 0) idle_ns_ -= static_cast<int64_t>(world_.MonotonicNs());
   const double timeout_ms = world_.BeforePoll(*this, wanted_ms);
   if (timeout_ms <= 0) {
     uv_stop(&uv_);  // Polls without sleeping. The iteration still runs to its end.

@@ -6,6 +6,7 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "src/base/intrusive_list.h"
+#include "src/base/uv_result.h"
 #include "src/loop/handle.h"
 #include "src/loop/job.h"
 #include "src/loop/observer.h"
@@ -40,7 +42,9 @@ class Loop {
     virtual void RunImmediates() = 0;
   };
 
+  // Ends the process if the system has no descriptors for it. Make() returns the error.
   explicit Loop(World& world);
+  static UvResult<std::unique_ptr<Loop>> Make(World& world);
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   ~Loop();
@@ -60,17 +64,16 @@ class Loop {
   }
   uint64_t start_ns() const { return start_ns_; }
 
-  // When Run() was first called, or 0.
+  // When Run() was first called, or 0. Any thread.
   uint64_t first_run_ns() const { return first_run_ns_; }
-  // How long poll has slept so far.
+  // How long poll has slept so far. Any thread.
   uint64_t IdleNs() const {
-    return idle_ns_ + (asleep_ ? world_.MonotonicNs() - sleep_start_ns_ : 0);
+    const int64_t idle_ns = idle_ns_;
+    return idle_ns < 0 ? idle_ns + world_.MonotonicNs() : idle_ns;
   }
   // Called before any work that poll finds, so that it does not count as sleep.
   void NoteAwake() {
-    if (!asleep_) return;
-    idle_ns_ = IdleNs();
-    asleep_ = false;
+    if (idle_ns_ < 0) idle_ns_ = static_cast<int64_t>(IdleNs());
   }
 
   void Submit(std::unique_ptr<Job> job);
@@ -114,6 +117,10 @@ class Loop {
  private:
   friend class Handle;
 
+  struct Unopened {};
+  Loop(World& world, Unopened tag);
+  int Open();
+
   void RunTimersPass();
   void Iterate();
   void PreparePoll();
@@ -125,12 +132,13 @@ class Loop {
   Client* client_ = nullptr;
   Agenda agenda_;
   Phase phase_ = Phase::kEntry;
+  bool open_ = false;
   bool stopped_ = false;
   bool shut_down_ = false;
-  bool asleep_ = false;
-  uint64_t sleep_start_ns_ = 0;
-  uint64_t idle_ns_ = 0;
-  uint64_t first_run_ns_ = 0;
+  // During a sleep, the time at which it began is subtracted, so that one read tells another
+  // thread all that it needs.
+  std::atomic<int64_t> idle_ns_ = 0;
+  std::atomic<uint64_t> first_run_ns_ = 0;
 
   uv_loop_t uv_;
   uv_prepare_t before_poll_;

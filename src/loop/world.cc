@@ -3,13 +3,32 @@
 #include <uv.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <condition_variable>
 #include <ctime>
+#include <mutex>
 
 #include "src/loop/job.h"
 #include "src/loop/loop.h"
 #include "src/loop/require.h"
+#include "src/loop/thread_world.h"
 
 namespace gyre::loop {
+namespace {
+
+// Threads block rarely, so they all wait in one place.
+struct WaitingRoom {
+  std::mutex mutex;
+  std::condition_variable progress;
+};
+
+WaitingRoom& TheWaitingRoom() {
+  static WaitingRoom room;
+  return room;
+}
+
+}  // namespace
 
 uint64_t World::MonotonicNs() {
   timespec now;
@@ -51,6 +70,25 @@ void World::Submit(Loop& loop, std::unique_ptr<Job> job) {
 void World::RunNow(Loop& /*loop*/, Job& job) {
   while (job.Step()) {
   }
+}
+
+std::unique_ptr<ThreadWorld> World::NewThreadWorld() { return std::make_unique<ThreadWorld>(); }
+
+bool World::Block(absl::FunctionRef<bool()> is_done, double timeout_ms) {
+  WaitingRoom& room = TheWaitingRoom();
+  std::unique_lock lock(room.mutex);
+  if (timeout_ms != INFINITY) {
+    const std::chrono::duration<double, std::milli> timeout(timeout_ms);
+    return room.progress.wait_for(lock, timeout, is_done);
+  }
+  room.progress.wait(lock, is_done);
+  return true;
+}
+
+void World::WakeBlocked() {
+  WaitingRoom& room = TheWaitingRoom();
+  const std::scoped_lock lock(room.mutex);
+  room.progress.notify_all();
 }
 
 }  // namespace gyre::loop

@@ -9,11 +9,14 @@
 #include <memory>
 #include <span>
 
+#include "absl/functional/function_ref.h"
+
 namespace gyre::loop {
 
 class Devices;
 class Job;
 class Loop;
+class ThreadWorld;
 
 inline constexpr uint64_t kNsPerMs = 1'000'000;
 
@@ -44,6 +47,14 @@ class World {
 
   // Makes the handles.
   virtual Devices& devices();
+
+  // Called for each worker that this loop's program starts.
+  virtual std::unique_ptr<ThreadWorld> NewThreadWorld();
+  // Stops this thread until another has made `is_done` true, or for `timeout_ms`, which may be
+  // infinite. Returns is_done().
+  virtual bool Block(absl::FunctionRef<bool()> is_done, double timeout_ms);
+  // Call after doing what a blocked thread may be waiting for. Any thread.
+  static void WakeBlocked();
 };
 
 }  // namespace gyre::loop

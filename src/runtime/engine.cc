@@ -5,7 +5,6 @@
 #include <v8-platform.h>
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -55,11 +54,6 @@ class LoopTaskRunner : public v8::TaskRunner {
 // Background work goes to V8's default platform, whose threads start when first needed.
 class Engine::Platform : public v8::Platform {
  public:
-  void Attach(Runtime* runtime) {
-    runner_ = runtime != nullptr ? std::make_shared<LoopTaskRunner>(*runtime) : nullptr;
-    world_ = runtime != nullptr ? &runtime->loop().world() : nullptr;
-  }
-
   void Hold() { held_.emplace(); }
   void Release() {
     auto held = std::exchange(held_, std::nullopt);
@@ -69,13 +63,13 @@ class Engine::Platform : public v8::Platform {
     }
   }
 
-  std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* /*isolate*/,
+  std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
                                                           v8::TaskPriority /*priority*/) override {
-    return runner_;
+    return std::make_shared<LoopTaskRunner>(Runtime::From(isolate));
   }
   double CurrentClockTimeMillis() override {
-    loop::World* world = world_;
-    return world != nullptr ? world->WallTimeMs() : SystemClockTimeMillis();
+    const Runtime* runtime = Runtime::Current();
+    return runtime != nullptr ? runtime->loop().world().WallTimeMs() : SystemClockTimeMillis();
   }
   // The collector paces itself by these, so they stay real whatever the world.
   double CurrentClockTimeMillisecondsHighResolution() override { return SystemClockTimeMillis(); }
@@ -122,8 +116,6 @@ class Engine::Platform : public v8::Platform {
   std::optional<std::vector<std::pair<TaskPtr, double>>> held_;  // With their delays.
   std::once_flag workers_started_;
   std::unique_ptr<v8::Platform> workers_;
-  std::shared_ptr<LoopTaskRunner> runner_;
-  std::atomic<loop::World*> world_ = nullptr;
 };
 
 std::vector<std::string> Engine::ApplyFlags(const std::vector<std::string>& flags) {
@@ -159,7 +151,5 @@ Engine::~Engine() {
 
 void Engine::HoldBackgroundTasks() { platform_->Hold(); }
 void Engine::ReleaseBackgroundTasks() { platform_->Release(); }
-
-void Engine::Attach(Runtime* runtime) { platform_->Attach(runtime); }
 
 }  // namespace gyre

@@ -1,11 +1,13 @@
-// V8's process-wide state. Make one, once, before any runtime. It sends V8's foreground tasks to
-// the attached runtime's loop, and gives `Date` that loop's clock.
+// V8's process-wide state. Make one, once, before any runtime. It sends an isolate's foreground
+// tasks to its runtime's loop, and gives `Date` the clock of the thread's runtime.
 
 #ifndef GYRE_SRC_RUNTIME_ENGINE_H_
 #define GYRE_SRC_RUNTIME_ENGINE_H_
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gyre {
@@ -26,12 +28,18 @@ class Engine {
   void HoldBackgroundTasks();
   void ReleaseBackgroundTasks();
 
-  // One runtime at a time. Null detaches.
-  void Attach(Runtime* runtime);
+  // `prepare` will run on each worker's thread, before its JavaScript. Call it before any starts.
+  void OnWorker(std::function<void(Runtime&)> prepare) {
+    worker_preparations_.push_back(std::move(prepare));
+  }
+  void PrepareWorker(Runtime& runtime) const {
+    for (const auto& prepare : worker_preparations_) prepare(runtime);
+  }
 
  private:
   class Platform;
   std::unique_ptr<Platform> platform_;
+  std::vector<std::function<void(Runtime&)>> worker_preparations_;
 };
 
 }  // namespace gyre

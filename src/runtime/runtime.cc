@@ -24,6 +24,21 @@ namespace {
 // The snapshot's default context stays empty, for node:vm.
 constexpr size_t kMainContextIndex = 0;
 constexpr int kInternalFailureStatus = 7;
+constexpr int kTerminatedStatus = 1;
+
+thread_local Runtime* g_current = nullptr;
+
+void Constrain(v8::ResourceConstraints& constraints, const MemoryLimits& limits) {
+  if (limits.young_generation != 0) {
+    constraints.set_max_young_generation_size_in_bytes(limits.young_generation);
+  }
+  if (limits.old_generation != 0) {
+    constraints.set_max_old_generation_size_in_bytes(limits.old_generation);
+  }
+  if (limits.code_range != 0) constraints.set_code_range_size_in_bytes(limits.code_range);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): V8 only compares it.
+  constraints.set_stack_limit(reinterpret_cast<uint32_t*>(limits.stack_address));
+}
 
 v8::Isolate::CreateParams IsolateParameters() {
   v8::Isolate::CreateParams parameters;
@@ -89,7 +104,7 @@ Runtime::Runtime(ForSnapshot /*tag*/, Engine& engine, loop::Loop& loop, const Im
       image_(image),
       options_(std::move(options)),
       isolate_(v8::Isolate::Allocate()) {
-  engine_.Attach(this);
+  g_current = this;
   isolate_->SetData(kRuntimeSlot, this);
   natives_ = std::make_unique<bind::NativeRegistry>(isolate_);
 }
@@ -100,7 +115,9 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   snapshot_ = {.data = snapshot.data(), .raw_size = static_cast<int>(snapshot.size())};
   v8::Isolate::CreateParams parameters = IsolateParameters();
   parameters.snapshot_blob = &snapshot_;
+  Constrain(parameters.constraints, options_.limits);
   v8::Isolate::Initialize(isolate_, parameters);
+  if (options_.thread_id != 0) isolate_->AddNearHeapLimitCallback(NearHeapLimit, this);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
   isolate_->SetPromiseRejectCallback(TrackRejection);
   isolate_->SetCaptureStackTraceForUncaughtExceptions(options_.Find("--trace-uncaught") != nullptr);
@@ -132,8 +149,17 @@ Runtime::~Runtime() {
     isolate_->Exit();
   }
   isolate_->Dispose();
-  engine_.Attach(nullptr);
+  g_current = nullptr;
 }
+
+MemoryLimits Runtime::DefaultLimits() {
+  const v8::ResourceConstraints constraints = IsolateParameters().constraints;
+  return {.young_generation = constraints.max_young_generation_size_in_bytes(),
+          .old_generation = constraints.max_old_generation_size_in_bytes(),
+          .code_range = constraints.code_range_size_in_bytes()};
+}
+
+Runtime* Runtime::Current() { return g_current; }
 
 std::optional<std::string> Runtime::MakeSnapshot(Engine& engine, loop::Loop& loop,
                                                  const Image& image) {
@@ -214,6 +240,26 @@ void Runtime::Exit(int status) {
   if (in_js_) isolate_->TerminateExecution();
 }
 
+void Runtime::Terminate() {
+  terminated_ = true;
+  isolate_->TerminateExecution();
+}
+
+// Turns a termination into an exit, on the runtime's own thread.
+bool Runtime::GoesOn() {
+  if (terminated_) Exit(kTerminatedStatus);
+  return !exit_status_.has_value();
+}
+
+// The allocation that is under way must succeed, whatever its size, or V8 ends the process.
+size_t Runtime::NearHeapLimit(void* runtime, size_t limit, size_t /*initial_limit*/) {
+  constexpr size_t kLargestObject = size_t{1} << 30;
+  auto& self = *static_cast<Runtime*>(runtime);
+  self.out_of_memory_ = true;
+  self.Terminate();
+  return limit + kLargestObject;
+}
+
 void Runtime::RunTimers(double now_ms) {
   const v8::HandleScope scope(isolate_);
   v8::Local<v8::Value> now = v8::Number::New(isolate_, now_ms);
@@ -258,10 +304,10 @@ void Runtime::Call(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
 
 // False if the hook threw and the program goes on.
 bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
-  if (!can_call_js()) return true;
+  if (!GoesOn()) return true;
   loop_.NoteAwake();
   v8::TryCatch try_catch(isolate_);
-  if (Invoke(hook, arguments) || !can_call_js()) return true;
+  if (Invoke(hook, arguments) || !GoesOn()) return true;
   const v8::HandleScope scope(isolate_);
   const v8::Local<v8::Value> error = try_catch.Exception();
   const v8::Local<v8::Message> message = try_catch.Message();

@@ -1,6 +1,7 @@
 // One program's isolate, context and prelude, on a loop. It holds the only way from the loop into
 // JavaScript, which guarantees a checkpoint after each callback (S6) and a report for each uncaught
-// exception (S25). One thread only; the engine and the loop outlive it.
+// exception (S25). The engine and the loop outlive it. A process may hold several, each on a thread
+// of its own, and only that thread uses it unless marked otherwise.
 
 #ifndef GYRE_SRC_RUNTIME_RUNTIME_H_
 #define GYRE_SRC_RUNTIME_RUNTIME_H_
@@ -11,6 +12,7 @@
 #include <v8-snapshot.h>
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
@@ -41,11 +43,19 @@ class Runtime : private loop::Loop::Client {
   static std::optional<std::string> MakeSnapshot(Engine& engine, loop::Loop& loop,
                                                  const Image& image);
 
+  // What V8 allows on this machine, unless asked for other limits.
+  static MemoryLimits DefaultLimits();
+
   // Runs the program to its end and returns its exit status.
   int Run();
 
   // Ends the program: no more JavaScript runs.
   void Exit(int status);
+  // Interrupts the running JavaScript and forbids more. Any thread. The runtime exits with status 1
+  // when it next gets control, so the caller must also wake a loop that sleeps.
+  void Terminate();
+  // Whether it was terminated for filling its heap. Only a worker survives that.
+  bool out_of_memory() const { return out_of_memory_; }
   // Called by Exit() once observers have been told. It may end the process to skip teardown.
   void OnExit(absl::AnyInvocable<void(int)> handler) { on_exit_ = std::move(handler); }
 
@@ -54,7 +64,7 @@ class Runtime : private loop::Loop::Client {
              std::span<v8::Local<v8::Value>> arguments);
   // Runs a task of V8's own, then drains.
   void RunEngineTask(v8::Task& task);
-  bool can_call_js() const { return !exit_status_.has_value(); }
+  bool can_call_js() const { return !exit_status_.has_value() && !terminated_; }
 
   // Tells observers that `function` waits in a queue. Only worth calling when loop().observed().
   loop::CallbackId Announce(loop::CallbackInfo info, v8::Local<v8::Function> function);
@@ -66,6 +76,9 @@ class Runtime : private loop::Loop::Client {
   static Runtime& From(v8::Isolate* isolate) {
     return *static_cast<Runtime*>(isolate->GetData(kRuntimeSlot));
   }
+  // The calling thread's runtime, or null.
+  static Runtime* Current();
+  Engine& engine() const { return engine_; }
   v8::Isolate* isolate() const { return isolate_; }
   v8::Local<v8::Context> context() const { return context_.Get(isolate_); }
   loop::Loop& loop() const { return loop_; }
@@ -113,7 +126,9 @@ class Runtime : private loop::Loop::Client {
   bool TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments);
   bool Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments);
   void ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message);
+  bool GoesOn();
   void DrainEngineTasks();
+  static size_t NearHeapLimit(void* runtime, size_t limit, size_t initial_limit);
   static void TrackRejection(v8::PromiseRejectMessage message);
 
   Engine& engine_;
@@ -131,6 +146,8 @@ class Runtime : private loop::Loop::Client {
   bool in_js_ = false;
   int open_callbacks_ = 0;
   std::optional<int> exit_status_;
+  std::atomic<bool> terminated_ = false;
+  bool out_of_memory_ = false;
   absl::AnyInvocable<void(int)> on_exit_;
 };
 

@@ -1,18 +1,17 @@
-// process.env: an object whose string-named properties are the real environment.
+// process.env: an object whose string-named properties are the runtime's environment.
 
-#include <unistd.h>
 #include <v8-context.h>
 #include <v8-exception.h>
 #include <v8-function.h>
 #include <v8-template.h>
 
-#include <cstdlib>
 #include <ctime>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/runtime/runtime.h"
 
 namespace gyre {
 namespace {
@@ -29,10 +28,14 @@ std::optional<std::string> VariableName(v8::Isolate* /*isolate*/, uint32_t index
   return std::to_string(index);
 }
 
+Environment& EnvironmentOf(v8::Isolate* isolate) {
+  return *Runtime::From(isolate).options().environment;
+}
+
 template <typename Key>
-const char* Find(v8::Isolate* isolate, Key key) {
+std::optional<std::string> Find(v8::Isolate* isolate, Key key) {
   const std::optional<std::string> name = VariableName(isolate, key);
-  return name ? std::getenv(name->c_str()) : nullptr;
+  return name ? EnvironmentOf(isolate).Get(*name) : std::nullopt;
 }
 
 void NoteChange(v8::Isolate* isolate, std::string_view name) {
@@ -51,7 +54,7 @@ void Store(Local<v8::Value> key, Local<v8::Value> value, const PropertyCallbackI
   Local<v8::String> text;
   if (!key->ToString(context).ToLocal(&name) || !value->ToString(context).ToLocal(&text)) return;
   const std::string variable = bind::ToUtf8(isolate, name);
-  setenv(variable.c_str(), bind::ToUtf8(isolate, text).c_str(), 1);
+  EnvironmentOf(isolate).Set(variable, bind::ToUtf8(isolate, text));
   NoteChange(isolate, variable);
 }
 
@@ -65,8 +68,8 @@ void RefuseDescriptor(v8::Isolate* isolate, std::string_view message) {
 
 template <typename Key>
 Intercepted Get(Key key, const PropertyCallbackInfo<v8::Value>& info) {
-  const char* text = Find(info.GetIsolate(), key);
-  if (text == nullptr) return Intercepted::kNo;
+  const std::optional<std::string> text = Find(info.GetIsolate(), key);
+  if (!text) return Intercepted::kNo;
   info.GetReturnValue().Set(bind::ToValue(info.GetIsolate(), text).FromMaybe(Local<v8::Value>()));
   return Intercepted::kYes;
 }
@@ -79,7 +82,7 @@ Intercepted Set(Key key, Local<v8::Value> value, const PropertyCallbackInfo<void
 
 template <typename Key>
 Intercepted Query(Key key, const PropertyCallbackInfo<v8::Integer>& info) {
-  if (Find(info.GetIsolate(), key) == nullptr) return Intercepted::kNo;
+  if (!Find(info.GetIsolate(), key)) return Intercepted::kNo;
   info.GetReturnValue().Set(v8::None);
   return Intercepted::kYes;
 }
@@ -87,7 +90,7 @@ Intercepted Query(Key key, const PropertyCallbackInfo<v8::Integer>& info) {
 template <typename Key>
 Intercepted Delete(Key key, const PropertyCallbackInfo<v8::Boolean>& info) {
   if (const std::optional<std::string> name = VariableName(info.GetIsolate(), key)) {
-    unsetenv(name->c_str());
+    EnvironmentOf(info.GetIsolate()).Delete(*name);
     NoteChange(info.GetIsolate(), *name);
   }
   info.GetReturnValue().Set(true);
@@ -113,12 +116,7 @@ Intercepted Define(Key key, const v8::PropertyDescriptor& descriptor,
 }
 
 void Enumerate(const PropertyCallbackInfo<v8::Array>& info) {
-  std::vector<std::string_view> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view pair = *entry;
-    const size_t equals = pair.find('=');
-    if (equals != std::string_view::npos) names.push_back(pair.substr(0, equals));
-  }
+  const std::vector<std::string> names = EnvironmentOf(info.GetIsolate()).Names();
   Local<v8::Value> array;
   if (bind::ToValue(info.GetIsolate(), names).ToLocal(&array)) {
     info.GetReturnValue().Set(array.As<v8::Array>());
