@@ -1,0 +1,3 @@
+interface Bindings {
+  pool: { finishWrites(): void };
+}
