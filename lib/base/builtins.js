@@ -12,7 +12,7 @@ const lastIndexOf = call.bind(String.prototype.lastIndexOf);
 /** @type {(text: string, prefix: string) => boolean} */
 const startsWith = call.bind(String.prototype.startsWith);
 
-/** @typedef {{ exports: any }} Script */
+/** @typedef {{ exports: any, path?: string }} Script */
 
 /** @type {Record<string, any>} */
 const bindings = { __proto__: null };
@@ -56,7 +56,7 @@ function load(path) {
   const required = /** @type {any} */ ({ __proto__: null });
   /** @param {string} specifier */
   const require = (specifier) => (required[specifier] ??= load(resolve(specifier, path))).exports;
-  const script = scripts[path] = { exports: {} };
+  const script = scripts[path] = { exports: {}, path };
   try {
     const args = spliceIntoPinned(0, 0, script.exports, require, script, process, cachedBinding);
     apply(body, undefined, args);
@@ -76,6 +76,11 @@ function loadPublic(name) {
   return load(`node/${name}.js`).exports;
 }
 
-module.exports = { publicModules, loadPublic };
+/** @param {string} path A script's `module.path`. */
+function loadScript(path) {
+  return load(path).exports;
+}
+
+module.exports = { publicModules, loadPublic, loadScript };
 scripts['base/builtins.js'] = module;
 /** @type {any} */ (module).hooks = load('boot/main.js').exports;

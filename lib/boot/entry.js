@@ -8,6 +8,7 @@ const { handleDynamicImports } = require('../loader/modules/referrers.js');
 const { option, optionList } = require('../base/options.js');
 const { resolve } = require('../base/path/posix.js');
 const { isTerminal } = require('../base/stdio-write.js');
+const { thread } = require('../base/thread.js');
 
 const EXPLORING_FLAGS = [
   '--virtual-time', '--seed', '--replay', '--explore', '--explore-report', '--schedule-out',
@@ -30,6 +31,11 @@ function runEntry() {
   }
 
   if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
+
+  if (thread.id !== 0) {
+    require('./worker.js').runWorker();
+    return;
+  }
 
   if (option('--test')) {
     require('../tools/test/main.js').main();

@@ -135,8 +135,19 @@ function runInline(text, name) {
 }
 
 /** @param {string} source */
-function runEval(source) {
+function exposeSource(source) {
   Object.defineProperty(process, '_eval', { value: source, enumerable: true, configurable: true });
+}
+
+/** @param {string} source */
+function runWorkerSource(source) {
+  exposeSource(source);
+  runInline(source, '[worker eval]');
+}
+
+/** @param {string} source */
+function runEval(source) {
+  exposeSource(source);
   exposeBuiltins(globalThis);
   runInline(source, '[eval]');
 }
@@ -182,4 +193,4 @@ function runRepl(code) {
   });
 }
 
-module.exports = { runEval, runStdin, runRepl, checkFile };
+module.exports = { runEval, runWorkerSource, runStdin, runRepl, checkFile };

@@ -10,10 +10,12 @@ const { nextTick } = require('../prelude/ticks.js');
 const { EventEmitter } = require('../core/events/emitter.js');
 const { defineLazyExports } = require('../base/lazy.js');
 const { option, readCommandLine } = require('../base/options.js');
+const { thread } = require('../base/thread.js');
 const { chdir, cwd } = require('../loader/process/directory.js');
 const { hrtime } = require('../loader/process/hrtime.js');
 
 const native = binding('process');
+const workers = binding('workers');
 
 /** @type {[load: () => any, names: string[]][]} */
 const LAZY_PROPERTIES = [
@@ -112,6 +114,7 @@ function onWarning(warning) {
 
 /** Adds what differs from one run to the next. */
 function startProcess() {
+  thread.id = workers.ownId();
   const { argv0, execArgv, args } = readCommandLine();
   const execPath = native.execPath();
   const env = binding('environment').create(() => {
@@ -127,7 +130,7 @@ function startProcess() {
   }
   if (option('--title')) process.title = option('--title');
   if (!option('--no-warnings') && env.NODE_NO_WARNINGS !== '1') process.on('warning', onWarning);
-  if (env.NODE_CHANNEL_FD) require('../io/child/channel.js').connectToParent();
+  if (env.NODE_CHANNEL_FD && thread.id === 0) require('../io/child/channel.js').connectToParent();
 }
 
 module.exports = { startProcess };

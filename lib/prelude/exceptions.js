@@ -9,7 +9,8 @@ const { reporters } = require('./reporters.js');
 const { describeValue, printError } = binding('engine');
 
 const BROKEN_HANDLER_STATUS = 6;
-const HANDLER_THREW_STATUS = 7;
+/** A worker has a status of its own for it. */
+const fatalStatus = { handlerThrew: 7 };
 
 /** Callbacks that take an exception before, and instead of, the 'uncaughtException' listeners. */
 const capture = {
@@ -85,9 +86,9 @@ function reportUncaught(error, origin = 'uncaughtException', location) {
   try {
     if (process._fatalException(error, origin === 'unhandledRejection')) return;
   } catch (second) {
-    die(second, HANDLER_THREW_STATUS, second === error ? location : undefined);
+    die(second, fatalStatus.handlerThrew, second === error ? location : undefined);
   }
   die(error, process.exitCode ?? 1, location);
 }
 
-module.exports = { capture, fatalException, reportUncaught };
+module.exports = { capture, fatalException, fatalStatus, reportUncaught };

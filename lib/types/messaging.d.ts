@@ -1,3 +1,7 @@
+/** A channel's end or a descriptor, on its way. Sending or opening it leaves it empty. */
+type Parcel = { readonly brand: unique symbol };
+type Primitive = string | number | boolean | null | undefined;
+
 interface Bindings {
   clone: {
     /** An object with one of `hostKeys` becomes an attachment. `refuse` must throw. */
@@ -5,14 +9,28 @@ interface Bindings {
       value: unknown, transferred: ArrayBuffer[], hostKeys: symbol[],
       refuse: (message: string) => never,
     ): [bytes: ArrayBuffer, attachments: object[]];
-    unpack(bytes: ArrayBuffer, transferred: ArrayBuffer[], attachments: object[]): any;
+    /** The copy is made in the context that made `realm`. */
+    unpack(
+      bytes: ArrayBuffer, transferred: ArrayBuffer[], attachments: object[], realm?: object,
+    ): any;
     isDetachable(buffer: ArrayBuffer): boolean;
   };
+  /** Messages are cargo: see src/modules/threads/cargo.h. */
   ports: {
-    /** `deliver` runs in poll, once for each message of the backlog. */
-    open(deliver: () => void): object;
-    setBacklog(port: object, count: number): void;
+    newPair(): [Parcel, Parcel];
+    /** A new end of the process's channel of that name. */
+    join(name: string): Parcel;
+    /** `deliver` runs in poll, for each message once the port is started, and for the end. */
+    open(endpoint: Parcel, deliver: (message: any, ended: boolean) => void): object;
+    /** These two say whether anyone was there to get it. */
+    post(port: object | null, message: unknown): boolean;
+    postLast(endpoint: Parcel, message: unknown): boolean;
+    /** The next message, or whether the channel has ended. */
+    take(port: object): [message: any] | boolean;
+    setStarted(port: object, started: boolean): void;
     setRef(port: object, ref: boolean): void;
+    arePeers(port: object, other: object): boolean;
+    detach(port: object): Parcel;
     close(port: object, onClosed: () => void): void;
   };
   /** A read past the end gives undefined. */

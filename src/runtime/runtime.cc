@@ -36,8 +36,6 @@ void Constrain(v8::ResourceConstraints& constraints, const MemoryLimits& limits)
     constraints.set_max_old_generation_size_in_bytes(limits.old_generation);
   }
   if (limits.code_range != 0) constraints.set_code_range_size_in_bytes(limits.code_range);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): V8 only compares it.
-  constraints.set_stack_limit(reinterpret_cast<uint32_t*>(limits.stack_address));
 }
 
 v8::Isolate::CreateParams IsolateParameters() {
@@ -122,6 +120,7 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   isolate_->SetPromiseRejectCallback(TrackRejection);
   isolate_->SetCaptureStackTraceForUncaughtExceptions(options_.Find("--trace-uncaught") != nullptr);
   isolate_->Enter();
+  if (options_.limits.stack_address != 0) isolate_->SetStackLimit(options_.limits.stack_address);
   State<Milestones>().isolate_made = loop_.world().MonotonicNs();
 
   const v8::HandleScope scope(isolate_);

@@ -2,7 +2,7 @@
 
 const { isAnyArrayBuffer } = require('../../base/types.js');
 const { invalidArgValue, invalidState, invalidThis, missingArgs } = require('../../base/errors.js');
-const { kClone } = require('../web/clone-keys.js');
+const { Recipe, kClone } = require('../web/clone-keys.js');
 const { conversionError, exposeInterface, printAs, toSequence } = require('../web/interfaces.js');
 const { utf8 } = require('./encodings.js');
 const { bytesOf } = require('./memory.js');
@@ -192,7 +192,7 @@ class Blob {
     if (this.#parts.some((part) => part instanceof LazyPart)) {
       throw invalidState('File-backed Blobs are not cloneable', TypeError);
     }
-    return new Blob([this], { type: this.#type });
+    return new Recipe(module, reviveBlob, { parts: this.#parts.map(compact), type: this.#type });
   }
 }
 
@@ -234,7 +234,9 @@ class File extends Blob {
   }
 
   [kClone]() {
-    return new File([this], this.#name, { type: this.type, lastModified: this.#lastModified });
+    const { data } = super[kClone]();
+    const details = { name: this.#name, lastModified: this.#lastModified };
+    return new Recipe(module, reviveBlob, Object.assign(details, data));
   }
 }
 
@@ -243,4 +245,14 @@ exposeInterface(File);
 printAs(Blob, ({ size, type }) => ({ size, type }));
 printAs(File, ({ size, type, name, lastModified }) => ({ size, type, name, lastModified }));
 
-module.exports = { Blob, File, createLazyBlob, isBlob };
+/** @param {any} part A slice would otherwise take all of its buffer along. */
+function compact(part) {
+  return part.length === part.buffer.byteLength ? part : new Uint8Array(part);
+}
+
+/** @param {{ parts: Uint8Array[], name?: string } & BlobOptions} data */
+function reviveBlob({ parts, name, ...options }) {
+  return name === undefined ? new Blob(parts, options) : new File(parts, name, options);
+}
+
+module.exports = { Blob, File, createLazyBlob, isBlob, reviveBlob };

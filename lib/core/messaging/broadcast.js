@@ -4,14 +4,11 @@ const { invalidThis, missingArgs } = require('../../base/errors.js');
 const { DOMException } = require('../web/dom-exception.js');
 const { EventTarget, defineEventHandler } = require('../web/event-target.js');
 const { exposeInterface, printAs } = require('../web/interfaces.js');
-const { structuredClone } = require('../web/structured-clone.js');
-const { Endpoint, Inbox, kInbox } = require('./inbox.js');
+const { packValue, unpackValue } = require('../web/structured-clone.js');
+const { Inbox, kInbox } = require('./inbox.js');
 const { deliveryEvent } = require('./message-event.js');
 
 const kName = Symbol('name');
-
-/** @type {Map<string, Set<InstanceType<typeof Inbox>>>} The open channels, by name. */
-const groups = new Map();
 
 /**
  * @param {any} channel
@@ -22,18 +19,29 @@ function checked(channel) {
   return channel;
 }
 
+/** @param {any} packed */
+function eventFor(packed) {
+  try {
+    return deliveryEvent('message', unpackValue(packed), []);
+  } catch (error) {
+    return deliveryEvent('messageerror', error, []);
+  }
+}
+
 class BroadcastChannel extends EventTarget {
   /** @param {string} name */
   constructor(name) {
     if (arguments.length === 0) throw missingArgs('name');
     super();
     this[kName] = `${name}`;
-    const inbox = this[kInbox] = new Inbox(new Endpoint(), ({ data }) => {
-      if (inbox.state === 'open') this.dispatchEvent(deliveryEvent(data, []));
+    // As JSON, a name with a lone surrogate survives the way to UTF-8.
+    const endpoint = binding('ports').join(`broadcast ${JSON.stringify(this[kName])}`);
+    const inbox = this[kInbox] = new Inbox(endpoint, (packed) => {
+      if (inbox.state === 'open') this.dispatchEvent(eventFor(packed));
     });
+    inbox.announce(this);
     inbox.setRef(true);
     inbox.setStarted(true);
-    groups.set(this[kName], (groups.get(this[kName]) ?? new Set()).add(inbox));
   }
 
   get name() {
@@ -42,9 +50,6 @@ class BroadcastChannel extends EventTarget {
 
   close() {
     checked(this)[kInbox].close();
-    const group = groups.get(this[kName]);
-    group?.delete(this[kInbox]);
-    if (group?.size === 0) groups.delete(this[kName]);
   }
 
   /** @param {unknown} message */
@@ -54,11 +59,7 @@ class BroadcastChannel extends EventTarget {
     if (own.state !== 'open') {
       throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
     }
-    // The sender's getters run once, and fail even if nobody listens.
-    const data = structuredClone(message);
-    for (const inbox of groups.get(this[kName]) ?? []) {
-      if (inbox !== own) inbox.endpoint.put({ data: structuredClone(data), moved: [] });
-    }
+    own.post(packValue(message));
   }
 
   ref() {

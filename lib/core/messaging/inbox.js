@@ -1,93 +1,62 @@
 'use strict';
 
-// The receiving end of a port or a broadcast channel: its messages, and the handle through which
-// the loop delivers them (S41).
+// One end of a channel, opened on this thread's loop, which delivers its messages (S41). They are
+// cargo: see src/modules/threads/cargo.h.
+
+const { HandleResource } = require('../async/handle-resource.js');
 
 const ports = binding('ports');
 
 /** The key under which a port or a broadcast channel keeps its inbox. */
 const kInbox = Symbol('inbox');
 
-/** @typedef {{ data: unknown, moved: object[] }} Message */
-/** @typedef {{ message: Message, next: Link | null }} Link */
-
-/** What outlasts a port when it is transferred: the waiting messages and the peer. */
-class Endpoint {
-  /** @type {Link | null} */
-  #first = null;
-  /** @type {Link | null} */
-  #last = null;
-  size = 0;
-  /** Whether the peer has gone, so that nothing follows the waiting messages. */
-  ended = false;
-  /** @type {Endpoint | null} */
-  peer = null;
-  /** @type {Inbox | null} */
-  inbox = null;
-
-  /** @param {Message} message */
-  put(message) {
-    /** @type {Link} */
-    const link = { message, next: null };
-    if (this.#last === null) this.#first = link;
-    else this.#last.next = link;
-    this.#last = link;
-    this.size++;
-    this.inbox?.reportBacklog();
-  }
-
-  take() {
-    const link = this.#first;
-    if (link === null) return undefined;
-    this.#first = link.next;
-    if (link.next === null) this.#last = null;
-    this.size--;
-    return link.message;
-  }
-
-  disconnect() {
-    const { peer } = this;
-    if (peer === null) return;
-    this.peer = peer.peer = null;
-    peer.ended = true;
-    peer.inbox?.reportBacklog();
-  }
-}
-
 class Inbox {
   #handle;
   #onMessage;
   #onClosed;
-  #started = false;
+  /** @type {InstanceType<typeof HandleResource> | null} */
+  #resource = null;
   refed = false;
   /** @type {'open' | 'closing' | 'closed'} */
   state = 'open';
 
   /**
-   * @param {Endpoint} endpoint
-   * @param {(message: Message) => void} onMessage
+   * @param {Parcel} endpoint
+   * @param {(message: any) => void} onMessage
    * @param {() => void} [onClosed]
    */
   constructor(endpoint, onMessage, onClosed) {
-    this.endpoint = endpoint;
     this.#onMessage = onMessage;
     this.#onClosed = onClosed;
-    const deliverMessage = () => this.#deliver();
-    this.#handle = ports.open(deliverMessage);
-    endpoint.inbox = this;
-    this.reportBacklog();
+    const deliverMessage = (/** @type {unknown} */ message, /** @type {boolean} */ ended) => {
+      if (ended) this.close();
+      else if (this.#resource === null) this.#onMessage(message);
+      else this.#resource.run(() => this.#onMessage(message));
+    };
+    this.#handle = ports.open(endpoint, deliverMessage);
   }
 
-  /** The end of the channel counts as one more message, which even a stopped inbox takes. */
-  reportBacklog() {
-    const { ended, size } = this.endpoint;
-    ports.setBacklog(this.#handle, this.#started || size === 0 ? size + Number(ended) : 0);
+  /** @param {object} owner What async hooks are shown. */
+  announce(owner) {
+    this.#resource = HandleResource.ifWatched(owner, 'MESSAGEPORT');
+  }
+
+  /**
+   * @param {unknown} message
+   * @returns {boolean} Whether anyone was there to get it.
+   */
+  post(message) {
+    return ports.post(this.state === 'open' ? this.#handle : null, message);
+  }
+
+  /** @param {Inbox} other */
+  isPeerOf(other) {
+    return ports.arePeers(this.#handle, other.#handle);
   }
 
   /** @param {boolean} started */
   setStarted(started) {
-    this.#started = started;
-    this.reportBacklog();
+    ports.setStarted(this.#handle, started);
   }
 
   /** @param {boolean} refed */
@@ -97,42 +66,53 @@ class Inbox {
     ports.setRef(this.#handle, refed);
   }
 
-  /** Takes the next message at once, started or not. */
+  /**
+   * Takes the next message at once, started or not.
+   * @returns {[message: any] | undefined}
+   */
   receive() {
-    const message = this.endpoint.take();
-    if (message === undefined && this.endpoint.ended) this.close();
-    this.reportBacklog();
-    return message;
+    const taken = ports.take(this.#handle);
+    if (taken === true) this.close();
+    return typeof taken === 'boolean' ? undefined : taken;
+  }
+
+  /** Delivers at once all that waits. */
+  drain() {
+    for (let taken = this.receive(); taken !== undefined; taken = this.receive()) {
+      this.#onMessage(taken[0]);
+    }
   }
 
   /** Closes the inbox but not its endpoint, which another inbox may take over. */
   detach() {
-    const { endpoint } = this;
-    this.endpoint = new Endpoint();
-    this.reportBacklog();
+    const endpoint = ports.detach(this.#handle);
     this.close();
     return endpoint;
   }
 
-  /** The peer hears of it only once the close phase has served this end. */
   close() {
     if (this.state !== 'open') return;
     this.state = 'closing';
     const finishClose = () => {
       this.state = 'closed';
       this.refed = false;
-      this.endpoint.disconnect();
-      this.endpoint = new Endpoint();
       this.#onClosed?.();
+      this.#resource?.destroy();
     };
     ports.close(this.#handle, finishClose);
   }
-
-  #deliver() {
-    const message = this.endpoint.take();
-    if (message === undefined) this.close();
-    else this.#onMessage(message);
-  }
 }
 
-module.exports = { Endpoint, Inbox, kInbox };
+/**
+ * An inbox for the library's own messages, which flow at once and keep nothing alive.
+ * @param {Parcel} endpoint
+ * @param {(message: any) => void} onMessage
+ * @param {() => void} [onClosed]
+ */
+function listen(endpoint, onMessage, onClosed) {
+  const inbox = new Inbox(endpoint, onMessage, onClosed);
+  inbox.setStarted(true);
+  return inbox;
+}
+
+module.exports = { Inbox, kInbox, listen };

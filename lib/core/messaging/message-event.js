@@ -48,15 +48,15 @@ function toFields({ data = null, origin = '', lastEventId = '', source = null, p
   };
 }
 
-/** @type {(data: unknown, ports: object[]) => MessageEvent} An event for a delivered message. */
+/** @type {(type: string, data: unknown, ports: object[]) => MessageEvent} For a delivery. */
 let deliveryEvent;
 
 class MessageEvent extends Event {
   #fields;
 
   static {
-    deliveryEvent = (data, ports) => {
-      const event = new MessageEvent('message', { ports });
+    deliveryEvent = (type, data, ports) => {
+      const event = new MessageEvent(type, { ports });
       // Unlike the constructor, keeps an undefined message as it is.
       event.#fields.data = data;
       return event;

@@ -1,17 +1,17 @@
 'use strict';
 
-// Both ends of a channel are on one thread, so a message is cloned whole as it is posted.
-
 const { codedError, invalidThis } = require('../../base/errors.js');
-const { kTransfer, kTransferObstacle } = require('../web/clone-keys.js');
+const { Recipe, kTransfer, kTransferObstacle } = require('../web/clone-keys.js');
 const {
   Event, defineEventHandler, dispatch, kListenersChanged,
 } = require('../web/event-target.js');
-const { conversionError, printAs } = require('../web/interfaces.js');
-const { cloneWithTransfer, refuse } = require('../web/structured-clone.js');
-const { Endpoint, Inbox, kInbox } = require('./inbox.js');
+const { conversionError } = require('../web/interfaces.js');
+const { packValue, refuse, unpackValue } = require('../web/structured-clone.js');
+const { Inbox, kInbox } = require('./inbox.js');
 const { deliveryEvent } = require('./message-event.js');
 const { NodeEventTarget, kCreateEvent } = require('./node-event-target.js');
+
+const ports = binding('ports');
 
 const kListening = Symbol('listening');
 
@@ -25,9 +25,15 @@ function inboxOf(port) {
   return inbox;
 }
 
-/** @param {any} value */
-function isIterable(value) {
-  return Object(value) === value && typeof value[Symbol.iterator] === 'function';
+/**
+ * @param {any} value
+ * @returns {any[] | undefined} Undefined unless it has an iterator that works.
+ */
+function itemsOf(value) {
+  if (Object(value) !== value || typeof value[Symbol.iterator] !== 'function') return undefined;
+  const iterator = value[Symbol.iterator]();
+  if (typeof iterator?.next !== 'function') return undefined;
+  return [...{ [Symbol.iterator]: () => iterator }];
 }
 
 /** @param {any} listOrOptions */
@@ -36,25 +42,45 @@ function toTransferList(listOrOptions) {
   if (Object(listOrOptions) !== listOrOptions) {
     throw conversionError('Optional transferList argument must be an iterable');
   }
-  if (isIterable(listOrOptions)) return [...listOrOptions];
+  const list = itemsOf(listOrOptions);
+  if (list !== undefined) return list;
   const { transfer = [] } = listOrOptions;
-  if (isIterable(transfer)) return [...transfer];
+  const listed = itemsOf(transfer);
+  if (listed !== undefined) return listed;
   throw conversionError('Optional options.transfer argument must be an iterable');
 }
 
-class MessagePort extends NodeEventTarget {
-  /** @param {InstanceType<typeof Endpoint>} [endpoint] */
-  constructor(endpoint = undefined) {
-    if (!(endpoint instanceof Endpoint)) {
-      throw codedError(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', 'Constructor cannot be called');
-    }
+/**
+ * @param {InstanceType<typeof NodeEventTarget>} port
+ * @param {any} packed
+ */
+function deliver(port, packed) {
+  /** @type {object[]} */
+  const arrivals = [];
+  let data;
+  try {
+    data = unpackValue(packed, arrivals);
+  } catch (error) {
+    port.emit('messageerror', error);
+    return;
+  }
+  dispatch(port, 'message', data,
+    () => deliveryEvent('message', data, arrivals.filter((item) => item instanceof Port)));
+}
+
+/** The constructor that programs see. */
+function MessagePort() {
+  throw codedError(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', 'Constructor cannot be called');
+}
+
+class Port extends NodeEventTarget {
+  /** @param {Parcel} endpoint */
+  constructor(endpoint) {
     super();
     this[kListening] = false;
     this[kInbox] = new Inbox(
-      endpoint,
-      ({ data, moved }) => dispatch(this, 'message', data,
-        () => deliveryEvent(data, moved.filter((item) => item instanceof MessagePort))),
-      () => this.dispatchEvent(new Event('close')));
+      endpoint, (packed) => deliver(this, packed), () => this.dispatchEvent(new Event('close')));
+    this[kInbox].announce(this);
   }
 
   /**
@@ -69,18 +95,17 @@ class MessagePort extends NodeEventTarget {
     }
     const transferList = toTransferList(transfer);
     if (transferList.includes(this)) refuse('Transfer list contains source port');
-    const message = cloneWithTransfer(value, transferList);
-    const { peer } = inbox.endpoint;
-    if (inbox.state !== 'open') return undefined;
-    const lost = message.moved.find((/** @type {any} */ item) => item[kInbox]?.endpoint === peer);
-    if (lost === undefined) {
-      peer?.put(message);
-    } else {
+    const losesChannel = transferList.some((item) => item?.[kInbox]?.isPeerOf(inbox));
+    const packed = packValue(value, transferList);
+    if (losesChannel) {
+      ports.post(null, packed);
       process.emitWarning(
         'The target port was posted to itself, and the communication channel was lost');
-      inboxOf(lost).close();
+      return true;
     }
-    return peer !== null;
+    const isOpen = inbox.state === 'open';
+    const hadPeer = inbox.post(packed);
+    return isOpen ? hadPeer : undefined;
   }
 
   start() {
@@ -101,7 +126,7 @@ class MessagePort extends NodeEventTarget {
 
   /** @param {() => void} [callback] */
   close(callback) {
-    if (typeof callback === 'function') this.once('close', callback);
+    if (typeof callback === 'function') this.once?.('close', callback);
     inboxOf(this).close();
   }
 
@@ -122,7 +147,8 @@ class MessagePort extends NodeEventTarget {
    * @param {unknown} value
    */
   [kCreateEvent](type, value) {
-    return type === 'message' ? deliveryEvent(value, []) : undefined;
+    const isDelivery = type === 'message' || type === 'messageerror';
+    return isDelivery ? deliveryEvent(type, value, []) : undefined;
   }
 
   [kTransferObstacle]() {
@@ -131,18 +157,46 @@ class MessagePort extends NodeEventTarget {
   }
 
   [kTransfer]() {
-    return new MessagePort(this[kInbox].detach());
+    return new Recipe(module, revivePort, undefined, { parcel: this[kInbox].detach() });
+  }
+
+  /**
+   * @param {number} depth
+   * @param {{ depth?: number | null }} options
+   * @param {Function} inspect
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    if (depth < 0) return '[MessagePort]';
+    const { state, refed } = inboxOf(this);
+    return `MessagePort [EventTarget] ${inspect({ active: state !== 'closed', refed }, options)}`;
   }
 }
 
-class MessageChannel {
-  constructor() {
-    const [first, second] = [new Endpoint(), new Endpoint()];
-    first.peer = second;
-    second.peer = first;
-    this.port1 = new MessagePort(first);
-    this.port2 = new MessagePort(second);
+MessagePort.prototype = Object.assign(Port.prototype, { constructor: MessagePort });
+Object.setPrototypeOf(MessagePort, NodeEventTarget);
+
+/**
+ * @param {undefined} _
+ * @param {Parcel} endpoint
+ */
+function revivePort(_, endpoint) {
+  return new Port(endpoint);
+}
+
+/** @param {unknown[]} recipe A part of a packed message. */
+function describesPort([, reviver]) {
+  return reviver === revivePort.name;
+}
+
+/** @this {{ port1: Port, port2: Port }} */
+function MessageChannel() {
+  if (new.target === undefined) {
+    const message = 'Class constructor MessageChannel cannot be invoked without `new`';
+    throw codedError(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', message);
   }
+  const [first, second] = ports.newPair();
+  this.port1 = new Port(first);
+  this.port2 = new Port(second);
 }
 
 /** @param {any} port A port or a broadcast channel. */
@@ -150,13 +204,11 @@ function receiveMessageOnPort(port) {
   if (port?.[kInbox] === undefined) {
     throw conversionError('The "port" argument must be a MessagePort instance');
   }
-  const message = inboxOf(port).receive();
-  return message && { message: message.data };
+  const taken = inboxOf(port).receive();
+  return taken && { message: unpackValue(taken[0]) };
 }
 
 defineEventHandler(MessagePort.prototype, 'message');
 defineEventHandler(MessagePort.prototype, 'messageerror');
-printAs(MessagePort, (port) => (
-  { active: inboxOf(port).state !== 'closed', refed: inboxOf(port).refed }));
 
-module.exports = { MessageChannel, MessagePort, receiveMessageOnPort };
+module.exports = { MessageChannel, MessagePort, describesPort, receiveMessageOnPort, revivePort };

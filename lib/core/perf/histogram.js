@@ -8,7 +8,8 @@ const {
 } = require('../../base/errors.js');
 const { validateArray, validateInteger, validateNumber, validateObject } =
   require('../../base/validate.js');
-const { kClone } = require('../web/clone-keys.js');
+const { Recipe, kClone } = require('../web/clone-keys.js');
+const { stateFor, ticketFor } = require('../web/shared-state.js');
 
 const { monotonicNs } = binding('scheduler');
 const { MAX_SAFE_INTEGER } = Number;
@@ -26,6 +27,7 @@ class Samples {
 
   constructor(lowest = 1, highest = MAX_SAFE_INTEGER, figures = 3) {
     this.highest = highest;
+    this.shape = [lowest, highest, figures];
     this.hdr = new HdrHistogram(lowest, highest, figures);
   }
 
@@ -177,7 +179,12 @@ class Histogram {
   }
 
   [kClone]() {
-    return new Histogram(this[kSamples]);
+    const samples = this[kSamples];
+    const { shape, exceeds } = samples;
+    return new Recipe(module, reviveHistogram, {
+      ticket: ticketFor(samples), shape, exceeds, buckets: [...samples.buckets()],
+      isRecordable: this instanceof RecordableHistogram,
+    });
   }
 
   /**
@@ -257,10 +264,6 @@ class RecordableHistogram extends Histogram {
       if (left > 0) hdr.recordValueWithCount(value, left);
     }
   }
-
-  [kClone]() {
-    return new RecordableHistogram(this[kSamples]);
-  }
 }
 
 /** @param {{ lowest?: number | bigint, highest?: number | bigint, figures?: number }} [options] */
@@ -276,4 +279,14 @@ function createHistogram(options = {}) {
   return new RecordableHistogram(new Samples(low, Math.min(high, MAX_SAFE_INTEGER), figures));
 }
 
-module.exports = { Histogram, RecordableHistogram, Samples, createHistogram };
+/** @param {Record<string, any>} data */
+function reviveHistogram({ ticket, shape, exceeds, buckets, isRecordable }) {
+  let samples = stateFor(ticket);
+  if (samples === undefined) {
+    samples = Object.assign(new Samples(...shape), { exceeds });
+    for (const [value, count] of buckets) samples.hdr.recordValueWithCount(value, count);
+  }
+  return isRecordable ? new RecordableHistogram(samples) : new Histogram(samples);
+}
+
+module.exports = { Histogram, RecordableHistogram, Samples, createHistogram, reviveHistogram };

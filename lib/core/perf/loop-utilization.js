@@ -11,7 +11,15 @@ const { idleAndActive } = binding('loopState');
  * @param {Times} [earlier]
  */
 function eventLoopUtilization(later, earlier) {
-  const [idleNs, activeNs] = idleAndActive();
+  return utilizationOf(idleAndActive(), later, earlier);
+}
+
+/**
+ * @param {number[]} times A loop's totals so far.
+ * @param {Times} [later]
+ * @param {Times} [earlier]
+ */
+function utilizationOf([idleNs, activeNs], later, earlier) {
   if (idleNs + activeNs === 0) return { idle: 0, active: 0, utilization: 0 };
   const now = { idle: idleNs / 1e6, active: activeNs / 1e6 };
   const [to, from] = earlier ? [later, earlier] : [now, later || { idle: 0, active: 0 }];
@@ -20,4 +28,4 @@ function eventLoopUtilization(later, earlier) {
   return { idle, active, utilization: active / (idle + active) };
 }
 
-module.exports = { eventLoopUtilization };
+module.exports = { eventLoopUtilization, utilizationOf };

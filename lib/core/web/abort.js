@@ -3,12 +3,11 @@
 // A signal that something else can abort (a timer, or the sources of `AbortSignal.any`) is held
 // weakly by it, except while the signal is observed: then dropping it would lose an event.
 
-const { setImmediate } = require('../../prelude/immediates.js');
 const { clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { illegalConstructor, invalidArgType, invalidThis } = require('../../base/errors.js');
 const { kMaxListeners, kRegistrations, kUnstoppable } = require('../events/target-keys.js');
 const { validateAbortSignal, validateUint32 } = require('../../base/validate.js');
-const { kTransfer } = require('./clone-keys.js');
+const { Recipe, kTransfer } = require('./clone-keys.js');
 const { DOMException } = require('./dom-exception.js');
 const { EventTarget, defineEventHandler, kListenersChanged } = require('./event-target.js');
 const { trustedEvent } = require('./event.js');
@@ -186,17 +185,30 @@ class AbortController {
 }
 
 /**
- * The copy of a transferred signal hears of an abort in a later turn, as over a port.
+ * The copy of a transferred signal hears of an abort over a channel.
  * @this {AbortSignal}
  */
 function transferSignal() {
-  const { structuredClone } = require('./structured-clone.js');
-  if (this.aborted) return AbortSignal.abort(structuredClone(this.reason));
-  const copy = new AbortSignal(CONSTRUCTING);
+  if (this.aborted) return new Recipe(module, reviveSignal, this.reason);
+  const ports = binding('ports');
+  const [own, parcel] = ports.newPair();
   this.addEventListener('abort', () => {
-    setImmediate(abortSignal, copy, structuredClone(this.reason));
+    ports.postLast(own, require('./structured-clone.js').packValue(this.reason));
   }, { once: true, [kUnstoppable]: true });
-  return copy;
+  return new Recipe(module, reviveSignal, undefined, { parcel });
+}
+
+/**
+ * @param {unknown} reason
+ * @param {Parcel} [endpoint] Absent if the signal had been aborted.
+ */
+function reviveSignal(reason, endpoint) {
+  if (endpoint === undefined) return AbortSignal.abort(reason);
+  const signal = new AbortSignal(CONSTRUCTING);
+  require('../messaging/inbox.js').listen(endpoint, (packed) => {
+    abortSignal(signal, require('./structured-clone.js').unpackValue(packed));
+  });
+  return transferableAbortSignal(signal);
 }
 
 /** @param {any} signal */
@@ -246,4 +258,5 @@ printAs(AbortController, ({ signal }) => ({ signal }));
 
 module.exports = {
   AbortController, AbortSignal, aborted, transferableAbortController, transferableAbortSignal,
+  reviveSignal,
 };

@@ -1,14 +1,30 @@
 'use strict';
 
-// How a class takes part in structured cloning. gyre has one thread, so a copy is made directly
-// and needs no wire format.
+// How a class takes part in structured cloning.
 
-/** A method that returns a copy of its object. `null` in its place forbids cloning. */
+/** A method that returns a Recipe for a copy of its object. `null` in its place forbids cloning. */
 const kClone = Symbol.for('gyre.clone');
-/** A method that detaches its object and returns the one that takes over. */
+/** A method that detaches its object and returns a Recipe for the one that takes over. */
 const kTransfer = Symbol.for('gyre.transfer');
 /** An optional method that says why its object cannot be transferred now, if it cannot. */
 const kTransferObstacle = Symbol('transferObstacle');
+
+/** How to make an object again, on whichever thread its message reaches. */
+class Recipe {
+  /**
+   * @param {any} owner The `module` of the script that exports `revive` under its name.
+   * @param {(data: any, parcel: Parcel) => object} revive
+   * @param {unknown} data Cloned in its turn.
+   * @param {{ transfer?: object[], parcel?: Parcel }} [moved] What goes along with the data.
+   */
+  constructor(owner, revive, data, { transfer = [], parcel = undefined } = {}) {
+    this.script = owner.path;
+    this.reviver = revive.name;
+    this.data = data;
+    this.transfer = transfer;
+    this.parcel = parcel;
+  }
+}
 
 /** @type {WeakSet<object>} */
 const untransferable = new WeakSet();
@@ -30,6 +46,6 @@ function markAsUncloneable(value) {
 }
 
 module.exports = {
-  isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle, markAsUncloneable,
+  Recipe, isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle, markAsUncloneable,
   markAsUntransferable,
 };

@@ -1,7 +1,7 @@
 'use strict';
 
 const { invalidThis } = require('../../base/errors.js');
-const { kClone } = require('./clone-keys.js');
+const { Recipe, kClone } = require('./clone-keys.js');
 const { exposeInterface } = require('./interfaces.js');
 
 /** Legacy code 1 onwards: each constant's name, and the error name that has that code, if any. */
@@ -57,9 +57,7 @@ class DOMException extends Error {
   }
 
   [kClone]() {
-    const copy = new DOMException(this.#message, this.#name);
-    copy.stack = this.stack;
-    return copy;
+    return new Recipe(module, reviveException, [this.#message, this.#name, this.stack]);
   }
 }
 
@@ -105,4 +103,9 @@ function toAmount(value, name) {
 
 exposeInterface(QuotaExceededError);
 
-module.exports = { DOMException, QuotaExceededError };
+/** @param {string[]} fields */
+function reviveException([message, name, stack]) {
+  return Object.assign(new DOMException(message, name), { stack });
+}
+
+module.exports = { DOMException, QuotaExceededError, reviveException };

@@ -6,7 +6,7 @@
 const instantiate = require('vendor:web-streams');
 const { codedError } = require('../../base/errors.js');
 const { AbortController } = require('./abort.js');
-const { kTransfer, kTransferObstacle } = require('./clone-keys.js');
+const { Recipe, kTransfer, kTransferObstacle } = require('./clone-keys.js');
 const { DOMException } = require('./dom-exception.js');
 const { printAs } = require('./interfaces.js');
 
@@ -113,7 +113,7 @@ defineWellKnown(WritableStream, {
 });
 
 /**
- * Transferring a stream locks it and pipes it through a new one.
+ * Transferring a stream locks it and pipes it to or from its successor: see stream-bridge.js.
  * @param {Function} Class
  * @param {(stream: any) => object} move
  */
@@ -134,26 +134,40 @@ function defineTransfer(Class, move) {
   });
 }
 
-function cloningPipe() {
-  const { structuredClone } = require('./structured-clone.js');
-  return new TransformStream({
-    transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) =>
-      controller.enqueue(structuredClone(chunk)),
-  });
+const bridge = () => require('../messaging/stream-bridge.js');
+
+/** The stream at the other end hears of any failure. */
+function ignore() {}
+
+defineTransfer(ReadableStream, (stream) => {
+  const [own, parcel] = binding('ports').newPair();
+  stream.pipeTo(bridge().writableInto(own)).catch(ignore);
+  return new Recipe(module, reviveReadable, undefined, { parcel });
+});
+defineTransfer(WritableStream, (stream) => {
+  const [own, parcel] = binding('ports').newPair();
+  bridge().readableFrom(own).pipeTo(stream).catch(ignore);
+  return new Recipe(module, reviveWritable, undefined, { parcel });
+});
+defineTransfer(TransformStream, ({ readable, writable }) => {
+  const sides = [readable, writable];
+  return new Recipe(module, reviveTransform, sides, { transfer: sides });
+});
+
+/** @param {undefined} _ @param {Parcel} endpoint */
+function reviveReadable(_, endpoint) {
+  return bridge().readableFrom(endpoint);
 }
 
-defineTransfer(ReadableStream, (stream) => stream.pipeThrough(cloningPipe()));
-defineTransfer(WritableStream, (stream) => {
-  const { readable, writable } = cloningPipe();
-  // The writer of the new stream hears of any failure.
-  readable.pipeTo(stream).catch(() => {});
-  return writable;
-});
-defineTransfer(TransformStream, ({ readable, writable }) =>
-  Object.assign(new TransformStream(), {
-    _readable: readable[kTransfer](),
-    _writable: writable[kTransfer](),
-  }));
+/** @param {undefined} _ @param {Parcel} endpoint */
+function reviveWritable(_, endpoint) {
+  return bridge().writableInto(endpoint);
+}
+
+/** @param {object[]} sides */
+function reviveTransform([_readable, _writable]) {
+  return Object.assign(new TransformStream(), { _readable, _writable });
+}
 
 // The polyfill's state is in plain properties that form cycles, which would make a logger throw.
 for (const { prototype } of [ReadableStream, WritableStream, TransformStream]) {
@@ -193,4 +207,7 @@ printAs(streams.WritableStreamDefaultController, (controller) => (
 printAs(streams.TransformStreamDefaultController, (controller) => (
   { stream: controller._controlledTransformStream }));
 
-module.exports = { ReadableStream, TransformStream, WritableStream, classes: streams };
+module.exports = {
+  ReadableStream, TransformStream, WritableStream, classes: streams, reviveReadable,
+  reviveTransform, reviveWritable,
+};

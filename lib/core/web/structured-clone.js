@@ -1,17 +1,32 @@
 'use strict';
 
-// V8 copies the data. Objects of gyre's own classes copy or move themselves: see clone-keys.js.
+// A structured clone in two halves, between which a message may change threads. V8 serializes the
+// data. Objects of gyre's own classes give recipes for themselves: see clone-keys.js.
 
+const { loadScript } = require('../../base/builtins.js');
 const { missingArgs } = require('../../base/errors.js');
 const {
-  isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle,
+  Recipe, isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle,
 } = require('./clone-keys.js');
 const { conversionError, toSequence } = require('./interfaces.js');
 
 const { isDetachable, pack, unpack } = binding('clone');
 const { className, isArrayBuffer, isSharedArrayBuffer } = binding('values');
+const { isArray } = Array;
+
+/**
+ * What the serialized bytes refer to by index: shared memory, a WebAssembly module, or a recipe.
+ * @typedef {object | [script: string, reviver: string, data: any, parcel?: Parcel]} Part
+ */
+/**
+ * A primitive stands for itself. `moved` has the index of each part that was transferred.
+ * @typedef {Primitive
+ *   | [bytes: ArrayBuffer, buffers: ArrayBuffer[], parts: Part[], moved: number[]]} Packed
+ */
 
 const HOST_KEYS = [kClone, kTransfer];
+/** @type {never[]} */
+const NOTHING = [];
 
 /**
  * @param {string} message
@@ -40,44 +55,107 @@ function checkTransferList(transferList) {
   }
 }
 
-/** @param {any} attachment */
-function copyAttachment(attachment) {
+/**
+ * @param {object} recipe
+ * @returns {Part}
+ */
+function packRecipe(recipe) {
+  if (!(recipe instanceof Recipe)) {
+    const ticket = require('./shared-state.js').ticketFor(recipe);
+    directCopies.add(recipe);
+    return packRecipe(new Recipe(module, reviveDirectCopy, ticket));
+  }
+  const { script, reviver, data, transfer, parcel } = recipe;
+  return [script, reviver, packValue(data, transfer), parcel];
+}
+
+/** Copies that a class made itself, in place of a recipe. They cannot change threads. */
+const directCopies = new Set();
+
+/** @param {string} ticket */
+function reviveDirectCopy(ticket) {
+  const copy = require('./shared-state.js').stateFor(ticket);
+  directCopies.delete(copy);
+  return copy ?? refuse('Cannot clone object of unsupported type.');
+}
+
+/** @param {object} variables */
+function reviveEnvironment(variables) {
+  return variables;
+}
+
+/**
+ * @param {any} attachment
+ * @returns {Part}
+ */
+function packAttachment(attachment) {
   const isWasmModule = attachment[Symbol.toStringTag] === 'WebAssembly.Module';
   if (isWasmModule || isSharedArrayBuffer(attachment)) return attachment;
-  if (attachment === process.env) return { ...attachment };
-  if (typeof attachment[kClone] === 'function') return attachment[kClone]();
+  if (attachment === process.env) {
+    return packRecipe(new Recipe(module, reviveEnvironment, { ...attachment }));
+  }
+  if (typeof attachment[kClone] === 'function') return packRecipe(attachment[kClone]());
   return refuse(attachment[kClone] === undefined && kTransfer in attachment
     ? 'Object that needs transfer was found in message but not listed in transferList'
     : 'Cannot clone object of unsupported type.');
 }
 
-/** @param {unknown} value */
-function isOwnCopy(value) {
-  return Object(value) !== value && typeof value !== 'symbol';
+/**
+ * @param {unknown} value
+ * @returns {value is Primitive}
+ */
+function travelsAsItIs(value) {
+  return Object(value) !== value && typeof value !== 'symbol' && typeof value !== 'bigint';
 }
 
 /**
  * Nothing is detached unless all of `value` can be cloned.
  * @param {unknown} value
- * @param {any[]} transferList
- * @returns {{ data: any, moved: object[] }} The copy, and what replaces each transferred object
- *   that is not a buffer.
+ * @param {any[]} [transferList]
+ * @returns {Packed}
  */
-function cloneWithTransfer(value, transferList) {
-  if (transferList.length === 0 && isOwnCopy(value)) return { data: value, moved: [] };
+function packValue(value, transferList = NOTHING) {
+  if (transferList.length === 0) {
+    if (travelsAsItIs(value)) return value;
+    const { 0: bytes, 1: attachments } = pack(value, NOTHING, HOST_KEYS, refuse);
+    const parts = attachments.length === 0 ? NOTHING : attachments.map(packAttachment);
+    return [bytes, NOTHING, parts, NOTHING];
+  }
   checkTransferList(transferList);
   const buffers = transferList.filter((item) => isArrayBuffer(item));
-  const movers = transferList.filter((item) => !isArrayBuffer(item));
+  const movers = new Set(transferList.filter((item) => !isArrayBuffer(item)));
   const [bytes, attachments] = pack(value, buffers, HOST_KEYS, refuse);
-  const copies = attachments.map((item) => (movers.includes(item) ? null : copyAttachment(item)));
+  const parts = attachments.map((item) => (movers.has(item) ? NOTHING : packAttachment(item)));
   // A getter may have detached something meanwhile.
   checkTransferList(transferList);
-  const moved = movers.map((item) => item[kTransfer]());
-  const data = unpack(
-    bytes,
-    buffers.map((buffer) => buffer.transfer()),
-    copies.map((copy, index) => copy ?? moved[movers.indexOf(attachments[index])]));
-  return { data, moved };
+  const positions = new Map(attachments.map((item, index) => [item, index]));
+  const moved = [...movers].map((mover) => {
+    const index = positions.get(mover) ?? parts.length;
+    parts[index] = packRecipe(mover[kTransfer]());
+    return index;
+  });
+  return [bytes, buffers.map((buffer) => buffer.transfer()), parts, moved];
+}
+
+/** @param {Part} part */
+function revive(part) {
+  if (!isArray(part)) return part;
+  const [script, reviver, data, parcel] = part;
+  return loadScript(script)[reviver](unpackValue(data), parcel);
+}
+
+/**
+ * @param {Packed} packed
+ * @param {object[]} [arrivals] Receives what replaces each transferred object but a buffer.
+ * @returns {any}
+ */
+function unpackValue(packed, arrivals = undefined) {
+  if (!isArray(packed)) return packed;
+  const { 0: bytes, 1: buffers, 2: parts, 3: moved } = packed;
+  if (parts.length === 0) return unpack(bytes, buffers, parts);
+  const objects = parts.map(revive);
+  for (const index of moved) arrivals?.push(objects[index]);
+  return unpack(bytes, buffers, objects);
 }
 
 /** @param {any} options */
@@ -102,7 +180,9 @@ function structuredClone(value, options = undefined) {
   if (arguments.length === 0) {
     throw missingArgs('value');
   }
-  return cloneWithTransfer(value, transferListOf(options)).data;
+  return unpackValue(packValue(value, transferListOf(options)));
 }
 
-module.exports = { cloneWithTransfer, refuse, structuredClone };
+module.exports = {
+  packValue, refuse, reviveDirectCopy, reviveEnvironment, structuredClone, unpackValue,
+};

@@ -2,6 +2,7 @@
 
 // Operations that open, read, write and close a descriptor.
 
+const { thread } = require('../../base/thread.js');
 const { Buffer } = require('../../core/buffer/buffer.js');
 const { invalidArgType, invalidArgValue, outOfRange } = require('../../base/errors.js');
 const {
@@ -30,12 +31,14 @@ function open(path, flags, mode) {
   path = toPath(path);
   flags = toOpenFlags(flags);
   mode = toMode(mode, 0o666);
-  return call('open', (done) => native.open(path, flags, mode, done), { path, convert: unchanged });
+  const convert = thread.id === 0 ? unchanged : require('./ownership.js').noteOpened;
+  return call('open', (done) => native.open(path, flags, mode, done), { path, convert });
 }
 
 /** @type {Operation} */
 function close(fd) {
   fd = toDescriptor(fd);
+  if (thread.id !== 0) require('./ownership.js').noteClosing(fd);
   return call('close', (done) => native.close(fd, done));
 }
 

@@ -3,7 +3,9 @@
 // FileHandle: a descriptor with promise methods. It closes only after its last user is done, so a
 // call in flight can never reach a descriptor that has been given out again.
 
+const { thread } = require('../../base/thread.js');
 const { EventEmitter } = require('../../core/events/emitter.js');
+const { Recipe, kTransfer, kTransferObstacle } = require('../../core/web/clone-keys.js');
 const { onDescriptors, onPaths } = require('./operations.js');
 const { PROMISES, promiseForm, withAwaitingCallers } = require('./styles.js');
 const { promiseOf } = require('./task.js');
@@ -22,6 +24,7 @@ const CLOSING = Symbol('closing');
 class FileHandle extends EventEmitter {
   #fd;
   #users = 0;
+  #wasTransferred = false;
   /** @type {Promise<void> | undefined} */
   #closed;
   /** @type {(() => void) | undefined} */
@@ -31,6 +34,7 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    if (thread.id !== 0) require('./ownership.js').noteHandleMade(fd);
   }
 
   get fd() {
@@ -58,6 +62,19 @@ class FileHandle extends EventEmitter {
     await this.close();
   }
 
+  [kTransferObstacle]() {
+    const isBusy = this.#users > 0 || this.#closed !== undefined || this.#fd === -1;
+    return isBusy ? 'Cannot transfer FileHandle while in use' : undefined;
+  }
+
+  [kTransfer]() {
+    if (thread.id !== 0) require('./ownership.js').noteHandleSent(this.#fd);
+    const parcel = binding('ownedFiles').pack(this.#fd);
+    this.#fd = -1;
+    this.#wasTransferred = true;
+    return new Recipe(module, reviveFileHandle, undefined, { parcel });
+  }
+
   get [CLOSING]() {
     return this.#closed !== undefined;
   }
@@ -77,7 +94,8 @@ class FileHandle extends EventEmitter {
    */
   async #perform(operation, args, present) {
     if (this.#fd === -1) {
-      throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: operation.name });
+      const message = this.#wasTransferred ? 'The FileHandle has been transferred' : 'file closed';
+      throw Object.assign(new Error(message), { code: 'EBADF', syscall: operation.name });
     }
     const task = operation.call(PROMISES, this.#fd, ...args);
     const release = this[HOLD]();
@@ -199,4 +217,9 @@ class FileHandle extends EventEmitter {
   }
 }
 
-module.exports = { CLOSING, FileHandle, HOLD };
+/** @param {undefined} _ @param {Parcel} file */
+function reviveFileHandle(_, file) {
+  return new FileHandle(binding('ownedFiles').unpack(file));
+}
+
+module.exports = { CLOSING, FileHandle, HOLD, reviveFileHandle };

@@ -2,7 +2,8 @@
 
 const { invalidArgType, invalidArgValue } = require('../../base/errors.js');
 const { validateArray, validateInt32, validateString } = require('../../base/validate.js');
-const { kClone } = require('../../core/web/clone-keys.js');
+const { Recipe, kClone } = require('../../core/web/clone-keys.js');
+const { stateFor, ticketFor } = require('../../core/web/shared-state.js');
 const { isIP } = require('./ip.js');
 const { SocketAddress } = require('./socket-address.js');
 
@@ -103,6 +104,9 @@ function cidrRule(cidr) {
 function without(rules, { first, last }) {
   return rules.filter((rule) => rule.first !== first || rule.last !== last);
 }
+
+/** @type {(rules: any) => BlockList} */
+let withRules;
 
 class BlockList {
   static PRIVATE_RANGES = Object.freeze([
@@ -225,9 +229,15 @@ class BlockList {
   }
 
   [kClone]() {
-    const clone = new BlockList();
-    clone.#rules = this.#rules;
-    return clone;
+    return new Recipe(module, reviveBlockList, [ticketFor(this.#rules), this.#rules]);
+  }
+
+  static {
+    withRules = (rules) => {
+      const list = new BlockList();
+      list.#rules = rules;
+      return list;
+    };
   }
 
   toJSON() {
@@ -258,4 +268,9 @@ class BlockList {
   }
 }
 
-module.exports = { BlockList };
+/** @param {[ticket: string, rules: object]} data */
+function reviveBlockList([ticket, rules]) {
+  return withRules(stateFor(ticket) ?? rules);
+}
+
+module.exports = { BlockList, reviveBlockList };

@@ -2,7 +2,7 @@
 
 const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { validateObject, validateString, validateUint32 } = require('../../base/validate.js');
-const { kClone } = require('../../core/web/clone-keys.js');
+const { Recipe, kClone } = require('../../core/web/clone-keys.js');
 const { validatePort } = require('./arguments.js');
 
 const { canonicalAddress } = binding('dns');
@@ -69,7 +69,7 @@ class SocketAddress {
   }
 
   [kClone]() {
-    return new SocketAddress(this.toJSON());
+    return new Recipe(module, reviveAddress, this.toJSON());
   }
 
   toJSON() {
@@ -87,4 +87,9 @@ class SocketAddress {
   }
 }
 
-module.exports = { SocketAddress };
+/** @param {object} fields */
+function reviveAddress(fields) {
+  return new SocketAddress(fields);
+}
+
+module.exports = { SocketAddress, reviveAddress };

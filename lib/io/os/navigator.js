@@ -20,6 +20,10 @@ class Navigator {
     return require('./index.js').availableParallelism();
   }
 
+  get locks() {
+    return require('../../core/messaging/locks.js').locks;
+  }
+
   get language() {
     return new Intl.Collator().resolvedOptions().locale;
   }

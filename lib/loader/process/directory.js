@@ -1,8 +1,10 @@
 'use strict';
 
-// The working directory, cached because module resolution asks for it often.
+// The working directory, cached because module resolution asks for it often. A worker keeps no
+// copy, since the main thread may change it.
 
 const { fileError } = require('../../base/system-errors.js');
+const { thread } = require('../../base/thread.js');
 const { validateString } = require('../../base/validate.js');
 
 const native = binding('process');
@@ -14,7 +16,8 @@ function cwd() {
   if (cached !== undefined) return cached;
   const result = native.cwd();
   if (typeof result === 'number') throw fileError(result, 'uv_cwd');
-  return cached = result;
+  if (thread.id === 0) cached = result;
+  return result;
 }
 
 /** @param {string} directory */

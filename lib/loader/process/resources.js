@@ -20,7 +20,7 @@ function _getActiveHandles() {
 }
 
 function getActiveResourcesInfo() {
-  const handles = describeLoop().handles.filter(({ ref }) => ref);
+  const handles = describeLoop().handles.filter(({ ref, type }) => ref && type !== 'Worker');
   return [
     ...[..._getActiveRequests(), ...handles].map(({ type }) => type),
     ...Array(agenda.cells[REF_TIMERS]).fill('Timeout'),

@@ -1,61 +1,38 @@
 'use strict';
 
-// gyre runs one thread of JavaScript, so this is the module as the main thread sees it.
-
-const { unsupported } = require('../../base/errors.js');
-const { EventEmitter } = require('../../core/events/emitter.js');
 const { defineLazyExports } = require('../../base/lazy.js');
+const { thread } = require('../../base/thread.js');
 const {
   isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable,
 } = require('../../core/web/clone-keys.js');
-
-const environmentData = new Map();
 
 /**
  * @param {unknown} key
  * @param {unknown} [value]
  */
 function setEnvironmentData(key, value) {
-  if (value === undefined) environmentData.delete(key);
-  else environmentData.set(key, value);
+  if (value === undefined) thread.environmentData.delete(key);
+  else thread.environmentData.set(key, value);
 }
 
 /** @param {unknown} key */
 function getEnvironmentData(key) {
-  return environmentData.get(key);
-}
-
-class Worker extends EventEmitter {
-  constructor() {
-    super();
-    throw unsupported('worker_threads.Worker');
-  }
-}
-
-function moveMessagePortToContext() {
-  throw unsupported('worker_threads.moveMessagePortToContext');
-}
-
-async function postMessageToThread() {
-  throw unsupported('worker_threads.postMessageToThread');
+  return thread.environmentData.get(key);
 }
 
 /** @type {Record<string, unknown>} */
 const workerThreads = {
-  isInternalThread: false,
-  isMainThread: true,
+  isInternalThread: thread.isInternal,
+  isMainThread: thread.id === 0,
   markAsUncloneable,
   markAsUntransferable,
   isMarkedAsUntransferable,
-  moveMessagePortToContext,
-  resourceLimits: {},
-  postMessageToThread,
-  threadId: 0,
-  threadName: '',
+  resourceLimits: thread.resourceLimits,
+  threadId: thread.id,
+  threadName: thread.name,
   SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
-  Worker,
-  parentPort: null,
-  workerData: null,
+  parentPort: thread.parentPort,
+  workerData: thread.workerData,
   setEnvironmentData,
   getEnvironmentData,
 };
@@ -64,6 +41,10 @@ defineLazyExports(workerThreads, [
   [() => require('../../core/web/messaging.js'), [
     'MessagePort', 'MessageChannel', 'BroadcastChannel', 'receiveMessageOnPort',
   ]],
+  [() => require('../../core/messaging/locks.js'), ['locks']],
+  [() => require('./context-port.js'), ['moveMessagePortToContext']],
+  [() => require('./direct.js'), ['postMessageToThread']],
+  [() => require('./worker.js'), ['Worker']],
 ]);
 
 module.exports = workerThreads;

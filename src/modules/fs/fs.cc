@@ -16,6 +16,7 @@
 #include "src/modules/fs/values.h"
 #include "src/modules/fs/whole_file.h"
 #include "src/modules/pool.h"
+#include "src/modules/threads/owned_files.h"
 
 namespace gyre::fs {
 namespace {
@@ -78,8 +79,10 @@ int MakeSymlink(uv_loop_t* loop, uv_fs_t* request, const char* target, const cha
 
 MaybeValue Open(Runtime& runtime, Path path, int flags, uint32_t mode, Done done) {
   return Perform(runtime, On("fs.open", std::move(path), Changes(flags)), std::move(done),
-                 [flags, mode](const Operation& op) {
-                   return Status(uv_fs_open, op.path.c_str(), flags, static_cast<int>(mode));
+                 [flags, mode, owner = threads::OwnedFiles::Of(runtime)](const Operation& op) {
+                   const int fd =
+                       Status(uv_fs_open, op.path.c_str(), flags, static_cast<int>(mode));
+                   return owner != nullptr ? owner->Add(fd) : fd;
                  });
 }
 

@@ -1,6 +1,7 @@
 // binding('clone'): the two halves of a structured clone. What has no wire format is set aside as
 // an attachment and written as its index, so that lib/ can put a copy in its place.
 
+#include <v8-context.h>
 #include <v8-exception.h>
 #include <v8-function.h>
 #include <v8-value-serializer.h>
@@ -141,15 +142,20 @@ std::optional<std::pair<Local<v8::ArrayBuffer>, Local<v8::Array>>> Pack(
   return std::pair(ReleaseBuffer(isolate, serializer), packer.attachments());
 }
 
+// The copy is made in the context that made `realm`, if that is given.
 MaybeLocal<Value> Unpack(Isolate* isolate, Bytes bytes, const Buffers& transferred,
-                         std::vector<Local<Object>> attachments) {
+                         std::vector<Local<Object>> attachments,
+                         std::optional<Local<Object>> realm) {
+  Local<v8::Context> context = isolate->GetCurrentContext();
+  if (realm) context = (*realm)->GetCreationContext(isolate).FromMaybe(context);
+  const v8::Context::Scope scope(context);
   Unpacker unpacker(isolate, bytes, std::move(attachments));
   v8::ValueDeserializer& deserializer = unpacker.deserializer();
   for (uint32_t i = 0; i < transferred.size(); ++i) {
     deserializer.TransferArrayBuffer(i, transferred[i]);
   }
-  if (deserializer.ReadHeader(isolate->GetCurrentContext()).IsNothing()) return {};
-  return deserializer.ReadValue(isolate->GetCurrentContext());
+  if (deserializer.ReadHeader(context).IsNothing()) return {};
+  return deserializer.ReadValue(context);
 }
 
 bool IsDetachable(Local<v8::ArrayBuffer> buffer) {

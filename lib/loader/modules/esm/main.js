@@ -63,16 +63,25 @@ function runMainModule(main) {
         '--input-type can only be used with string input via --eval, --print, or STDIN';
       throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
     }
-    const base = toHref('');
     const url = option('--entry-url')
-      ? require('../href.js').resolveHref(main, base)
+      ? require('../href.js').resolveHref(main, toHref(''))
       : pathToFileHref(main);
-    if (settings.asyncHooks) {
-      return settings.asyncHooks.fetchGraph(url, undefined, graph.NO_ATTRIBUTES);
-    }
-    const resolved = graph.resolve(url, base, graph.NO_ATTRIBUTES, true);
-    return graph.recordFor(resolved, graph.NO_ATTRIBUTES, true);
+    return fetchMain(url);
   });
+}
+
+/** @param {string} url */
+function fetchMain(url) {
+  if (settings.asyncHooks) {
+    return settings.asyncHooks.fetchGraph(url, undefined, graph.NO_ATTRIBUTES);
+  }
+  const resolved = graph.resolve(url, toHref(''), graph.NO_ATTRIBUTES, true);
+  return graph.recordFor(resolved, graph.NO_ATTRIBUTES, true);
+}
+
+/** @param {string} url a worker's data: URL */
+function runUrlModule(url) {
+  runEntryModule(() => fetchMain(url));
 }
 
 /** @param {string} source from --eval or standard input */
@@ -85,4 +94,4 @@ function runSourceModule(source) {
   });
 }
 
-module.exports = { afterImports, runMainModule, runSourceModule };
+module.exports = { afterImports, runMainModule, runSourceModule, runUrlModule };

@@ -1,0 +1,24 @@
+'use strict';
+
+// What a worker runs, in place of what the command line asks for.
+
+const { optionList } = require('../base/options.js');
+const { Module } = require('../loader/modules/cjs.js');
+const { becomeWorker } = require('../loader/worker/inside.js');
+
+function preload() {
+  Module._preloadModules(optionList('--require'));
+}
+
+/** @param {import('../loader/worker/options.js').Entry} entry */
+function run([kind, text]) {
+  if (kind === 'file') Module.runMain(text);
+  else if (kind === 'url') require('../loader/modules/esm/main.js').runUrlModule(text);
+  else require('./inline.js').runWorkerSource(text);
+}
+
+function runWorker() {
+  becomeWorker(preload, run);
+}
+
+module.exports = { runWorker };
