@@ -30,10 +30,16 @@ function runEntry() {
     require('../loader/modules/source-maps.js').setSourceMapsEnabled(true);
   }
 
-  if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
+  if (binding('actor').isLaterActor()) require('../tools/explore/start.js').joinTree();
+  else if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
 
   if (thread.id !== 0) {
     require('./worker.js').runWorker();
+    return;
+  }
+
+  if (option('--exec')) {
+    require('../tools/exec.js').exec();
     return;
   }
 

@@ -17,7 +17,8 @@ declare namespace Explore {
 
   /** What a simulated process is to do. */
   interface Plan {
-    seed: number;
+    /** Without one, chance is the system's. */
+    seed?: number;
     epochMs: number;
     deviations: Deviation[];
     arrivals: Arrival[];
@@ -29,6 +30,33 @@ declare namespace Explore {
     limits?: Limits;
     testFile?: string;
     realTimeLimit?: number;
+    /** Whether the first script is a test runner's, and not the user's. */
+    hasRunner?: boolean;
+    /** Whether the seed and the date must be new each time, for the sake of a service. */
+    isFresh?: boolean;
+    /** Which of them a saved schedule holds. */
+    pins?: { seed: boolean; date: boolean };
+    isPlain?: boolean;
+    keepsToOneProcess?: boolean;
+    portOffset?: number;
+  }
+
+  /** What the first process of a run hands to every actor. */
+  interface Script {
+    plan: Plan;
+    /** The working directory in which the run began, and its private TMPDIR. */
+    project: string;
+    folder?: string;
+    confines?: { writes?: boolean; network?: boolean };
+    printsNotes?: boolean;
+    events?: { labels: string[]; sites: string[]; count: number };
+  }
+
+  /** A real Node, or the like, that a test runner started. */
+  interface Runtime {
+    program: string;
+    command: string;
+    leadsToActor: boolean;
   }
 
   /** A timer, a request, a handle, or a synchronous file operation. */
@@ -36,6 +64,10 @@ declare namespace Explore {
     key: number;
     label: string;
     site: string;
+    /** The key of the process or thread. */
+    actor: number;
+    /** 0: the test runner's. 1: of a package that the user's code called. 2: the user's own. */
+    own: number;
     /** 0 unless it is a timer. */
     duration: number;
     /** The key of the callback that made it. */
@@ -57,6 +89,8 @@ declare namespace Explore {
     site: string;
     time: number;
     position: number;
+    actor: number;
+    own: number;
     /** For a callback: its own key, and that of the callback that sent what it receives. */
     key?: number;
     sender?: number;
@@ -75,6 +109,7 @@ declare namespace Explore {
     delay: number;
     time: number;
     position: number;
+    actor: number;
     /** The index of the first event after it. */
     next: number;
   }
@@ -89,6 +124,10 @@ declare namespace Explore {
     notes: [what: string, site: string][];
     /** Something that runs cannot use side by side. */
     shares?: string;
+    service?: string;
+    runtimes: Runtime[];
+    hasOwnCode: boolean;
+    overflow?: string;
     hang?: string;
     refusal?: string;
     endTime: number;
@@ -126,9 +165,11 @@ declare namespace Explore {
 }
 
 interface Bindings {
+  actor: { isLaterActor(): boolean };
   explore: {
     isSimulated(): boolean;
-    setEpoch(epochMs?: number): void;
+    realTimeMs(): number;
+    setEpoch(epochMs: number): void;
     setSeed(seed: number): void;
     wander(seed: number, rate: number): void;
     deviate(point: number, delay: number): void;
@@ -142,7 +183,20 @@ interface Bindings {
     confineNetwork(): void;
     printNotes(): void;
     noteUse(what: string): void;
-    spend(time: number): void;
+    keepToOneProcess(): void;
+    seedNextContext(): void;
+    sharePlan(script: string): void;
+    sharedPlan(): string;
+    focus(): void;
+    beginActor(project: string, portOffset: number): void;
+    raiseFence(project: string, folder: string): void;
+    waitOn(cells: ArrayBufferView, byteOffset: number, timeoutMs: number): boolean;
+    notify(cells: ArrayBufferView, byteOffset: number, most: number): number;
+    preempt(operation: string): void;
+    yieldTurn(): void;
+    wakeForEngineTasks(): void;
+    runShell(command: string): [succeeded: boolean, output: string];
+    isInForeground(): boolean;
     forkRuns(): string | undefined;
     leaveHint(hint: string): void;
     awaitPlan(): string;

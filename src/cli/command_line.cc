@@ -60,6 +60,7 @@ class Parser {
   StatusOr<Words> TakeFlags() {
     while (!words_.empty() && IsFlag(words_.front()) && words_.front() != "--") {
       if (Status status = TakeFlag(); !status.ok()) return status;
+      if (options_.Find("--exec") != nullptr) break;
     }
     return words_;
   }
@@ -118,6 +119,14 @@ Status CheckCombination(const Options& options) {
   for (const std::string other : {"--check", "--eval", "--interactive"}) {
     if (options.Find("--test") != nullptr && options.Find(other) != nullptr) {
       return Refuse("either --test or " + other + " can be used, not both");
+    }
+  }
+  if (options.Find("--exec") != nullptr) {
+    if (options.arguments.empty()) return Refuse("--exec requires a command");
+    for (const std::string other : {"--check", "--eval", "--interactive", "--test"}) {
+      if (options.Find(other) != nullptr) {
+        return Refuse("either --exec or " + other + " can be used, not both");
+      }
     }
   }
   constexpr std::array kModes = {"throw", "strict", "warn", "warn-with-error-code", "none"};

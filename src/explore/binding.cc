@@ -1,9 +1,13 @@
 // binding('explore'): for a simulated process to fill in its plan, and for a search to start runs.
 
+#include <unistd.h>
 #include <v8-initialization.h>
 
+#include <algorithm>
+#include <array>
 #include <climits>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -13,6 +17,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "src/bind/bind.h"
+#include "src/explore/atomics.h"
 #include "src/explore/call_site.h"
 #include "src/explore/session.h"
 #include "src/trace/page.h"
@@ -20,31 +25,43 @@
 namespace gyre::explore {
 namespace {
 
-Director& DirectorOf(Runtime& runtime) { return Session::Of(runtime).world()->director(); }
+Director& DirectorOf(Runtime& runtime) { return SimulatedWorld::Of(runtime)->director(); }
 Plan& PlanOf(Runtime& runtime) { return DirectorOf(runtime).plan(); }
 Lanes& LanesOf(Runtime& runtime) { return Session::Of(runtime).lanes(); }
 
-bool IsSimulated(Runtime& runtime) { return Session::Of(runtime).world() != nullptr; }
+bool IsSimulated(Runtime& runtime) { return SimulatedWorld::Of(runtime) != nullptr; }
 
-// With no value, the present.
-void SetEpoch(Runtime& runtime, std::optional<double> epoch_ms) {
-  PlanOf(runtime).epoch_ms = std::floor(epoch_ms.value_or(loop::World().WallTimeMs()));
+double RealTimeMs() { return std::floor(loop::World().WallTimeMs()); }
+void SetEpoch(Runtime& runtime, double epoch_ms) {
+  PlanOf(runtime).epoch_ms = std::floor(epoch_ms);
+}
+
+// V8 reads the flag when each context first draws a number.
+void SeedNextContext(Runtime& runtime) {
+  // V8 takes 0 for "no seed".
+  const uint64_t seed = 1 + ((*PlanOf(runtime).chance)() % (INT_MAX - 1));
+  v8::V8::SetFlagsFromString(absl::StrCat("--random-seed=", seed).c_str());
+}
+
+// Each actor has numbers of its own.
+uint64_t SeedOfActor(Runtime& runtime, uint64_t seed) {
+  const Key actor = DirectorOf(runtime).actor();
+  return actor == 0 ? seed : Derive(actor, "seed", seed);
 }
 
 void SetSeed(Runtime& runtime, uint64_t seed) {
-  std::mt19937_64& chance = PlanOf(runtime).chance.emplace(seed);
-  // V8 takes 0 for "no seed".
-  const std::string flag = absl::StrCat("--random-seed=", 1 + (chance() % (INT_MAX - 1)));
-  v8::V8::SetFlagsFromString(flag.c_str());
+  PlanOf(runtime).chance.emplace(SeedOfActor(runtime, seed));
+  SeedNextContext(runtime);
 }
 
 void Wander(Runtime& runtime, uint64_t seed, double rate) {
-  PlanOf(runtime).wander.emplace(~seed);
+  PlanOf(runtime).wander.emplace(~SeedOfActor(runtime, seed));
   PlanOf(runtime).wander_rate = rate;
 }
 
 void Deviate(Runtime& runtime, Key point, Micros delay) {
   PlanOf(runtime).deviations[point] = delay;
+  PlanOf(runtime).deviation_count = std::ssize(PlanOf(runtime).deviations);
 }
 
 void ExpectArrival(Runtime& runtime, Key party, size_t channel, size_t size, size_t inputs,
@@ -80,9 +97,56 @@ void NoteUse(Runtime& runtime, const std::string& what) {
   if (!CalledByLibrary()) DirectorOf(runtime).Note(what);
 }
 
-void Spend(Runtime& runtime, Micros time) {
-  DirectorOf(runtime).stage().Spend(time);
-  DirectorOf(runtime).stage().CatchUp();
+bool IsLaterActor(Runtime& runtime) {
+  return IsSimulated(runtime) && DirectorOf(runtime).actor() != 0;
+}
+
+void SharePlan(Runtime& runtime, std::string plan) {
+  DirectorOf(runtime).tree().set_plan(std::move(plan));
+}
+std::string SharedPlan(Runtime& runtime) { return DirectorOf(runtime).tree().plan(); }
+
+void Focus(Runtime& runtime) { DirectorOf(runtime).call_sites().Focus(); }
+
+void BeginActor(Runtime& runtime, std::string project_folder, int port_offset) {
+  PlanOf(runtime).project_folder = std::move(project_folder);
+  PlanOf(runtime).port_offset = port_offset;
+  DirectorOf(runtime).BeginActor();
+}
+
+void RaiseFence(Runtime& runtime, const std::string& project, const std::string& private_folder) {
+  SimulatedWorld::Of(runtime)->pool().RaiseFence(project, private_folder);
+}
+
+bool WaitOn(Runtime& runtime, Bytes cells, size_t offset, double timeout_ms) {
+  return WaitOnCell(runtime, cells.data() + offset, timeout_ms);
+}
+int Notify(Bytes cells, size_t offset, double most) {
+  return NotifyCell(cells.data() + offset, most);
+}
+
+void Preempt(Runtime& runtime, const std::string& operation) {
+  DirectorOf(runtime).Preempt(operation);
+}
+
+// Past the simulation, which must not see it. Returns whether it succeeded, and its output.
+std::tuple<bool, std::string> RunShell(const std::string& command) {
+  // NOLINTNEXTLINE(cert-env33-c): the user gives a shell command.
+  FILE* pipe = popen(absl::StrCat("exec 2>&1\n", command).c_str(), "re");
+  if (pipe == nullptr) return {false, "cannot start a shell"};
+  std::string output;
+  for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) output += static_cast<char>(byte);
+  return {pclose(pipe) == 0, output};
+}
+
+bool IsInForeground() {
+  return std::ranges::any_of(std::array{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                             [](int fd) { return tcgetpgrp(fd) == getpgrp(); });
+}
+
+template <void (SimulatedWorld::*kMethod)()>
+void TellWorld(Runtime& runtime) {
+  (SimulatedWorld::Of(runtime)->*kMethod)();
 }
 
 std::optional<std::string> ForkRuns(Runtime& runtime) { return Session::Of(runtime).ForkRuns(); }
@@ -123,6 +187,7 @@ std::string WriteComparison(Runtime& runtime, const std::string& path,
 
 constexpr Binding kFunctions[] = {
     Bind<&IsSimulated>("isSimulated"),
+    Bind<&RealTimeMs>("realTimeMs"),
     Bind<&SetEpoch>("setEpoch"),
     Bind<&SetSeed>("setSeed"),
     Bind<&Wander>("wander"),
@@ -137,7 +202,20 @@ constexpr Binding kFunctions[] = {
     Bind<&Enable<&Plan::confines_network>>("confineNetwork"),
     Bind<&Enable<&Plan::prints_notes>>("printNotes"),
     Bind<&NoteUse>("noteUse"),
-    Bind<&Spend>("spend"),
+    Bind<&Enable<&Plan::keeps_to_one_process>>("keepToOneProcess"),
+    Bind<&SeedNextContext>("seedNextContext"),
+    Bind<&SharePlan>("sharePlan"),
+    Bind<&SharedPlan>("sharedPlan"),
+    Bind<&Focus>("focus"),
+    Bind<&BeginActor>("beginActor"),
+    Bind<&RaiseFence>("raiseFence"),
+    Bind<&WaitOn>("waitOn"),
+    Bind<&Notify>("notify"),
+    Bind<&TellWorld<&SimulatedWorld::Yield>>("yieldTurn"),
+    Bind<&TellWorld<&SimulatedWorld::WakeForEngineTasks>>("wakeForEngineTasks"),
+    Bind<&Preempt>("preempt"),
+    Bind<&RunShell>("runShell"),
+    Bind<&IsInForeground>("isInForeground"),
     Bind<&ForkRuns>("forkRuns"),
     Bind<&LeaveHint>("leaveHint"),
     Bind<&AwaitPlan>("awaitPlan"),
@@ -149,6 +227,10 @@ constexpr Binding kFunctions[] = {
     Bind<&WriteComparison>("writeComparison"),
 };
 const Facility kExplore("explore", kFunctions);
+
+// Every start asks this, so it stands apart.
+constexpr Binding kActorFunctions[] = {Bind<&IsLaterActor>("isLaterActor")};
+const Facility kActor("actor", kActorFunctions);
 
 }  // namespace
 }  // namespace gyre::explore

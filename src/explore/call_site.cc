@@ -2,7 +2,9 @@
 
 #include <v8-debug.h>
 
-#include "absl/strings/match.h"
+#include <array>
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "src/bind/convert.h"
 
@@ -11,41 +13,94 @@ namespace {
 
 constexpr int kFramesToSearch = 48;
 
-// Empty for gyre's own scripts.
-std::string ProgramScript(v8::Isolate* isolate, v8::Local<v8::StackFrame> frame) {
-  const std::string script = bind::ToUtf8(isolate, frame->GetScriptName());
-  return script.starts_with("node:") ? "" : script;
+// Where package managers keep packages, and themselves.
+constexpr std::array<std::string_view, 4> kStores = {"/node_modules/", "/.yarn/", "/corepack/",
+                                                     "/yarn/lib/"};
+
+// The folder of the package that holds the script, or nothing.
+std::string_view PackageOf(std::string_view script) {
+  if (script.starts_with("file://")) script.remove_prefix(sizeof "file://" - 1);
+  for (const std::string_view store : kStores) {
+    const size_t start = script.rfind(store);
+    if (start == std::string_view::npos) continue;
+    // Packages of one scope count as one.
+    return script.substr(0, script.find('/', start + store.size()));
+  }
+  return {};
+}
+
+bool IsLibrary(std::string_view script) { return script.empty() || script.starts_with("node:"); }
+
+// Runners evaluate snippets of their own under other names, or none.
+bool IsFileOrInput(std::string_view script) {
+  return script.starts_with('/') || script.starts_with("file:") || script == "[eval]" ||
+         script == "[stdin]";
 }
 
 }  // namespace
 
-std::string CallSite() {
+void CallSites::NoteScript(std::string_view script, bool has_source_map) {
+  if (!IsProgramsOwn(script)) {
+    if (!has_own_code() && !IsLibrary(script)) runner_packages_.emplace(PackageOf(script));
+    return;
+  }
+  if (!has_own_code() && IsFileOrInput(script)) first_own_script_ = script;
+  if (has_source_map) mapped_scripts_.emplace(script);
+}
+
+bool CallSites::IsMachinery(std::string_view script) const {
+  if (script.starts_with("node:internal/modules/")) return true;
+  if (!focuses_) return false;
+  return IsLibrary(script) ? script.starts_with("node:internal/test/")
+                           : runner_packages_.contains(PackageOf(script));
+}
+
+std::string CallSites::Place(std::string_view script, int line, int column) const {
+  return mapped_scripts_.contains(script) ? absl::StrCat(script, ":", line, ":", column)
+                                          : absl::StrCat(script, ":", line);
+}
+
+CallSite CallSites::Locate() const {
+  if (focuses_ && !has_own_code()) return {.owner = Owner::kRunner, .is_machinery = true};
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
   const v8::HandleScope scope(isolate);
   const auto stack = v8::StackTrace::CurrentStackTrace(isolate, kFramesToSearch);
-  v8::Local<v8::StackFrame> chosen;
+  CallSite site;
+  bool has_machinery = false;
+  bool has_package = false;
   for (int i = 0; i < stack->GetFrameCount(); ++i) {
     const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, i);
-    const std::string script = ProgramScript(isolate, frame);
-    if (script.empty()) continue;
-    const bool in_package = !IsProgramsOwn(script);
-    if (chosen.IsEmpty() || !in_package) chosen = frame;
-    if (!in_package) break;
+    const std::string script = bind::ToUtf8(isolate, frame->GetScriptName());
+    auto place = [&] { return Place(script, frame->GetLineNumber(), frame->GetColumn()); };
+    if (IsProgramsOwn(script) && (!focuses_ || IsFileOrInput(script))) {
+      if (site.own_place.empty()) site.own_place = place();
+      site.outermost_script = script;
+      if (!focuses_) break;
+    } else if (IsMachinery(script)) {
+      site.is_machinery |= site.own_place.empty() && !has_package;
+      has_machinery = true;
+    } else if (!IsLibrary(script) && !std::exchange(has_package, true)) {
+      site.package_place = place();
+    }
   }
-  if (chosen.IsEmpty()) return "";
-  return absl::StrCat(ProgramScript(isolate, chosen), ":", chosen->GetLineNumber());
+  if (!site.own_place.empty()) {
+    site.owner = Owner::kUser;
+  } else if (focuses_ && has_machinery && !has_package) {
+    site.owner = Owner::kRunner;
+  }
+  return site;
 }
 
 bool IsProgramsOwn(std::string_view script) {
-  return !script.empty() && !script.starts_with("node:") &&
-         !absl::StrContains(script, "/node_modules/");
+  return !IsLibrary(script) && PackageOf(script).empty();
 }
 
 bool CalledByLibrary() {
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
   const v8::HandleScope scope(isolate);
   const auto stack = v8::StackTrace::CurrentStackTrace(isolate, 2);
-  return stack->GetFrameCount() < 2 || ProgramScript(isolate, stack->GetFrame(isolate, 1)).empty();
+  return stack->GetFrameCount() < 2 ||
+         IsLibrary(bind::ToUtf8(isolate, stack->GetFrame(isolate, 1)->GetScriptName()));
 }
 
 }  // namespace gyre::explore

@@ -47,10 +47,10 @@ Footprint Footprint::Of(const loop::Operation& operation) {
   return footprint;
 }
 
-Fence::Fence() {
+Fence::Fence(const std::string& working_directory, const std::string& private_folder)
+    : working_directory_(working_directory) {
   std::error_code ignored;
-  private_folder_ = fs::canonical(fs::temp_directory_path(ignored), ignored);
-  working_directory_ = fs::current_path(ignored);
+  private_folder_ = fs::canonical(private_folder, ignored);
 }
 
 Fence::Reach Fence::ReachOf(const std::string& path, std::string_view operation) const {

@@ -26,8 +26,7 @@ class Fence {
  public:
   enum class Reach : uint8_t { kPrivate, kWorkingDirectory, kBeyond };
 
-  // Notes the working directory and TMPDIR as they are now.
-  Fence();
+  Fence(const std::string& working_directory, const std::string& private_folder);
 
   // How far a change to that file is felt.
   Reach ReachOf(const std::string& path, std::string_view operation) const;

@@ -5,38 +5,50 @@
 #ifndef GYRE_SRC_EXPLORE_JOURNAL_H_
 #define GYRE_SRC_EXPLORE_JOURNAL_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "src/explore/tree.h"
 #include "src/explore/units.h"
 #include "src/loop/stdio.h"
 
 namespace gyre::explore {
 
+// One actor's pen. All the actors of a tree append to one file.
 class Journal {
  public:
-  // Until then, entries are dropped.
-  void Open(int fd) { fd_ = fd; }
-  bool is_open() const { return fd_ >= 0; }
+  Journal(Tree& tree, Key actor) : tree_(tree), actor_(actor) {}
+
+  void set_actor(Key actor) { actor_ = actor; }
+
+  // Otherwise entries are dropped.
+  bool is_open() const { return tree_.journal_fd() >= 0; }
 
   // Each field ends with a NUL, which is the one byte that no path can hold.
   template <typename... Fields>
   void Write(std::string_view type, Micros time, const Fields&... fields) {
-    if (fd_ < 0 || size_ > kLargestSize) return;
+    if (!is_open()) return;
+    int64_t& size = tree_.Counter(kSize);
+    if (size > kLargestSize) return;
     constexpr std::string_view kEnd("\0", 1);
     entry_.clear();
-    absl::StrAppend(&entry_, type, kEnd, time, kEnd);
+    absl::StrAppend(&entry_, type, kEnd, time, kEnd, actor_, kEnd);
     (absl::StrAppend(&entry_, fields, kEnd), ...);
-    size_ += entry_.size();
-    loop::WriteFully(fd_, entry_);
+    size += std::ssize(entry_);
+    if (size > kLargestSize) {
+      entry_ = absl::StrCat("full", kEnd, time, kEnd, actor_, kEnd, kLargestSize >> 20, kEnd);
+    }
+    loop::WriteFully(tree_.journal_fd(), entry_);
   }
 
  private:
-  static constexpr size_t kLargestSize = size_t{64} << 20;
+  static constexpr int64_t kLargestSize = int64_t{64} << 20;
+  static constexpr Key kSize = Derive(0, "journal size");
 
-  int fd_ = -1;
-  size_t size_ = 0;
+  Tree& tree_;
+  Key actor_;
   std::string entry_;
 };
 

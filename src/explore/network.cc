@@ -32,6 +32,12 @@ std::string ResolveAddress(std::string_view address) {
   return address == "::" ? "::1" : std::string(address);
 }
 
+// The names of the tree's counters.
+Key ListenersOn(const loop::Endpoint& local) {
+  return Derive(local.port, local.port == 0 ? local.address : "", 1);
+}
+Key PickedPort(uint16_t port) { return Derive(port, "picked"); }
+
 }  // namespace
 
 Network::Binding Network::Binding::Of(const Wire& wire, const loop::Endpoint& asked,
@@ -52,10 +58,14 @@ bool Network::Binding::Takes(const loop::Endpoint& target) const {
 }
 
 uint16_t Network::NextServerPort() {
-  if (ports_given_ >= kServerPorts) return 0;
+  int64_t& given = director_.tree().Counter("ports given");
+  if (given >= kServerPorts) return 0;
   // Searches that run side by side started at different times, and so keep apart.
   const Key first = Derive(static_cast<Key>(director_.plan().epoch_ms), "port");
-  return kFirstServerPort + ((first + ports_given_++) % kServerPorts);
+  const int offset = published_ ? director_.plan().port_offset : 0;
+  const uint16_t port = kFirstServerPort + ((first + offset + given++) % kServerPorts);
+  if (published_) ++director_.tree().Counter(PickedPort(port));
+  return port;
 }
 
 int Network::Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire, int backlog) {
@@ -83,11 +93,6 @@ std::unique_ptr<Wire> Network::Connect(loop::Endpoint target, bool is_tcp,
                                        const std::optional<Binding>& from) {
   target.address = is_tcp ? ResolveAddress(target.address) : ResolvePath(target.address);
   if (is_tcp && !IsLoopback(target.address)) {
-    if (director_.plan().confines_network) {
-      director_.Stop(Director::Halt::kRefusal,
-                     absl::StrCat("every run would connect to ", target.address, " port ",
-                                  target.port, ". Allow it with --explore-allow-network"));
-    }
     Publish();  // It may be another of this machine's addresses.
     return nullptr;
   }
@@ -116,6 +121,30 @@ std::unique_ptr<Wire> Network::Connect(loop::Endpoint target, bool is_tcp,
   return client;
 }
 
+bool Network::Permits(const loop::Endpoint& target, bool is_tcp) {
+  if (!is_tcp || IsLoopback(target.address) || !director_.plan().confines_network) return true;
+  if (director_.Locate().owner == Owner::kRunner) return false;
+  director_.Stop(Director::Halt::kRefusal,
+                 absl::StrCat("every run would connect to ", target.address, " port ", target.port,
+                              ". Allow it with --explore-allow-network"));
+  return false;
+}
+
+bool Network::IsActors(const loop::Endpoint& target, bool is_tcp) {
+  if (!director_.turns().is_seated() || (is_tcp && !IsLoopback(target.address))) return false;
+  const loop::Endpoint local = is_tcp ? target : loop::Endpoint{ResolvePath(target.address)};
+  return director_.tree().Counter(ListenersOn(local)) > 0;
+}
+
+void Network::NoteService(const loop::Endpoint& target, bool is_tcp, Key socket) {
+  if (director_.IsRunners(socket)) return;
+  const std::string name =
+      "the service at " +
+      (is_tcp ? absl::StrCat(target.address, " port ", target.port) : target.address);
+  director_.NoteAt(name, "");
+  director_.journal().Write("service", director_.stage().now(), name);
+}
+
 void Network::Publish() {
   if (std::exchange(published_, true)) return;
   for (const Server& server : servers_) {
@@ -128,10 +157,11 @@ void Network::Publish() {
 }
 
 int Network::Publish(const Server& server) {
-  if (server.binding.local.port != 0) {
-    director_.journal().Write("shares", director_.stage().now(),
-                              absl::StrCat("port ", server.binding.local.port));
+  const loop::Endpoint& local = server.binding.local;
+  if (local.port != 0 && director_.tree().Counter(PickedPort(local.port)) == 0) {
+    director_.journal().Write("shares", director_.stage().now(), absl::StrCat("port ", local.port));
   }
+  ++director_.tree().Counter(ListenersOn(local));
   // It was free when it was bound, so whoever has it now is likely a run like this one, and brief.
   int status = server.wire->Listen(server.backlog);
   for (int attempt = 1; status == UV_EADDRINUSE && attempt < kListenAttempts; ++attempt) {

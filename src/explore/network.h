@@ -41,6 +41,12 @@ class Network {
   std::unique_ptr<Wire> Connect(loop::Endpoint target, bool is_tcp,
                                 const std::optional<Binding>& from);
 
+  // For a target that is not in this process. A runner's own connections beyond loopback, such as
+  // a check for updates, are not permitted, and fail.
+  bool Permits(const loop::Endpoint& target, bool is_tcp);
+  bool IsActors(const loop::Endpoint& target, bool is_tcp);
+  void NoteService(const loop::Endpoint& target, bool is_tcp, Key socket);
+
   // Lets other processes connect to every server, from now on.
   void Publish();
 
@@ -64,7 +70,6 @@ class Network {
   Director& director_;
   std::vector<Server> servers_;
   bool published_ = false;
-  uint16_t ports_given_ = 0;
   uint64_t connections_ = 0;
 };
 

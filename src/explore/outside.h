@@ -1,95 +1,28 @@
 // All that lives in real time: children, other programs' sockets, stdin, signals. Their handles sit
 // on a loop of their own, where they only pile up what they hear. Each party's news is then given a
 // virtual time, which is the one it had in the recorded run if there is a recording. While anything
-// outside is live, the virtual clock never runs ahead of the real one. Loop thread only.
+// outside is live, the virtual clock never runs ahead of the real one. Other actors are heard in
+// the same way, but need no recording, since they run only in their turns. Loop thread only.
 
 #ifndef GYRE_SRC_EXPLORE_OUTSIDE_H_
 #define GYRE_SRC_EXPLORE_OUTSIDE_H_
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
-#include <string>
+#include <set>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "absl/functional/function_ref.h"
 #include "src/base/intrusive_list.h"
 #include "src/explore/director.h"
+#include "src/explore/party.h"
 #include "src/loop/devices.h"
 #include "src/loop/loop.h"
 
 namespace gyre::explore {
-
-class Outside;
-
-// One ordered flow of news from a party: a stream's bytes, a listener's connections, an exit.
-struct Channel {
-  Key task = 0;
-  // Null once nobody cares. An empty string is the end.
-  absl::AnyInvocable<void(std::string_view bytes)> release;
-  bool listening = false;
-  // libuv reads nothing before the next poll. Until then a pipe can be handed on with no loss.
-  absl::AnyInvocable<void()> start_reading;
-  // Whether the party may be at work for as long as this is listened to and has not ended.
-  bool shows_life = true;
-
-  std::string held;
-  bool end_held = false;
-  bool ended = false;
-  Micros held_since = 0;  // Real time.
-
-  void StartReading() {
-    if (start_reading != nullptr) std::exchange(start_reading, nullptr)();
-  }
-  bool HasNews() const { return release != nullptr && (!held.empty() || end_held); }
-};
-
-// A child with all its pipes, or the peer of one socket. Its news keeps its order: a delay to one
-// arrival is a pause of the party, which delays the rest too.
-class Party : public ListLink {
- public:
-  Party(Outside& outside, Key key);
-  ~Party();
-
-  // A child's exit must be the last one added.
-  Channel& AddChannel(Key task);
-  void Hold(Channel& channel, std::string_view bytes);
-  void HoldEnd(Channel& channel);
-  // The program has sent it something, which later news may be the answer to.
-  void NoteInput();
-
-  void set_child() { is_child_ = true; }
-  bool is_child() const { return is_child_; }
-  bool IsLive() const;
-  void StartReading();
-  void LeaveRecording();
-  // Gives the next arrival its time, if that can be known yet.
-  void ScheduleNext();
-
- private:
-  bool KeepsSilence();
-  void DropRecording();
-  void Schedule(const Arrival& arrival);
-  void Release(Arrival arrival);
-  bool AwaitNews(const Arrival& arrival);
-  void ReleaseWhatPrecedesExit();
-
-  Outside& outside_;
-  const Key key_;
-  bool is_child_ = false;
-  std::deque<Channel> channels_;
-  std::deque<Arrival> expected_;
-  std::vector<Micros> inputs_;  // When each was sent. The first is the party's start.
-  std::vector<Micros> expected_inputs_;
-  Micros end_of_silence_ = 0;  // The clock has been asked to stop there.
-  bool scheduled_ = false;
-  Micros last_arrival_ = 0;
-  Micros real_start_of_gap_;
-};
 
 class Outside final : private Stage::Pacer {
  public:
@@ -106,6 +39,10 @@ class Outside final : private Stage::Pacer {
   // For what is sent over a connection that may have come from any of them.
   void NoteInputToChildren();
 
+  // How many things this actor has sent to any party.
+  uint64_t inputs() const { return inputs_; }
+  void CountInput();
+
   // For the parties there are now: their news is taken as it comes.
   void LeaveRecording();
 
@@ -120,13 +57,25 @@ class Outside final : private Stage::Pacer {
 
   // Counts other reasons for following real time: a blocking job, a write that the system holds.
   void AddLiveWork(int count);
+  // For a stream with a write that the system holds. Other actors must see it make progress.
+  void WatchWriter(const loop::Stream& stream) { writers_.insert(&stream); }
+  void ForgetWriter(const loop::Stream& stream) { writers_.erase(writers_.find(&stream)); }
   // For good.
   void FollowRealTime() { AddLiveWork(1); }
   bool IsLive() const;
 
+  // Called when others may have done something. Returns whether real time must be followed.
+  void set_on_look(absl::AnyInvocable<bool()> on_look) { on_look_ = std::move(on_look); }
+
  private:
   Micros Pace(Micros from, Micros to) override;
+  Micros PaceAmongActors(Micros from, Micros to);
+  bool Look();
+  void AwaitReplies();
+  Micros FollowRealTime(Micros from, Micros to, bool is_live, Micros longest_wait);
+  Level& level();
   void LevelClocks();
+  size_t UnwrittenBytes() const;
   bool WaitForNews(Micros patience);
 
   Director& director_;
@@ -136,9 +85,12 @@ class Outside final : private Stage::Pacer {
   std::map<Key, uint64_t> party_counts_;
   uint64_t news_ = 0;
   int live_work_ = 0;
-  // An instant on both clocks at which the virtual one was not ahead.
-  Micros level_virtual_ = 0;
-  Micros level_real_ = 0;
+  uint64_t inputs_ = 0;
+  std::multiset<const loop::Stream*> writers_;
+  absl::AnyInvocable<bool()> on_look_;
+  bool hears_threads_ = false;
+  Level lone_level_;
+  Micros last_census_ = 0;  // Real time.
 };
 
 }  // namespace gyre::explore

@@ -44,6 +44,7 @@ struct Plan {
 
   // By choice point. Any other point takes the default, which is no delay.
   std::map<Key, Micros> deviations;
+  int64_t deviation_count = 0;  // Each is taken from the map as it is imposed.
   // If set, each point deviates at random with the probability `wander_rate`.
   std::optional<std::mt19937_64> wander;
   double wander_rate = 0;
@@ -56,6 +57,13 @@ struct Plan {
   bool trusts_arrivals = false;
   // In a replay, by party: when the saved run sent it each thing, and last when that run ended.
   std::map<Key, std::vector<Micros>> input_times;
+
+  // As in schedules of version 1: children live in real time, even those that are gyre.
+  bool keeps_to_one_process = false;
+  // Runs side by side give out different ports, where those are real ones.
+  int port_offset = 0;
+  // Where the run began. Scripts are named from there, so that a schedule fits every checkout.
+  std::string project_folder;
 
   bool confines_writes = false;
   bool confines_network = false;

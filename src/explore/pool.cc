@@ -16,6 +16,9 @@ namespace {
 
 // Longer than an iteration, as on a real machine: an immediate usually beats a file operation.
 constexpr Micros kJobTime = 100;
+// So many synchronous calls at one instant may be a wait for another actor, and then take time.
+constexpr int kMostCallsAtOnce = 20'000;
+constexpr Micros kSpinTime = 10 * kMillisecond;
 
 int ThreadCount() {
   constexpr int kDefault = 4;
@@ -35,10 +38,16 @@ class Pool::BlockingJob final : public loop::Job {
  public:
   BlockingJob(Pool& pool, Work work) : Job({}), pool_(pool), work_(std::move(work)) {
     pool_.outside_.AddLiveWork(1);
+    if (Board* board = pool_.director_.tree().board()) {
+      blocked_threads_ = &board->blocked_threads;
+      ++*blocked_threads_;
+      pool_.director_.turns().Unsettle();
+    }
   }
 
   bool Step() override { return work_.job->Step(); }
   void Complete() override {
+    if (blocked_threads_ != nullptr) --*blocked_threads_;
     pool_.outside_.AddLiveWork(-1);
     pool_.outside_.NoteNews();
     pool_.After(0, &Pool::Finish, std::move(work_));
@@ -47,10 +56,12 @@ class Pool::BlockingJob final : public loop::Job {
  private:
   Pool& pool_;
   Work work_;
+  std::atomic<int>* blocked_threads_ = nullptr;
 };
 
-Pool::Pool(Outside& outside, absl::AnyInvocable<void()> on_completion)
+Pool::Pool(Outside& outside, Company& company, absl::AnyInvocable<void()> on_completion)
     : outside_(outside),
+      company_(company),
       director_(outside.director()),
       stage_(director_.stage()),
       on_completion_(std::move(on_completion)) {}
@@ -64,6 +75,8 @@ Footprint Pool::Admit(const loop::Operation& operation) {
   if (!operation.writes || !fence_) return footprint;
   auto check = [&](const std::string& path) {
     const Fence::Reach reach = fence_->ReachOf(path, name);
+    // A runner's logs and caches are not the test's doing.
+    if (reach == Fence::Reach::kBeyond && director_.Locate().owner == Owner::kRunner) return;
     if (reach == Fence::Reach::kBeyond && director_.plan().confines_writes) {
       director_.Stop(Director::Halt::kRefusal,
                      absl::StrCat("every run would repeat ", name, " on ", path,
@@ -93,6 +106,10 @@ void Pool::Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job) {
 }
 
 void Pool::RunNow(loop::Job& job) {
+  if (director_.turns().is_seated()) {
+    RunAmongActors(job);
+    return;
+  }
   // Until the pool has been used, nothing can race with a read, and most reads load modules.
   const loop::Operation& operation = job.operation();
   Footprint footprint;
@@ -106,6 +123,33 @@ void Pool::RunNow(loop::Job& job) {
     }
   }
   while (job.Step()) {
+  }
+  StampFile(operation, footprint);
+}
+
+// Another actor may see the file before any step, as it may a pool thread's.
+void Pool::RunAmongActors(loop::Job& job) {
+  const loop::Operation& operation = job.operation();
+  if (std::exchange(last_call_, stage_.now()) != stage_.now()) calls_at_once_ = 0;
+  if (++calls_at_once_ > kMostCallsAtOnce) stage_.Spend(kSpinTime);
+  stage_.CatchUp();
+  const CallSite site = director_.Locate();
+  const bool is_loading = site.is_machinery && !operation.writes && operation.fd < 0;
+  const Footprint footprint = is_loading ? Footprint() : Admit(operation);
+  std::optional<Key> task;
+  if (!footprint.path.empty() && site.owner != Owner::kRunner && !site.is_machinery) {
+    task = director_.NewTask(absl::StrCat(operation.name, "Sync"), site).key;
+    if (unfinished_file_jobs_ > 0) director_.Stall(kCallPoint, *task);
+  }
+  bool has_more = true;
+  auto step = [&] { has_more = job.Step(); };
+  for (int steps_taken = 0; has_more; ++steps_taken) {
+    if (task && steps_taken < 2) {
+      director_.Stall(kPreemptPoint, *task);
+      RecordEffect(operation, *task, footprint);
+    }
+    footprint.may_block ? company_.RunAside(step) : step();
+    if (operation.writes) director_.turns().Speak(director_.current());
   }
   StampFile(operation, footprint);
 }
@@ -142,6 +186,7 @@ void Pool::TakeStep(Work work) {
   ++work.steps_taken;
   const bool has_more = work.job->Step();
   StampFile(work.job->operation(), work.footprint);
+  if (work.job->operation().writes) director_.turns().Prod();
   if (has_more) {
     Continue(std::move(work));
   } else if (const Micros delay = director_.Choose(kCompletionPoint, work.task); delay > 0) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
+#include "src/explore/company.h"
 #include "src/explore/director.h"
 #include "src/explore/fence.h"
 #include "src/explore/outside.h"
@@ -20,12 +21,14 @@ namespace gyre::explore {
 
 class Pool {
  public:
-  Pool(Outside& outside, absl::AnyInvocable<void()> on_completion);
+  Pool(Outside& outside, Company& company, absl::AnyInvocable<void()> on_completion);
 
   void Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job);
   void RunNow(loop::Job& job);
-  // Judges writes by the working directory and TMPDIR as they are now.
-  void RaiseFence() { fence_.emplace(); }
+  // Judges writes by the run's working directory and its TMPDIR.
+  void RaiseFence(const std::string& project, const std::string& private_folder) {
+    fence_.emplace(project, private_folder);
+  }
 
   bool HasCompletions() const { return !completed_.empty(); }
   // One batch: a job that finishes meanwhile waits for another poll (S37).
@@ -42,6 +45,7 @@ class Pool {
   class BlockingJob;
 
   Footprint Admit(const loop::Operation& operation);
+  void RunAmongActors(loop::Job& job);
   void StartWaitingJobs();
   void Continue(Work work);
   void TakeStep(Work work);
@@ -51,6 +55,7 @@ class Pool {
   void RecordEffect(const loop::Operation& operation, Key task, const Footprint& footprint);
 
   Outside& outside_;
+  Company& company_;
   Director& director_;
   Stage& stage_;
   absl::AnyInvocable<void()> on_completion_;
@@ -59,6 +64,9 @@ class Pool {
   std::deque<Work> waiting_;
   std::vector<Work> completed_;
   int unfinished_file_jobs_ = 0;
+  // Synchronous calls since the clock last moved.
+  int calls_at_once_ = 0;
+  Micros last_call_ = 0;
 };
 
 }  // namespace gyre::explore

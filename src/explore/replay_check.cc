@@ -19,26 +19,28 @@ std::string Describe(const ExpectedEvent& event) { return WithSite(event.label, 
 }  // namespace
 
 void ReplayCheck::Saw(const ExpectedEvent& event) {
-  if (seen_ >= plan_.expected_count) {
+  const size_t seen = Seen();
+  if (seen >= plan_.expected_count) {
     Differ(kTheEnd, Describe(event));
-  } else if (seen_ < plan_.expected.size() && plan_.expected[seen_].label != event.label) {
-    Differ(Describe(plan_.expected[seen_]), Describe(event));
+  } else if (seen < plan_.expected.size() && plan_.expected[seen].label != event.label) {
+    Differ(Describe(plan_.expected[seen]), Describe(event));
   }
-  ++seen_;
+  ++tree_.Counter("events seen");
 }
 
 bool ReplayCheck::Finish() {
-  if (seen_ < plan_.expected.size()) Differ(Describe(plan_.expected[seen_]), kTheEnd);
-  if (plan_.deviations.empty()) return true;
-  Tell(absl::StrCat("cannot replay: the program has diverged, and never reached ",
-                    plan_.deviations.size(), " of the events that the schedule holds back"));
+  if (Seen() < plan_.expected.size()) Differ(Describe(plan_.expected[Seen()]), kTheEnd);
+  const int64_t missed = plan_.deviation_count - tree_.Counter("deviations imposed");
+  if (missed <= 0) return true;
+  Tell(absl::StrCat("cannot replay: the program has diverged, and never reached ", missed,
+                    " of the events that the schedule holds back"));
   return false;
 }
 
 void ReplayCheck::Differ(const std::string& expected, const std::string& found) {
-  if (std::exchange(differed_, true)) return;
-  Tell(absl::StrCat("the replay diverged at event ", seen_ + 1, ": expected ", expected, ", found ",
-                    found));
+  if (tree_.Counter("differences")++ > 0) return;
+  tree_.Tell(absl::StrCat("the replay diverged at event ", Seen() + 1, ": expected ", expected,
+                          ", found ", found));
 }
 
 void Tell(std::string_view message) {

@@ -8,23 +8,25 @@
 #include <string_view>
 
 #include "src/explore/plan.h"
+#include "src/explore/tree.h"
 
 namespace gyre::explore {
 
 class ReplayCheck {
  public:
-  explicit ReplayCheck(const Plan& plan) : plan_(plan) {}
+  ReplayCheck(const Plan& plan, Tree& tree) : plan_(plan), tree_(tree) {}
 
   void Saw(const ExpectedEvent& event);
+  void NoteDeviation() { ++tree_.Counter("deviations imposed"); }
   // False if a part of the schedule was never imposed, so that the run proves nothing.
   bool Finish();
 
  private:
+  size_t Seen() { return tree_.Counter("events seen"); }
   void Differ(const std::string& expected, const std::string& found);
 
   const Plan& plan_;
-  size_t seen_ = 0;
-  bool differed_ = false;
+  Tree& tree_;
 };
 
 // One line of gyre's own on stderr.

@@ -1,7 +1,12 @@
 #include "src/explore/session.h"
 
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "src/loop/require.h"
 
 namespace gyre::explore {
@@ -17,6 +22,11 @@ bool SpawnsTests(const Options& options) {
 
 Status Session::Start(Options& options) {
   auto has = [&options](std::string_view name) { return options.Find(name) != nullptr; };
+  if (!has("--explore") && !has("--replay") && !has("--seed") && !has("--virtual-time")) {
+    JoinTree(options);
+    return {};
+  }
+  Tree::Disown();
   if (has("--explore")) {
     if (has("--trace-loop") || has("--why-alive") || has("--warn-blocked")) {
       return Status::Error(
@@ -31,47 +41,61 @@ Status Session::Start(Options& options) {
     if (!folder.ok()) return folder.status();
     private_folder_ = *folder;
     EmptyStandardInput();
-  } else if (!(has("--seed") || has("--virtual-time")) || SpawnsTests(options)) {
+  } else if (SpawnsTests(options)) {
     return {};
   }
   if (has("--explore") || has("--replay")) {
     // A schedule belongs to one test file, run as the runner would run it.
     std::erase_if(options.flags, [](const Flag& flag) { return flag.name == "--test"; });
   }
-  world_.emplace([this](Director::Halt halt, const std::string& reason) { Halt(halt, reason); });
+  world_.emplace(tree_, Birth(), [this](int status) {
+    EndOtherActors();
+    runtime_->Exit(status);
+  });
   return {};
+}
+
+void Session::JoinTree(const Options& options) {
+  std::optional<Birth> birth = tree_.Join();
+  if (!birth) return;
+  if (!options.arguments.empty()) {
+    birth->program = std::filesystem::path(options.arguments.front()).filename();
+    // A temporary script is often named after a process id or the time.
+    std::erase_if(birth->program, absl::ascii_isdigit);
+  }
+  world_.emplace(tree_, *std::move(birth), nullptr).JoinAsProcess();
+}
+
+void Session::EndOtherActors() {
+  if (tree_.board() == nullptr) return;
+  for (const Seat& seat : tree_.board()->seats()) {
+    if (seat.state >= Seat::State::kTaken && seat.process != getpid()) kill(seat.process, SIGKILL);
+  }
 }
 
 void Session::Attach(Runtime& runtime) {
   runtime_ = &runtime;
   runtime.State<Session*>() = this;
-  if (!world_) return;
-  world_->Attach(runtime.loop());
-  if (!private_folder_.empty()) world_->pool().RaiseFence();
+  if (world_) world_->Attach(runtime);
 }
 
 std::optional<std::string> Session::ForkRuns() {
   if (std::optional<std::string> hints = lanes_.ForkRuns()) return hints;
   engine_.ReleaseBackgroundTasks();
   loop::Require(uv_loop_fork(runtime_->loop().uv()), "renew the event loop");
-  world_->director().journal().Open(lanes_.journal_fd());
-  world_->pool().RaiseFence();
+  tree_.set_journal_fd(lanes_.journal_fd());
   return std::nullopt;
 }
 
 int Session::Finish(int status) {
   if (!lanes_.is_lane()) Lanes::Close();
+  const bool replays = world_ && world_->director().plan().replays && tree_.is_first_process();
+  if (replays) EndOtherActors();
+  tree_.PrintMessages();
+  if (replays && !world_->director().replay_check().Finish()) status = kCouldNotExploreStatus;
+  if (world_) world_->Leave(/*whole_process=*/true);
   if (!private_folder_.empty()) RemoveFolder(private_folder_);
-  const bool replays = world_ && world_->director().plan().replays;
-  return replays && !world_->director().replay_check().Finish() ? kCouldNotExploreStatus : status;
-}
-
-void Session::Halt(Director::Halt halt, const std::string& reason) {
-  const bool hangs = halt == Director::Halt::kHang;
-  Director& director = world_->director();
-  director.journal().Write(hangs ? "hang" : "refusal", director.stage().now(), reason);
-  Tell(hangs ? "the program hangs: " + reason : reason);
-  runtime_->Exit(hangs ? 1 : kCouldNotExploreStatus);
+  return status;
 }
 
 }  // namespace gyre::explore

@@ -1,5 +1,6 @@
-// What --virtual-time, --seed, --replay and --explore make of a process. The rest of each mode is
-// in lib/tools/explore. There is at most one session, and it lasts as long as the process.
+// What --virtual-time, --seed, --replay and --explore make of a process, or of the one that started
+// it. The rest of each mode is in lib/tools/explore. There is at most one session, and it lasts as
+// long as the process.
 
 #ifndef GYRE_SRC_EXPLORE_SESSION_H_
 #define GYRE_SRC_EXPLORE_SESSION_H_
@@ -15,8 +16,6 @@
 #include "src/runtime/runtime.h"
 
 namespace gyre::explore {
-
-constexpr int kCouldNotExploreStatus = 2;
 
 class Session {
  public:
@@ -41,10 +40,12 @@ class Session {
   int Finish(int status);
 
  private:
-  void Halt(Director::Halt halt, const std::string& reason);
+  void JoinTree(const Options& options);
+  void EndOtherActors();
 
   Engine& engine_;
   Lanes lanes_;
+  Tree tree_;
   std::optional<SimulatedWorld> world_;
   Runtime* runtime_ = nullptr;
   std::string private_folder_;  // Of a replay.

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -19,6 +20,24 @@ namespace {
 
 // The main thread waits for the child's exec, and pool threads go on meanwhile.
 constexpr Micros kSpawnTime = 300;
+// The least that a program takes to start. The parent's first writes to its stdin come before that.
+constexpr Micros kProgramStartTime = kMillisecond;
+
+// Lets the rest of the tree go on while this actor waits for a child.
+class TurnTaker final : public loop::ChildRun::Waiting {
+ public:
+  TurnTaker(Company& company, Turns& turns) : company_(company), turns_(turns) {}
+
+  bool Until(absl::FunctionRef<bool()> is_over, double timeout_ms) override {
+    NoteProgress();
+    return company_.Block(is_over, timeout_ms);
+  }
+  void NoteProgress() override { turns_.Unsettle(); }
+
+ private:
+  Company& company_;
+  Turns& turns_;
+};
 
 }  // namespace
 
@@ -43,6 +62,7 @@ class Signals::Child final : public SimulatedHandle<loop::Child>, public loop::C
   int Kill(int signal) override {
     if (!IsActive()) return UV_ESRCH;
     party_->NoteInput();
+    signals_.director_.turns().Unsettle();
     return exit_->ended ? 0 : real_->Kill(signal);
   }
 
@@ -99,7 +119,9 @@ class Signals::Watcher final : public SimulatedHandle<loop::Signal>, public loop
 
  private:
   void OnSignal() override {
-    if (!signals_.signalled_itself_) signals_.director_.Note("a signal from another process");
+    if (!signals_.signalled_itself_ && !signals_.director_.turns().is_seated()) {
+      signals_.director_.Note("a signal from another process");
+    }
     signals_.caught_.push_back(this);
     signals_.outside_.NoteNews();
   }
@@ -115,12 +137,14 @@ class Signals::Watcher final : public SimulatedHandle<loop::Signal>, public loop
   loop::Signal* real_ = nullptr;
 };
 
-Signals::Signals(Network& network)
-    : network_(network), outside_(network.outside()), director_(outside_.director()) {}
+Signals::Signals(Network& network, Company& company)
+    : network_(network),
+      company_(company),
+      outside_(network.outside()),
+      director_(outside_.director()) {}
 
 // Returns what tells this child from others, in words that do not differ from run to run.
 std::string Signals::PrepareForChild(const loop::Command& command) {
-  director_.Note(absl::StrCat("the child process ", command.file));
   director_.stage().Spend(kSpawnTime);
   director_.stage().CatchUp();
   network_.Publish();
@@ -129,10 +153,36 @@ std::string Signals::PrepareForChild(const loop::Command& command) {
                              {{folder != nullptr ? folder : "", ""}});
 }
 
-UvResult<loop::Child*> Signals::Spawn(loop::Loop& loop, const loop::Command& command,
+Birth Signals::Invite(loop::Command& command) {
+  const Birth birth = director_.NameChild();
+  if (director_.plan().keeps_to_one_process) return birth;
+  company_.Found();
+  command.environment.push_back(director_.tree().Invitation(birth));
+  director_.turns().Unsettle();
+  return birth;
+}
+
+// Otherwise the machine would decide whether a short program is gone before it is written to.
+void Signals::HoldAtStart(int pid) {
+  kill(pid, SIGSTOP);
+  held_.insert(pid);
+  director_.stage().At(director_.stage().now() + kProgramStartTime, this, [this, pid] {
+    if (held_.erase(pid) > 0) kill(pid, SIGCONT);
+    director_.turns().Unsettle();
+  });
+}
+
+void Signals::ReleaseChildren() {
+  for (const int pid : std::exchange(held_, {})) kill(pid, SIGCONT);
+}
+
+UvResult<loop::Child*> Signals::Spawn(loop::Loop& loop, const loop::Command& given,
                                       std::span<const loop::Child::Descriptor> descriptors,
                                       loop::Child::Listener& listener) {
-  const std::shared_ptr<Party> party = outside_.NewParty(PrepareForChild(command));
+  const std::string identity = PrepareForChild(given);
+  loop::Command command = given;
+  const Birth birth = Invite(command);
+  const std::shared_ptr<Party> party = outside_.NewParty(identity);
   std::vector<loop::Child::Descriptor> real_descriptors(descriptors.begin(), descriptors.end());
   for (loop::Child::Descriptor& descriptor : real_descriptors) {
     loop::Stream** pipe = std::get_if<loop::Stream*>(&descriptor);
@@ -147,25 +197,41 @@ UvResult<loop::Child*> Signals::Spawn(loop::Loop& loop, const loop::Command& com
     child->Close();
     return *error;
   }
-  party->set_child();
+  party->MarkChild(birth, command.file);
   child->Adopt(*std::get<loop::Child*>(real), party);
+  const bool has_input =
+      !descriptors.empty() && std::holds_alternative<loop::Stream*>(descriptors[0]);
+  if (has_input && birth.is_own && director_.turns().is_seated()) HoldAtStart(child->pid());
   return child;
 }
 
-// The clock moves on by as long as the child took in the recorded run, or else in this one.
-loop::ChildRun::Result Signals::RunChild(const loop::ChildRun& run) {
-  const Key party = outside_.NameParty(PrepareForChild(run.command));
-  const Micros start = outside_.RealNow();
-  loop::ChildRun::Result result = outside_.devices().RunChild(run);
+// A child that is not gyre takes as long as it did in the recorded run, if there is one.
+loop::ChildRun::Result Signals::RunChild(const loop::ChildRun& given) {
+  const Key party = outside_.NameParty(PrepareForChild(given.command));
+  loop::ChildRun run = given;
+  const Birth birth = Invite(run.command);
   const auto recorded = director_.plan().arrivals.extract(party);
-  const Micros time = recorded ? recorded.mapped().front().gap : outside_.RealNow() - start;
-  director_.stage().Spend(time);
-  director_.journal().Write("arrival", director_.stage().now(), party, 0, 0, 0, time);
+  TurnTaker turn_taker(company_, director_.turns());
+  if (director_.turns().is_seated() && !recorded) run.waiting = &turn_taker;
+
+  Stage& stage = director_.stage();
+  const Micros start = stage.now();
+  const Micros real_start = outside_.RealNow();
+  loop::ChildRun::Result result = outside_.devices().RunChild(run);
+  if (run.waiting == nullptr) {
+    stage.Spend(recorded ? recorded.mapped().front().gap : outside_.RealNow() - real_start);
+  }
+  if (director_.tree().Counter(JoinersOf(birth.key)) > 0) return result;
+  director_.NoteAt("the child process " + run.command.file, birth.site);
+  if (stage.now() > start) {
+    director_.journal().Write("arrival", stage.now(), party, 0, 0, 0, stage.now() - start);
+  }
   return result;
 }
 
 UvResult<loop::Signal*> Signals::Watch(loop::Loop& loop, int signal,
                                        loop::Signal::Listener& listener) {
+  director_.Preempt("process.on");
   auto* watcher = new Watcher(loop, *this, signal, listener);
   const auto real = outside_.devices().WatchSignal(outside_.loop(), signal, *watcher);
   if (const auto* error = std::get_if<UvError>(&real)) {
@@ -182,6 +248,7 @@ int Signals::Send(int pid, int signal) {
   } else if (signal != 0) {
     outside_.NoteInputToChildren();
   }
+  if (signal != 0) director_.turns().Unsettle();
   return outside_.devices().SendSignal(pid, signal);
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "src/loop/stdio.h"
+#include "src/loop/loop.h"
 
 namespace gyre::explore {
 namespace {
@@ -62,8 +62,10 @@ int SimulatedStream::Open(int fd) {
   if (fd == STDOUT_FILENO || fd == STDERR_FILENO) {
     output_fd_ = fd;
     // Output to a file has no stream, and where it goes must not rename the program's other tasks.
-    director_.ReturnKey(type());
+    director_.ReturnKey();
   }
+  // What a later actor has inherited comes from another.
+  if (director_.actor() != 0) AsSystem().JoinActor();
   return AsSystem().system()->Open(fd);
 }
 
@@ -99,8 +101,9 @@ void SimulatedStream::OnConnection(std::unique_ptr<Wire> wire) {
 
 int SimulatedStream::Accept(Stream& client) {
   auto& accepting = static_cast<SimulatedStream&>(client);
-  if (backlog_.empty())
+  if (backlog_.empty()) {
     return system() ? system()->Accept(*accepting.AsSystem().system()) : UV_EAGAIN;
+  }
   accepting.Adopt(std::move(backlog_.front()));
   backlog_.pop_front();
   return 0;
@@ -109,6 +112,7 @@ int SimulatedStream::Accept(Stream& client) {
 int SimulatedStream::Connect(const loop::Endpoint& remote, Done done) {
   if (connecting_ != nullptr) return UV_EALREADY;
   connecting_ = std::move(done);
+  is_client_ = true;
   stage_.AddRequests(1);
   if (std::unique_ptr<Wire> wire = network_.Connect(remote, is_tcp(), binding_)) {
     Adopt(std::move(wire));
@@ -125,12 +129,23 @@ int SimulatedStream::Connect(const loop::Endpoint& remote, Done done) {
 
 int SimulatedStream::ConnectOutside(const loop::Endpoint& remote) {
   Outside& outside = network_.outside();
-  const int status = AsSystem().system()->Connect(remote, [this, &outside](int outcome) {
+  if (!network_.Permits(remote, is_tcp())) return UV_ENETUNREACH;
+  const bool is_inside = network_.IsActors(remote, is_tcp());
+  auto on_connected = [this, &outside, is_inside, remote](int outcome) {
     outside.AddLiveWork(-1);
     outside.NoteNews();
+    if (outcome == 0 && is_inside) {
+      AsSystem().JoinActor();
+      ++director_.tree().Counter(CallersOf(remote));
+    } else if (outcome == 0 && !director_.plan().keeps_to_one_process) {
+      AsSystem().JoinService();
+      network_.NoteService(remote, is_tcp(), task_);
+    }
     OnConnected(outcome);
-  });
+  };
+  const int status = AsSystem().system()->Connect(remote, on_connected);
   if (status < 0) return status;
+  director_.turns().Speak(director_.current());
   outside.AddLiveWork(1);
   outside.Pump();  // On this machine the answer is there at once.
   return 0;
@@ -166,13 +181,21 @@ int SimulatedStream::StopReading() {
   return wire_->SetReading(false);
 }
 
+// On a kept-alive socket, the line that opened it says nothing about a reply.
+void SimulatedStream::NoteRequest() {
+  if (!is_client_ || !std::exchange(is_answered_, false)) return;
+  request_site_ = director_.Site();
+  if (!IsProgramsOwn(request_site_)) request_site_.clear();
+}
+
 int SimulatedStream::TryWrite(Pieces pieces) {
   if (wire_ == nullptr) return UV_EBADF;
+  NoteRequest();
   if (output_fd_ < 0) return wire_->TryWrite(pieces);
   // However slowly the output is read, the run is the same.
   size_t size = 0;
   for (const uv_buf_t& piece : pieces) {
-    const int status = loop::WriteFully(output_fd_, {piece.base, piece.len});
+    const int status = loop().world().WriteOutput(output_fd_, {piece.base, piece.len});
     if (status < 0) return status;
     size += piece.len;
   }
@@ -236,7 +259,12 @@ void SimulatedStream::Read() {
     const std::span<uint8_t> space = listener_.ReadSpace();
     const size_t count = wire_->Take(space.first(ChooseReadSize(space.size())));
     director_.set_sender(wire_->sender());
+    director_.set_reply(wire_->reply());
+    if (wire_->reply() == nullptr) director_.set_request_site(request_site_);
+    is_answered_ = true;
     listener_.OnRead(static_cast<int>(count));
+    director_.set_reply(nullptr);
+    director_.set_request_site({});
     director_.EndCallback();
     if (count < space.size()) return;
   }

@@ -79,6 +79,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   void Adopt(std::unique_ptr<Wire> wire);
   int ConnectOutside(const loop::Endpoint& remote);
   void OnConnected(int status);
+  void NoteRequest();
   void Read();
   size_t ChooseReadSize(size_t space);
   void RunCompletions();
@@ -95,6 +96,9 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   std::optional<Network::Binding> binding_;
   std::deque<std::unique_ptr<Wire>> backlog_;
   bool reading_ = false;
+  bool is_client_ = false;
+  std::string request_site_;  // Of the first write since the last read.
+  bool is_answered_ = true;
   bool resets_ = false;
   bool no_delay_ = false;
   int type_of_service_ = 0;

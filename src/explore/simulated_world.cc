@@ -1,9 +1,11 @@
 #include "src/explore/simulated_world.h"
 
+#include <unistd.h>
 #include <v8-isolate.h>
 
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <set>
 #include <thread>
 #include <utility>
@@ -11,7 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "src/explore/simulated_stream.h"
+#include "src/explore/simulated_thread.h"
 #include "src/explore/watchers.h"
+#include "src/loop/stdio.h"
 
 namespace gyre::explore {
 namespace {
@@ -22,27 +26,114 @@ constexpr Micros kClockReadTime = 1;
 // libuv's limit for the pending rounds that follow poll (S2).
 constexpr int kPendingRounds = 8;
 
-// Timers that do not keep the loop alive may still end a wait, as a socket's timeout does. They are
-// given this long, and this many turns, before the program counts as stuck.
-constexpr Micros kLongestIdleTime = 600 * kSecond;
-constexpr int kMostIdleWakeups = 100;
+// About what Node takes.
+constexpr Micros kProcessStartTime = 25 * kMillisecond;
+constexpr Micros kWorkerStartTime = 10 * kMillisecond;
+// Less than a message takes, so that none is read at an earlier time than it was sent.
+constexpr Micros kLongestLead = 50;
+
+constexpr int kHangStatus = 1;
 
 }  // namespace
 
-void SimulatedWorld::Attach(loop::Loop& loop) {
-  loop.AddObserver(director_);
-  loop.inbox().LeaveToWorld();
+SimulatedWorld::SimulatedWorld(Tree& tree, Birth birth, absl::AnyInvocable<void(int)> on_exit)
+    : director_(stage_, tree, std::move(birth),
+                [this](Director::Halt halt, const std::string& reason) { Halt(halt, reason); }),
+      on_exit_(std::move(on_exit)) {
+  outside_.set_on_look([this] { return Look(); });
+}
+
+void SimulatedWorld::JoinAsProcess() {
+  Join(company_.ReserveSeat(Derive(director_.actor(), director_.program()), kProcessStartTime));
+  director_.NumberAmongJoiners();
+}
+
+void SimulatedWorld::Join(Seat& seat) {
+  network_.Publish();
+  company_.Join(seat);
+}
+
+void SimulatedWorld::Attach(Runtime& runtime) {
+  runtime.State<SimulatedWorld*>() = this;
+  loop_ = &runtime.loop();
+  loop_->AddObserver(director_);
+  loop_->inbox().LeaveToWorld();
+  wakeups_.Attach();
+}
+
+void SimulatedWorld::Leave(bool whole_process) {
+  signals_.ReleaseChildren();
+  // Another actor must see the end of this one's pipes and sockets.
+  if (!whole_process) outside_.Pump();
+  director_.turns().Speak(director_.current());
+  director_.turns().Leave(whole_process);
+}
+
+std::unique_ptr<loop::ThreadWorld> SimulatedWorld::NewThreadWorld() {
+  stage_.CatchUp();
+  network_.Publish();
+  Birth birth = director_.NameChild();
+  company_.Found();
+  Seat& seat = company_.ReserveSeat(birth.key, kWorkerStartTime);
+  return std::make_unique<SimulatedThread>(director_.tree(), std::move(birth), seat);
+}
+
+// Only the first actor can end the run, so the others ask it to.
+void SimulatedWorld::Halt(Director::Halt halt, const std::string& reason) {
+  const bool hangs = halt == Director::Halt::kHang;
+  const int status = hangs ? kHangStatus : kCouldNotExploreStatus;
+  Tree& tree = director_.tree();
+  director_.journal().Write(hangs ? "hang" : "refusal", stage_.now(), reason);
+  tree.Tell(hangs ? "the program hangs: " + reason : reason);
+  if (on_exit_ != nullptr) on_exit_(status);
+  tree.board()->halt_status = status;
+  Leave(!tree.is_first_process());
+  if (!tree.is_first_process()) _exit(status);
+  while (true) pause();
+}
+
+bool SimulatedWorld::Look() {
+  wakeups_.Look();
+  if (const Board* board = director_.tree().board(); board != nullptr && on_exit_ != nullptr) {
+    director_.tree().PrintMessages();
+    if (board->halt_status != 0) on_exit_(board->halt_status);
+  }
+  return wakeups_.AwaitsAddon();
+}
+
+void SimulatedWorld::Yield() {
+  if (!director_.turns().is_seated()) return;
+  director_.turns().Stir();
+  stage_.Spend(kLongestLead);
+  stage_.CatchUp();
+}
+
+void SimulatedWorld::SpendOnReading() {
+  stage_.Spend(kClockReadTime);
+  if (stage_.lead() <= kLongestLead || !director_.turns().is_seated()) return;
+  director_.turns().Stir();
+  stage_.CatchUp();
+}
+
+int SimulatedWorld::WriteOutput(int fd, std::string_view bytes) {
+  if (director_.actor() == 0) return loop::WriteFully(fd, bytes);
+  if (!director_.call_sites().focuses()) director_.Preempt("write");
+  int status = 0;
+  auto write = [&] { status = loop::WriteFully(fd, bytes); };
+  loop::HasRoom(fd, bytes.size()) ? write() : company_.RunAside(write);
+  director_.turns().Speak(director_.current());
+  return status;
 }
 
 uint64_t SimulatedWorld::MonotonicNs() { return kBootNs + (stage_.now() * 1000); }
 
 uint64_t SimulatedWorld::ReadClockNs() {
-  stage_.Spend(kClockReadTime);
+  SpendOnReading();
   return MonotonicNs();
 }
 
 double SimulatedWorld::WallTimeMs() {
-  stage_.Spend(kClockReadTime);
+  SpendOnReading();
   return director_.plan().epoch_ms + (static_cast<double>(stage_.now()) / kMillisecond);
 }
 
@@ -64,6 +155,13 @@ void SimulatedWorld::RunNow(loop::Loop& /*loop*/, loop::Job& job) { pool().RunNo
 double SimulatedWorld::BeforePoll(loop::Loop& loop, double timeout_ms) {
   NoticeCompilation();
   outside_.StartReading();
+  if (director_.HasRunCode()) {
+    director_.turns().Stir();
+    if (wakeups_.HasAddon()) {
+      company_.Found();
+      director_.turns().Unsettle();
+    }
+  }
   stage_.CatchUp();
   if (timeout_ms > 0 && !IsWoken()) {
     // The collector's tasks come when they will, so they must not end a sleep.
@@ -75,43 +173,34 @@ double SimulatedWorld::BeforePoll(loop::Loop& loop, double timeout_ms) {
 }
 
 bool SimulatedWorld::IsWoken() const {
-  return stage_.AnyReady() || signals_.IsReady() || compilation_done_;
+  return stage_.AnyReady() || signals_.IsReady() || compilation_done_ ||
+         (wakes_for_tasks_ && !compilation_ && !loop_->inbox().IsQuiet());
 }
 
 void SimulatedWorld::Sleep(loop::Loop& loop) {
   const double timeout_ms = loop.PollTimeoutMs();
   if (timeout_ms <= 0) return;
-  if (IsStuck(loop)) GiveUpOnJumping(loop);
+  // A loop counts from its own start, and the stage from the tree's.
+  const auto start_ms = static_cast<Micros>((loop.start_ns() - kBootNs) / loop::kNsPerMs);
   const double wake_ms = loop.NowMs() + timeout_ms;
-  const Micros limit =
-      wake_ms == INFINITY ? kNever : director_.ExactDeadline(static_cast<Micros>(wake_ms));
-  auto woken = [&] {
-    if (IsWoken()) return true;
-    if (limit == kNever && IsStuck(loop)) GiveUpOnJumping(loop);
-    return false;
-  };
-  while (!stage_.Sleep(limit, woken)) GiveUpOnJumping(loop);
+  const Micros limit = wake_ms == INFINITY
+                           ? kNever
+                           : director_.ExactDeadline(start_ms + static_cast<Micros>(wake_ms));
+  company_.Sleep(limit, loop.agenda().ref_timers > 0, [this] { return IsWoken(); });
   if (!IsWoken() && loop.NowMs() >= loop.agenda().timer_wake_ms) {
     director_.Stall(kWakePoint, director_.current());
   }
 }
 
-bool SimulatedWorld::IsStuck(loop::Loop& loop) {
-  if (loop.agenda().ref_timers > 0 || outside_.IsLive()) {
-    idle_since_ = stage_.now();
-    idle_wakeups_ = 0;
-  }
-  return ++idle_wakeups_ > kMostIdleWakeups && stage_.now() - idle_since_ > kLongestIdleTime;
-}
-
 // Only another process can move the program on now.
-void SimulatedWorld::GiveUpOnJumping(loop::Loop& loop) {
+void SimulatedWorld::GiveUpOnJumping() {
   if (director_.plan().ends_when_stuck) {
     std::set<std::string_view> types;
-    for (const loop::Handle* handle : loop.handles()) {
+    for (const loop::Handle* handle : loop_->handles()) {
       if (handle->HasRef() && handle->IsActive()) types.insert(handle->type());
     }
     if (stage_.HasRequests()) types.insert("an unfinished write");
+    if (types.empty()) types.insert("a call that blocks");
     director_.Stop(Director::Halt::kHang,
                    absl::StrCat("nothing more can happen, but it is kept alive by ",
                                 absl::StrJoin(types, " and ")));
@@ -123,10 +212,7 @@ void SimulatedWorld::GiveUpOnJumping(loop::Loop& loop) {
 void SimulatedWorld::DeliverEvents(loop::Loop& loop) {
   std::vector<Source*> ready = stage_.TakeReady();
   const bool signalled = signals_.IsReady();
-  if (!ready.empty() || signalled) {
-    idle_since_ = stage_.now();
-    idle_wakeups_ = 0;
-  }
+  if (!ready.empty() || signalled) company_.NoteProgress();
   director_.Reorder(ready, [](const Source* source) { return source->key(); });
   for (Source* source : ready) {
     if (source->IsReady()) source->Deliver();

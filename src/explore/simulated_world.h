@@ -1,6 +1,6 @@
 // A world whose clock, randomness, thread pool and poll phase follow a plan. The loop, its phases
 // and its queues are the ordinary ones: only what the system decides is decided here instead.
-// It lasts as long as the process. Loop thread only.
+// Each actor has one. Loop thread only.
 
 #ifndef GYRE_SRC_EXPLORE_SIMULATED_WORLD_H_
 #define GYRE_SRC_EXPLORE_SIMULATED_WORLD_H_
@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "src/explore/company.h"
 #include "src/explore/director.h"
 #include "src/explore/network.h"
 #include "src/explore/outside.h"
@@ -17,15 +18,30 @@
 #include "src/explore/wakeups.h"
 #include "src/loop/devices.h"
 #include "src/loop/world.h"
+#include "src/runtime/runtime.h"
 
 namespace gyre::explore {
 
+constexpr int kCouldNotExploreStatus = 2;
+
 class SimulatedWorld final : public loop::World, private loop::Devices {
  public:
-  explicit SimulatedWorld(Director::OnHalt on_halt) : director_(stage_, std::move(on_halt)) {}
+  // The first actor is given the way to end the run.
+  SimulatedWorld(Tree& tree, Birth birth, absl::AnyInvocable<void(int status)> on_exit);
 
-  // Before the loop runs anything.
-  void Attach(loop::Loop& loop);
+  // For a later actor, before its loop is made. Each returns when its start is due.
+  void JoinAsProcess();
+  void Join(Seat& seat);
+  // Before the runtime runs anything.
+  void Attach(Runtime& runtime);
+  // Null in the real world.
+  static SimulatedWorld* Of(Runtime& runtime) { return runtime.State<SimulatedWorld*>(); }
+  void Leave(bool whole_process);
+
+  // The program waits with Atomics.waitAsync(), which V8 ends with a task.
+  void WakeForEngineTasks() { wakes_for_tasks_ = true; }
+  // The program may be spinning until another actor does something.
+  void Yield();
 
   Director& director() { return director_; }
   Pool& pool() { return wakeups_.pool(); }
@@ -36,6 +52,11 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
   void FillRandom(std::span<uint8_t> bytes) override;
   void Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job) override;
   void RunNow(loop::Loop& loop, loop::Job& job) override;
+  int WriteOutput(int fd, std::string_view bytes) override;
+  std::unique_ptr<loop::ThreadWorld> NewThreadWorld() override;
+  bool Block(absl::FunctionRef<bool()> is_done, double timeout_ms) override {
+    return company_.Block(is_done, timeout_ms);
+  }
   void RunPending() override { stage_.RunDeferred(); }
   double BeforePoll(loop::Loop& loop, double timeout_ms) override;
   bool HasPendingWork() const override { return stage_.HasRequests(); }
@@ -61,8 +82,10 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
 
   bool IsWoken() const;
   void Sleep(loop::Loop& loop);
-  bool IsStuck(loop::Loop& loop);
-  void GiveUpOnJumping(loop::Loop& loop);
+  void SpendOnReading();
+  bool Look();
+  void GiveUpOnJumping();
+  void Halt(Director::Halt halt, const std::string& reason);
   void DeliverEvents(loop::Loop& loop);
   void NoticeCompilation();
   void RunEngineTasks(loop::Loop& loop);
@@ -70,15 +93,17 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
   Stage stage_;
   Director director_;
   Outside outside_{director_};
+  Company company_{outside_, [this] { GiveUpOnJumping(); }};
   Network network_{outside_};
-  Signals signals_{network_};
-  Wakeups wakeups_{outside_};
+  Signals signals_{network_, company_};
+  Wakeups wakeups_{outside_, company_};
+
+  absl::AnyInvocable<void(int status)> on_exit_;
+  loop::Loop* loop_ = nullptr;
+  bool wakes_for_tasks_ = false;
 
   std::optional<Task> compilation_;
   bool compilation_done_ = false;
-  // Since anything happened but timers that do not keep the loop alive.
-  Micros idle_since_ = 0;
-  int idle_wakeups_ = 0;
 };
 
 }  // namespace gyre::explore

@@ -45,6 +45,10 @@ class Stage {
   // Time that the main thread spends. Actions fall due meanwhile, but wait for CatchUp().
   void Spend(Micros time) { now_ += time; }
   void CatchUp();
+  // How far Spend() has run ahead of the actions.
+  Micros lead() const { return now_ - caught_up_; }
+  // For an actor that begins when others have run for a while.
+  void StartAt(Micros time) { now_ = caught_up_ = time; }
   // Moves the clock to `limit`, or until `woken()`. False if neither could ever happen.
   bool Sleep(Micros limit, absl::FunctionRef<bool()> woken);
 

@@ -15,6 +15,9 @@
 
 namespace gyre::explore {
 
+// The counter of the connections that actors have made to that port or path, less those accepted.
+Key CallersOf(const loop::Endpoint& server);
+
 class SystemWire final : public Wire, private loop::Stream::Listener {
  public:
   SystemWire(Outside& outside, loop::Devices::StreamKind kind);
@@ -23,6 +26,10 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
 
   // Says whose news this wire carries. Without it, the peer is a party of its own.
   void Join(std::shared_ptr<Party> party);
+  // The same, for a peer that is another actor, or a server that the run did not start.
+  void JoinActor();
+  void JoinService();
+  bool is_service() const { return party_ != nullptr && party_->is_service(); }
   // Lets other processes connect. The owner gets each connection.
   int Listen(int backlog);
 
@@ -32,7 +39,8 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
   size_t QueuedBytes() const override { return stream_->QueuedBytes(); }
   int Shutdown() override;
   void Close(bool reset) override;
-  int SetNoDelay(bool enable) override { return stream_->SetNoDelay(enable); }
+  int SetNoDelay(bool enable) override { return stream_->SetNoDelay(enable || is_inside_); }
+  std::shared_ptr<Reply> reply() const override { return reply_; }
   UvResult<loop::Endpoint> LocalEndpoint() const override { return stream_->LocalEndpoint(); }
   UvResult<loop::Endpoint> RemoteEndpoint() const override { return stream_->RemoteEndpoint(); }
   loop::Stream* system() const override { return stream_; }
@@ -48,6 +56,7 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
   int UpdateReading();
   void Release(std::string_view bytes);
   void NoteOutput();
+  void BeforeWriting();
 
   Outside& outside_;
   loop::Devices::StreamKind kind_ = loop::Devices::StreamKind::kPipe;
@@ -56,6 +65,9 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
   Channel* channel_ = nullptr;
   int end_status_ = 0;
   bool accepted_ = false;
+  bool is_inside_ = false;
+  bool has_written_ = false;
+  std::shared_ptr<Reply> reply_;
   // Each stands in the channel as one byte.
   std::deque<std::unique_ptr<SystemWire>> connections_;
 };

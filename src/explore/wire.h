@@ -46,6 +46,8 @@ class Wire {
   // The callback that sent the newest input or made the connection, if it was one of ours.
   Key sender() const { return sender_; }
   void set_sender(Key callback) { sender_ = callback; }
+  // The request that the newest input answers, if it came from a service.
+  virtual std::shared_ptr<Reply> reply() const { return nullptr; }
   size_t Take(std::span<uint8_t> space) {
     const size_t count = std::min(space.size(), unread());
     std::copy_n(input_.data() + taken_, count, space.data());

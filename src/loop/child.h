@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "src/loop/handle.h"
 #include "src/loop/stream.h"
 
@@ -67,8 +68,21 @@ struct ChildRun {
     std::vector<std::optional<std::string>> output;  // By descriptor.
   };
 
+  // For a world in which the wait does not follow the system's clock.
+  class Waiting {
+   public:
+    // False if the time ran out first. It may be infinite.
+    virtual bool Until(absl::FunctionRef<bool()> is_over, double timeout_ms) = 0;
+    // Bytes have been read or written.
+    virtual void NoteProgress() = 0;
+
+   protected:
+    ~Waiting() = default;
+  };
+
   Command command;
   std::vector<Descriptor> descriptors;
+  Waiting* waiting = nullptr;
   uint64_t timeout_ms = 0;  // 0 for none.
   double max_output = 0;    // Of all pipes together.
   int kill_signal = 0;      // Sent when either limit is passed.

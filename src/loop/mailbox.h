@@ -21,6 +21,9 @@ class Mailbox : public Handle {
   // may also run once too often.
   using Deliver = absl::AnyInvocable<void()>;
 
+  // The type of one that an addon's threads ring. They are not JavaScript threads.
+  static constexpr char kAddonType[] = "ThreadSafeFunction";
+
   // What a sender holds. Any thread may use it, even after the mailbox is gone.
   class Bell {
    public:

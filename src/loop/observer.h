@@ -30,6 +30,7 @@ struct CallbackInfo {
   std::string_view function;
   std::string_view script;
   int line = 0;
+  int column = 0;
   int script_id = 0;  // 0 for a native function.
 };
 
@@ -52,6 +53,9 @@ class Observer {
   // The library is about to call a function that it was given. For a listener, `operation` is the
   // event's name.
   virtual void Calling(const CallbackInfo& /*info*/) {}
+
+  // A script or a module of the program's is about to run.
+  virtual void ScriptCompiled(std::string_view /*script*/, std::string_view /*source_map_url*/) {}
 
   // Comes from Handle's constructor, so the handle is not yet ready for use.
   virtual void HandleOpened(const Handle& /*handle*/) {}

@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <deque>
 #include <memory>
@@ -83,7 +84,7 @@ class Waiter {
     }
     loop_.data = this;
     Fail(Start());
-    if (result_.error == 0) uv_run(&loop_, UV_RUN_DEFAULT);
+    if (result_.error == 0) Wait();
     uv_walk(&loop_, [](uv_handle_t* handle, void* /*unused*/) { Close(handle); }, nullptr);
     uv_run(&loop_, UV_RUN_DEFAULT);
     uv_loop_close(&loop_);
@@ -126,8 +127,33 @@ class Waiter {
         Collect(stdio[fd].data.stream, result_.output[fd].emplace());
       }
     }
-    if (run_.timeout_ms > 0) StartTimer();
     return 0;
+  }
+
+  void Wait() {
+    if (run_.waiting == nullptr) {
+      if (run_.timeout_ms > 0) StartTimer();
+      uv_run(&loop_, UV_RUN_DEFAULT);
+      return;
+    }
+    auto is_over = [this] { return TakeReadyEvents(); };
+    const double timeout_ms = run_.timeout_ms > 0 ? static_cast<double>(run_.timeout_ms) : INFINITY;
+    if (run_.waiting->Until(is_over, timeout_ms)) return;
+    Abandon(UV_ETIMEDOUT);
+    run_.waiting->Until(is_over, INFINITY);
+  }
+
+  // Returns whether the child has ended, and its pipes too.
+  bool TakeReadyEvents() {
+    auto progress = [this] {
+      return std::pair(output_size_, pipes_.empty() ? 0 : pipes_[0].stream.write_queue_size);
+    };
+    while (true) {
+      const auto before = progress();
+      const bool is_over = uv_run(&loop_, UV_RUN_NOWAIT) == 0;
+      if (is_over || progress() == before) return is_over;
+      run_.waiting->NoteProgress();
+    }
   }
 
   void Feed(uv_stream_t* pipe, std::span<const uint8_t> input) {

@@ -12,6 +12,7 @@
 #include "src/loop/job.h"
 #include "src/loop/loop.h"
 #include "src/loop/require.h"
+#include "src/loop/stdio.h"
 #include "src/loop/thread_world.h"
 
 namespace gyre::loop {
@@ -49,6 +50,8 @@ void World::FillRandom(std::span<uint8_t> bytes) {
     bytes = bytes.subspan(size);
   }
 }
+
+int World::WriteOutput(int fd, std::string_view bytes) { return WriteFully(fd, bytes); }
 
 void World::Submit(Loop& loop, std::unique_ptr<Job> job) {
   auto work = [](uv_work_t* request) {

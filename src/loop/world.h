@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "absl/functional/function_ref.h"
 
@@ -36,6 +37,9 @@ class World {
   // Runs the job's steps off the loop's thread, and completes it in a later poll phase.
   virtual void Submit(Loop& loop, std::unique_ptr<Job> job);
   virtual void RunNow(Loop& loop, Job& job);
+
+  // To stdout or stderr. Waits for room if need be, and returns 0 or a libuv code.
+  virtual int WriteOutput(int fd, std::string_view bytes);
 
   // The pending phase, for callbacks that libuv does not know of.
   virtual void RunPending() {}

@@ -31,7 +31,7 @@ const char* DescriptorKind(int fd) {
 
 int Write(Runtime& runtime, int fd, std::string_view bytes) {
   runtime.loop().NoteWriting(fd, bytes);
-  return loop::WriteFully(fd, bytes);
+  return runtime.loop().world().WriteOutput(fd, bytes);
 }
 
 int WriteText(Runtime& runtime, int fd, const std::string& text) {

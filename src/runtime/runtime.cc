@@ -78,6 +78,7 @@ struct DescribedCallback {
     info.function = name;
     info.script = script;
     info.line = function->GetScriptLineNumber() + 1;
+    info.column = function->GetScriptColumnNumber() + 1;
     info.script_id = function->ScriptId();
   }
 

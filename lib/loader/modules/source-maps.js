@@ -30,7 +30,7 @@ function remember(unit) {
 
 /**
  * @param {string} url of the generated file
- * @param {SourceUnit} unit
+ * @param {Pick<SourceUnit, 'source' | 'sourceMapURL'>} unit
  */
 function readMap(url, { source, sourceMapURL = '' }) {
   const inline = /^data:[^,]*?(;base64)?,/.exec(sourceMapURL);
@@ -162,6 +162,7 @@ module.exports = {
   SourceMap,
   findSourceMap,
   getSourceMapsSupport,
+  readMap,
   setSourceMapsSupport,
   setSourceMapsEnabled,
 };

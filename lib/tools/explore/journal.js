@@ -1,13 +1,17 @@
 'use strict';
 
-// Reads what src/explore/journal.h writes: entries of a type, a time and that type's fields.
+// Reads what src/explore/journal.h writes: entries of a type, a time, an actor and that type's
+// fields.
+
+const { Sites } = require('./sites.js');
 
 /** @type {Record<string, string[]>} */
 const FIELDS = {
   start: ['folder'],
-  task: ['key', 'label', 'site', 'durationMs'],
+  task: ['key', 'label', 'site', 'durationMs', 'own'],
   drop: ['task'],
   run: ['key', 'label', 'task', 'sender'],
+  resume: ['key'],
   listener: ['site'],
   rejected: [],
   effect: ['task', 'writes', 'path', 'source'],
@@ -18,6 +22,11 @@ const FIELDS = {
   missed: ['party'],
   note: ['what', 'site'],
   shares: ['what'],
+  service: ['what'],
+  map: ['script', 'url'],
+  own: ['script'],
+  runtime: ['pid', 'program', 'command', 'leadsToActor'],
+  full: ['mebibytes'],
   hang: ['reason'],
   refusal: ['reason'],
 };
@@ -35,17 +44,25 @@ class Reader {
   /** @type {Explore.Journal} */
   journal = {
     folder: '', tasks: new Map(), events: [], points: [], arrivals: [], inputTimes: [], notes: [],
-    endTime: 0,
+    runtimes: [], hasOwnCode: false, endTime: 0,
   };
 
   time = 0;
   position = 0;
-  /** @type {Explore.Event | undefined} */
-  #callback;
+  actor = 0;
+  /** @type {Map<number, Explore.Event>} By actor, the one that runs or ran last. */
+  #callbacks = new Map();
+  #sites = new Sites();
+  /** @type {Map<string, Explore.Runtime>} By process id. */
+  #runtimes = new Map();
   /** @type {Set<Explore.Task>} */
   #begun = new Set();
   /** @type {Map<string, number[]>} By party. */
   #inputTimes = new Map();
+
+  get #callback() {
+    return this.#callbacks.get(this.actor);
+  }
 
   /** @param {string[]} fields */
   start([folder]) {
@@ -53,11 +70,13 @@ class Reader {
   }
 
   /** @param {string[]} fields */
-  task([key, label, site, durationMs]) {
+  task([key, label, site, durationMs, own]) {
     this.journal.tasks.set(+key, {
       key: +key,
       label,
-      site,
+      site: this.#sites.original(site),
+      actor: this.actor,
+      own: +own,
       duration: +durationMs * 1000,
       parent: this.#callback?.key ?? 0,
       created: this.time,
@@ -74,19 +93,25 @@ class Reader {
 
   /** @param {string[]} fields */
   run([key, label, taskKey, sender]) {
-    const { time, position } = this;
+    const { time, position, actor } = this;
     const task = this.journal.tasks.get(+taskKey);
     const event = {
-      id: key, task, label, site: task.site, time, position, key: +key, sender: +sender,
+      id: key, task, label, site: task.site, time, position, key: +key, sender: +sender, actor,
+      own: task.own,
     };
     this.journal.events.push(event);
     task.callbacks.push(event);
-    this.#callback = event;
+    this.#callbacks.set(actor, event);
+  }
+
+  /** @param {string[]} fields Another piece of a reply has come. */
+  resume([key]) {
+    this.#callbacks.set(this.actor, this.journal.events.findLast(({ id }) => id === key));
   }
 
   /** @param {string[]} fields */
   listener([site]) {
-    this.#callback.site = site;
+    this.#callback.site = this.#sites.original(site);
   }
 
   rejected() {
@@ -107,6 +132,8 @@ class Reader {
       site: task.site,
       time: this.time,
       position: this.position,
+      actor: this.actor,
+      own: task.own,
       paths: (source ? [path, source] : [path]).map((each) => hideFolder(this.journal, each)),
       writes: writes === '1',
     });
@@ -114,10 +141,10 @@ class Reader {
 
   /** @param {string[]} fields */
   point([key, kind, subject, delay]) {
-    const { time, position } = this;
+    const { time, position, actor } = this;
     const next = this.journal.events.length;
     this.journal.points.push(
-      { key: +key, kind, subject: +subject, delay: +delay, time, position, next });
+      { key: +key, kind, subject: +subject, delay: +delay, time, position, next, actor });
   }
 
   /** @param {string[]} fields */
@@ -143,12 +170,37 @@ class Reader {
 
   /** @param {string[]} fields */
   note([what, site]) {
-    this.journal.notes.push([what, site]);
+    this.journal.notes.push([what, this.#sites.original(site)]);
   }
 
   /** @param {string[]} fields */
   shares([what]) {
     this.journal.shares ??= what;
+  }
+
+  /** @param {string[]} fields */
+  service([what]) {
+    this.journal.service ??= what;
+  }
+
+  /** @param {string[]} fields */
+  map([script, url]) {
+    this.#sites.addMap(script, url);
+  }
+
+  own() {
+    this.journal.hasOwnCode = true;
+  }
+
+  /** @param {string[]} fields */
+  runtime([pid, program, command, leads]) {
+    const leadsToActor = leads === '1' || Boolean(this.#runtimes.get(pid)?.leadsToActor);
+    this.#runtimes.set(pid, { program, command, leadsToActor });
+  }
+
+  /** @param {string[]} fields */
+  full([mebibytes]) {
+    this.journal.overflow = `its journal passed the limit of ${mebibytes} MiB`;
   }
 
   /** @param {string[]} fields */
@@ -164,6 +216,7 @@ class Reader {
   finish() {
     const { journal, time } = this;
     journal.endTime = time;
+    journal.runtimes = [...this.#runtimes.values()];
     for (const [key, times] of this.#inputTimes) journal.inputTimes.push([+key, ...times, time]);
     return journal;
   }
@@ -175,10 +228,11 @@ function readJournal(text) {
   const reader = new Reader();
   for (let at = 0; Object.hasOwn(FIELDS, words[at]); reader.position++) {
     const type = /** @type {'start'} */ (words[at]);
-    const end = at + 2 + FIELDS[type].length;
+    const end = at + 3 + FIELDS[type].length;
     if (end >= words.length) break;
     reader.time = +words[at + 1];
-    reader[type](words.slice(at + 2, end));
+    reader.actor = +words[at + 2];
+    reader[type](words.slice(at + 3, end));
     at = end;
   }
   return reader.finish();
@@ -200,7 +254,8 @@ function conflicts(a, b) {
 function orderOf({ events }) {
   let low = 0;
   let high = 0;
-  for (const { key, task } of events) {
+  for (const { key, task, own } of events) {
+    if (own === 0) continue;
     const value = key ?? task.key;
     low = Math.imul(low ^ value, 0x01000193) ^ (low >>> 15);
     high = Math.imul(high ^ (value / 2 ** 16), 0x2c1b3c6d) ^ (high >>> 13);

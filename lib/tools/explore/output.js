@@ -3,6 +3,7 @@
 // The files that a search leaves: the failing schedule, and the report.
 
 const fs = require('../../io/fs/index.js');
+const { optionList } = require('../../base/options.js');
 const { basename, join } = require('../../base/path/posix.js');
 const { describeSymptom, explain } = require('./explain.js');
 const { Refusal, flagsOfProgram } = require('./flags.js');
@@ -28,7 +29,8 @@ function quote(word) {
 function replayArguments({ testFile }, schedule) {
   const program = testFile === undefined ? process.argv.slice(1) : [testFile];
   const separator = program[0]?.startsWith('-') ? ['--'] : [];
-  return [`--replay=${schedule}`, ...flagsOfProgram(), ...separator, ...program];
+  const reset = optionList('--explore-before-each').map((text) => `--explore-before-each=${text}`);
+  return [`--replay=${schedule}`, ...reset, ...flagsOfProgram(), ...separator, ...program];
 }
 
 /** @param {Search} search @param {string} text An earlier file is kept, unless it is the same. */

@@ -3,7 +3,8 @@
 // Runs plans on the lanes. The search has nothing else to do meanwhile, so it simply blocks.
 
 const { now } = require('../../prelude/clock.js');
-const { Refusal } = require('./flags.js');
+const { option } = require('../../base/options.js');
+const { Refusal, wholeNumber } = require('./flags.js');
 const { hideFolder, readJournal } = require('./journal.js');
 
 const native = binding('explore');
@@ -12,6 +13,8 @@ const SIGKILL = 9;
 const SIGNAL_STATUS_BASE = 128;
 /** How far the lanes may get ahead of a slow run, in runs per lane. */
 const LOOKAHEAD = 8;
+/** Between the first ports that two lanes give out. */
+const PORTS_PER_LANE = 300;
 
 /** @typedef {{ plan: Explore.Plan, start: number, end?: number, raw?: Explore.RawRun }} Ticket */
 
@@ -21,12 +24,29 @@ class Interruption extends Error {}
 class Runner {
   /** @type {(Ticket | undefined)[]} By lane. */
   #running = Array.from({ length: native.laneCount() });
+  #jobs = wholeNumber('--explore-jobs', 1);
   /** @type {string | undefined} Why runs must take turns, if they must. */
   sharing;
+  /** @type {string | undefined} A server that the runs talk to, and that outlives them. */
+  service;
+  /** Whether the program is a test runner, whose own work is left alone. */
+  #hasRunner = Boolean(option('--exec')) || /(^|\/)node_modules\//.test(process.argv[1] ?? '');
 
-  /** @param {Explore.Plan} plan */
+  /**
+   * @param {Explore.Plan} plan
+   * @returns {Explore.Run}
+   */
   run(plan) {
-    return this.#finish(this.#start(plan));
+    const [service, hasRunner] = [this.service, this.#hasRunner];
+    const run = this.#finish(this.#start(plan));
+    // A program that only lives among packages is not a runner.
+    if (!run.hasOwnCode && !plan.isPlain && !option('--exec')) this.#hasRunner = false;
+    return this.service === service && this.#hasRunner === hasRunner ? run : this.run(plan);
+  }
+
+  /** @param {Explore.Plan} plan Its program is run in real time, with nothing simulated. */
+  runPlain(plan) {
+    return this.run({ ...plan, isPlain: true, keepsToOneProcess: true, arrivals: [] });
   }
 
   /**
@@ -50,15 +70,24 @@ class Runner {
   }
 
   #freeLane() {
-    if (this.sharing !== undefined && this.#running.some(Boolean)) return -1;
+    // Whoever gives a number of jobs knows that a service can bear them. No port can.
+    const asked = this.#jobs ?? (this.service || option('--explore-before-each') ? 1 : Infinity);
+    const most = this.sharing === undefined ? asked : 1;
+    if (this.#running.filter(Boolean).length >= most) return -1;
     return this.#running.indexOf(undefined);
   }
 
-  /** @param {Explore.Plan} plan */
-  #start(plan) {
+  /** @param {Explore.Plan} given */
+  #start(given) {
     while (this.#freeLane() === -1) this.#collect();
     const lane = this.#freeLane();
-    native.startRun(lane, JSON.stringify(plan));
+    const plan = { ...given, hasRunner: this.#hasRunner };
+    if (option('--explore-before-each')) {
+      require('./services.js').resetServices();
+    } else if (this.service) {
+      Object.assign(plan, require('./services.js').freshChance(), { isFresh: true });
+    }
+    native.startRun(lane, JSON.stringify({ ...plan, portOffset: lane * PORTS_PER_LANE }));
     return this.#running[lane] = { plan, start: now() };
   }
 
@@ -82,11 +111,13 @@ class Runner {
     const journal = readJournal(text);
     if (journal.refusal) throw new Refusal(`cannot explore: ${journal.refusal}`);
     if (!journal.folder) throw new Refusal(`cannot start a run: ${stderr}`);
+    if (journal.overflow) throw new Refusal(`cannot explore a run so long: ${journal.overflow}`);
     this.sharing ??= journal.shares;
+    this.service ??= journal.service;
     const limitMs = plan.realTimeLimit / 1000;
     const outOfTime = signal === SIGKILL && end - start >= limitMs;
     if (outOfTime) journal.hang = `it was still running after ${limitMs / 1000} s of real time`;
-    return {
+    const run = {
       ...journal,
       plan,
       exitCode: signal === 0 ? exitCode : SIGNAL_STATUS_BASE + signal,
@@ -96,6 +127,9 @@ class Runner {
       realTimeMs: end - start,
       outOfTime,
     };
+    const isDefault = plan.deviations.length === 0 && !plan.wander && !plan.isPlain;
+    if (option('--exec') && isDefault && !run.hang) require('./control.js').requireControl(run);
+    return run;
   }
 }
 

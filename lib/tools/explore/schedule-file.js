@@ -7,7 +7,7 @@ const { readText } = require('../../io/fs/loader-files.js');
 const { Refusal } = require('./flags.js');
 
 const FORMAT = 'gyre-schedule';
-const VERSION = 1;
+const VERSION = 2;
 const MOST_EVENTS_LISTED = 2000;
 const KEY = /^[\da-f]{12}$/;
 const LONGEST_DELAY_MS = 2 ** 31;
@@ -22,7 +22,7 @@ const parsePartyRow = (row) => row.with(0, parseInt(row[0], 16));
 /** @param {Explore.Run} run Each kind of callback once, and their order as indexes. */
 function listEvents(run) {
   const { shortSite } = require('./explain.js');
-  const callbacks = run.events.filter(({ key }) => key !== undefined);
+  const callbacks = run.events.filter(({ key, own }) => key !== undefined && own > 0);
   /** @type {Map<string, number>} */
   const kinds = new Map();
   const order = callbacks.slice(0, MOST_EVENTS_LISTED).map(({ label, task }) => {
@@ -40,15 +40,18 @@ function listEvents(run) {
  */
 function formatSchedule(run, failure) {
   const { describeDeviation } = require('./explain.js');
-  const { seed, epochMs, testFile, remotePeers, limits } = run.plan;
+  const { seed, epochMs, testFile, remotePeers, limits, hasRunner, isFresh } = run.plan;
+  const { pins = { seed: true, date: true } } = run.plan;
   const { count, kinds, order } = listEvents(run);
   const fields = {
     format: FORMAT,
     version: VERSION,
     failure,
     testFile,
-    seed,
-    epochMs,
+    hasRunner: hasRunner || undefined,
+    fresh: isFresh,
+    seed: pins.seed && !isFresh ? seed : undefined,
+    epochMs: pins.date && !isFresh ? epochMs : undefined,
     remotePeers,
     limits: limits.map(Math.ceil),
     deviations: run.deviations.map((point) => ({
@@ -82,6 +85,8 @@ const isPartyRow = (/** @type {any} */ value) =>
 
 /** @type {Rule} */
 const COUNT = [isCount, 'a whole number'];
+/** @type {Rule} */
+const TRUTH = [(value) => typeof value === 'boolean', 'true or false'];
 
 /**
  * @param {any} file
@@ -108,9 +113,13 @@ function checkFields(file, path) {
     throw new Refusal(
       `${path} is a schedule of version ${file.version}, and this gyre reads up to ${VERSION}`);
   }
-  for (const name of ['seed', 'epochMs', 'eventCount']) check(name, file[name], COUNT);
+  for (const name of ['seed', 'epochMs']) {
+    if (file.version === 1 || name in file) check(name, file[name], COUNT);
+  }
+  check('eventCount', file.eventCount, COUNT);
   check('testFile', file.testFile ?? '', [isText, 'text']);
-  check('remotePeers', file.remotePeers, [(value) => typeof value === 'boolean', 'true or false']);
+  check('remotePeers', file.remotePeers, TRUTH);
+  for (const name of ['hasRunner', 'fresh']) check(name, file[name] ?? false, TRUTH);
   check('limits', file.limits, [listOf(3, isCount), 'three whole numbers']);
   checkRows('deviations', (row, name) => {
     check(`${name}.point`, row?.point, [isKey, 'twelve hexadecimal digits']);
@@ -149,12 +158,16 @@ function readSchedule(path) {
   }
   file.inputTimes ??= [];
   checkFields(file, path);
-  const { seed, epochMs, testFile, remotePeers, limits } = file;
+  const { testFile, remotePeers, limits, hasRunner } = file;
+  const fresh = require('./services.js').freshChance();
   /** @type {Explore.Plan} */
   const plan = {
-    seed,
-    epochMs,
+    seed: file.seed ?? (file.fresh ? fresh.seed : 0),
+    // As in a search, which starts its runs on a whole second.
+    epochMs: file.epochMs ?? (file.fresh ? fresh.epochMs : Math.ceil(fresh.epochMs / 1000) * 1000),
     testFile: testFile ?? undefined,
+    hasRunner,
+    keepsToOneProcess: file.version === 1,
     isReplay: true,
     remotePeers,
     limits,

@@ -10,6 +10,8 @@ const { Refusal, seedFromFlags, wholeNumber } = require('./flags.js');
 const DEFAULT_RUNS = 1000;
 const DEFAULT_MAX_DELAY_MS = 250;
 const DEFAULT_TIMEOUT_MS = 30_000;
+/** A command may run a whole suite. */
+const DEFAULT_COMMAND_TIMEOUT_MS = 600_000;
 
 function readShard() {
   const text = option('--shard') ?? '1/1';
@@ -34,6 +36,12 @@ function outputPath(name) {
   return path;
 }
 
+/** @param {string} name */
+function isCommand(name) {
+  const folders = (process.env.PATH ?? '').split(':');
+  return folders.some((folder) => fileKind(`${folder}/${name}`) === 'file');
+}
+
 /** @returns {(string | undefined)[]} Each test file, or one `undefined` for a script. */
 function findPrograms() {
   const given = process.argv.slice(1);
@@ -43,14 +51,15 @@ function findPrograms() {
     if (files.length === 0) throw new Refusal(`found no test files ${given.join(', ')}`.trim());
     return files;
   }
-  if (option('--eval')) return [undefined];
+  if (option('--eval') || option('--exec')) return [undefined];
   if (given.length === 0 || given[0] === '-') {
-    throw new Refusal('--explore needs a script, --eval or --test');
+    throw new Refusal('--explore needs a script, --eval, --test or --exec');
   }
   const { Module } = require('../../loader/modules/cjs.js');
   const script = require('../../base/path/posix.js').resolve(given[0]);
   if (!option('--entry-url') && !Module._findPath(script, null, true)) {
-    throw new Refusal(`cannot find the script ${given[0]}`);
+    const hint = isCommand(given[0]) ? `. To explore a command, use --exec ${given.join(' ')}` : '';
+    throw new Refusal(`cannot find the script ${given[0]}${hint}`);
   }
   return [undefined];
 }
@@ -70,7 +79,8 @@ function readSettings() {
     shard: readShard(),
     maxDelay: (maxDelayMs ?? DEFAULT_MAX_DELAY_MS) * 1000,
     sparesTimeouts: maxDelayMs === undefined,
-    timeoutMs: wholeNumber('--explore-timeout', 1) ?? DEFAULT_TIMEOUT_MS,
+    timeoutMs: wholeNumber('--explore-timeout', 1) ??
+      (option('--exec') ? DEFAULT_COMMAND_TIMEOUT_MS : DEFAULT_TIMEOUT_MS),
     remotePeers: Boolean(option('--explore-remote-peers')),
     goesOn: Boolean(option('--explore-all')),
     scheduleOut: outputPath('--schedule-out'),

@@ -4,6 +4,7 @@
 // this prepares the simulated world and returns, and the program then starts as usual.
 
 const { option } = require('../../base/options.js');
+const { seedEachContext, watchProcessId, wrapBuiltIns } = require('./built-ins.js');
 const { Refusal, flagsOfProgram, refuse, seedFromFlags } = require('./flags.js');
 
 const native = binding('explore');
@@ -11,57 +12,13 @@ const native = binding('explore');
 // Under --seed, some seeds disturb most events and others only a few, anywhere in a long run.
 const WANDER_RATES = [1 / 2, 1 / 4, 1 / 3, 1 / 16, 1 / 64];
 
-/** Covers the parts of the language that reach past the world. */
-function wrapBuiltIns() {
-  const { wait } = Atomics;
-  const { deref } = WeakRef.prototype;
-  const { register } = FinalizationRegistry.prototype;
-  Object.assign(Atomics, {
-    /**
-     * With no other thread to wake it, a wait can only time out.
-     * @param {Int32Array} cells @param {number} index @param {number} value @param {number} timeout
-     */
-    wait(cells, index, value, timeout) {
-      const ms = Math.max(Number(timeout), 0);
-      const outcome = wait(cells, index, value, Number.isFinite(ms) ? 0 : ms);
-      if (outcome === 'timed-out') native.spend(Math.ceil(Math.min(ms, 2 ** 40) * 1000));
-      return outcome;
-    },
-  });
-  Object.assign(WeakRef.prototype, {
-    deref() {
-      native.noteUse('the collection of a WeakRef');
-      return deref.call(this);
-    },
-  });
-  Object.assign(FinalizationRegistry.prototype, {
-    /** @param {object} target @param {unknown} held @param {...object} token */
-    register(target, held, ...token) {
-      native.noteUse('when finalizers run');
-      return register.call(this, target, held, ...token);
-    },
-  });
-}
-
-/** It stays real, since others use it to send signals and to keep their files apart. */
-function watchProcessId() {
-  let pid = binding('process').pid();
-  Object.defineProperty(process, 'pid', {
-    get() {
-      native.noteUse('process.pid');
-      return pid;
-    },
-    set(value) {
-      pid = value;
-    },
-  });
-}
-
-/** @param {Explore.Plan} plan */
-function follow(plan) {
-  watchProcessId();
-  native.setSeed(plan.seed);
+/** @param {Explore.Script} script What every actor of the run does with it. */
+function follow({ plan, events, project, folder, confines = {}, printsNotes }) {
   native.setEpoch(plan.epochMs);
+  if (plan.seed !== undefined) {
+    watchProcessId();
+    native.setSeed(plan.seed);
+  }
   for (const { point, delay } of plan.deviations) native.deviate(point, delay);
   for (const arrival of plan.arrivals) native.expectArrival(...arrival);
   for (const [party, ...times] of plan.inputTimes ?? []) native.expectInputs(party, times);
@@ -69,15 +26,50 @@ function follow(plan) {
   if (plan.wander) native.wander(plan.wander.seed, plan.wander.rate);
   if (plan.limits) native.limit(...plan.limits);
   if (plan.remotePeers) native.makePeersRemote();
-  if (plan.realTimeLimit) native.killAfter(plan.realTimeLimit);
+  if (plan.keepsToOneProcess) native.keepToOneProcess();
+  if (events) native.expectEvents(events.labels, events.sites, events.count);
+  if (folder !== undefined) native.raiseFence(project, folder);
+  if (confines.writes) native.confineWrites();
+  if (confines.network) native.confineNetwork();
+  if (printsNotes) native.printNotes();
+  native.beginActor(project, plan.portOffset ?? 0);
+}
+
+/**
+ * In the run's first process.
+ * @param {Explore.Plan} plan
+ * @param {Partial<Explore.Script>} [more]
+ */
+function lead(plan, more) {
+  const script = { plan, project: process.cwd(), ...more };
+  native.sharePlan(JSON.stringify(script));
+  if (plan.hasRunner || option('--exec')) native.focus();
+  follow(script);
   if (plan.testFile !== undefined) process.argv.splice(1, Infinity, plan.testFile);
+}
+
+/** In a child or a worker of a simulated process. */
+function joinTree() {
+  /** @type {Explore.Script} */
+  const script = JSON.parse(native.sharedPlan());
+  wrapBuiltIns();
+  follow(script);
+  if (script.plan.seed !== undefined) seedEachContext();
 }
 
 function joinSearch() {
   require('./lane.js').forkRuns();
-  follow(JSON.parse(native.awaitPlan()));
-  if (!option('--explore-allow-writes')) native.confineWrites();
-  if (!option('--explore-allow-network')) native.confineNetwork();
+  /** @type {Explore.Plan} */
+  const plan = JSON.parse(native.awaitPlan());
+  native.killAfter(plan.realTimeLimit);
+  lead(plan, {
+    folder: process.env.TMPDIR,
+    confines: {
+      writes: !option('--explore-allow-writes'),
+      network: !option('--explore-allow-network'),
+    },
+  });
+  if (plan.isPlain) require('./plain-run.js').runPlainly();
 }
 
 /** @param {boolean} forTests */
@@ -92,21 +84,22 @@ function replay(forTests) {
   if (process.argv.length < 2 && plan.testFile === undefined && !option('--eval')) {
     throw new Refusal('--replay needs the script that the schedule was found in');
   }
-  follow(plan);
-  native.expectEvents(events.labels, events.sites, events.count);
+  if (option('--explore-before-each')) require('./services.js').resetServices();
+  lead(plan, { events, folder: process.env.TMPDIR });
 }
 
-function runSeed() {
+/** @param {boolean} isSeeded */
+function runOnce(isSeeded) {
+  /** @type {Pick<Explore.Plan, 'deviations' | 'arrivals'>} */
+  const plan = { deviations: [], arrivals: [] };
+  if (!isSeeded) {
+    lead({ ...plan, epochMs: native.realTimeMs() });
+    return;
+  }
   const { seed, epochMs } = seedFromFlags();
-  follow({
-    seed,
-    epochMs,
-    deviations: [],
-    arrivals: [],
-    wander: { seed, rate: WANDER_RATES[seed % WANDER_RATES.length] },
-    remotePeers: Boolean(option('--explore-remote-peers')),
-  });
-  native.printNotes();
+  const wander = { seed, rate: WANDER_RATES[seed % WANDER_RATES.length] };
+  const remotePeers = Boolean(option('--explore-remote-peers'));
+  lead({ ...plan, seed, epochMs, wander, remotePeers }, { printsNotes: true });
 }
 
 /** @param {boolean} forTests */
@@ -119,15 +112,14 @@ function prepare(forTests) {
   const stray = ['--explore-report', '--schedule-out', '--shard'].find(option);
   if (stray) throw new Refusal(`${stray} needs --explore`);
   if (option('--replay')) replay(forTests);
-  else if (!native.isSimulated()) seedFromFlags();
-  else if (option('--seed')) runSeed();
-  else native.setEpoch();
+  else if (native.isSimulated()) runOnce(Boolean(option('--seed')));
+  else seedFromFlags();
 }
 
 function start() {
   const forTests = process.execArgv.includes('--test');
   if (native.isSimulated()) {
-    // The program's own children, which inherit these, live in real time.
+    // A child that inherited these would run a simulation of its own.
     process.execArgv = flagsOfProgram().filter((flag) => option('--test') || flag !== '--test');
     wrapBuiltIns();
   }
@@ -138,4 +130,4 @@ function start() {
   }
 }
 
-module.exports = { start };
+module.exports = { joinTree, start };

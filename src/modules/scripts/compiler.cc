@@ -8,6 +8,7 @@
 
 #include "src/bind/bind.h"
 #include "src/modules/scripts/compiled.h"
+#include "src/runtime/runtime.h"
 #include "src/runtime/throw_location.h"
 
 namespace gyre::scripts {
@@ -77,6 +78,12 @@ class Compilation {
   }
 
   bool Report(v8::Local<v8::Value> source_map_url) const {
+    if (const loop::Loop& loop = Runtime::From(isolate_).loop(); loop.observed()) {
+      const bool has_map = !source_map_url.IsEmpty() && source_map_url->IsString();
+      loop.Notify(&loop::Observer::ScriptCompiled,
+                  Read<std::string>("filename").value_or(std::string()),
+                  has_map ? bind::ToUtf8(isolate_, source_map_url.As<v8::String>()) : "");
+    }
     const bool rejected = cache() == nullptr || cache()->rejected;
     return (source_map_url.IsEmpty() || Write("sourceMapURL", source_map_url)) &&
            (!offered_cache_ || Write("cachedDataRejected", v8::Boolean::New(isolate_, rejected)));

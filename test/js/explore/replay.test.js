@@ -117,7 +117,7 @@ for (const [fault, text, message] of [
   ['is cut short', VERSION_1.slice(0, 200), /s.json is damaged: .*JSON/],
   ['is empty', '', /s.json is damaged/],
   ['is other JSON', '[]', /s.json is not a schedule/],
-  ['is newer', edited({ version: 99 }), /of version 99, and this gyre reads up to 1/],
+  ['is newer', edited({ version: 99 }), /of version 99, and this gyre reads up to 2/],
   ['lacks a field', edited({ seed: undefined }), /seed should be a whole number, but is missing/],
   ['has a negative delay', edited({ deviations: [{ point: '0123456789ab', delayMs: -1 }] }),
     /deviations\[0\].delayMs should be a number of milliseconds, but is -1/],
