@@ -60,6 +60,16 @@ function _kill(pid, number) {
 }
 
 /**
+ * @param {number} pid
+ * @param {number} number
+ */
+function endsThisProcess(pid, number) {
+  const name = signalName(number) ?? '';
+  return (pid === 0 || Math.abs(pid) === process.pid) && !watchers.has(name) &&
+    !/^$|^SIG(CHLD|CONT|PIPE|STOP|TSTP|TTIN|TTOU|URG|USR1|WINCH|XFSZ)$/.test(name);
+}
+
+/**
  * @param {number | string} pid
  * @param {number | string} [signal]
  */
@@ -68,6 +78,7 @@ function kill(pid, signal) {
   const isNumber = typeof signal === 'number' && signal === (signal | 0);
   const number = isNumber ? signal : numbers[signal || 'SIGTERM'];
   if (number === undefined) throw unknownSignal(signal);
+  if (endsThisProcess(Number(pid), number)) binding('inspector').writeProfiles();
   const status = process._kill(pid, number);
   if (status) throw errnoError(status, 'kill');
   return true;

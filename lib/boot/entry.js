@@ -10,9 +10,15 @@ const { resolve } = require('../base/path/posix.js');
 const { isTerminal } = require('../base/stdio-write.js');
 const { thread } = require('../base/thread.js');
 
+const inspector = binding('inspector');
+
 const EXPLORING_FLAGS = [
   '--virtual-time', '--seed', '--replay', '--explore', '--explore-report', '--schedule-out',
   '--shard',
+];
+
+const INSPECTOR_FLAGS = [
+  '--inspect', '--inspect-brk', '--inspect-wait', '--inspect-port', '--cpu-prof', '--heap-prof',
 ];
 
 /**
@@ -30,8 +36,18 @@ function runEntry() {
     require('../loader/modules/source-maps.js').setSourceMapsEnabled(true);
   }
 
+  if (option('--inspector-server')) {
+    require('../tools/inspector/server.js').serve(JSON.parse(option('--inspector-server')));
+    return;
+  }
+
   if (binding('actor').isLaterActor()) require('../tools/explore/start.js').joinTree();
   else if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
+  else if (thread.id === 0 && !option('--disable-sigusr1')) inspector.listenOnSignal();
+
+  if (INSPECTOR_FLAGS.some(option) || process.env.NODE_V8_COVERAGE) {
+    require('../tools/inspector/flags.js').obeyFlags();
+  }
 
   if (thread.id !== 0) {
     require('./worker.js').runWorker();

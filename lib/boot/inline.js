@@ -124,6 +124,7 @@ function runInline(text, name) {
   if (script) {
     afterImports(() => {
       exposeCommonJs(globalThis, name);
+      settings.beforeEntry?.();
       const value = compiler.runScript(script, undefined);
       if (option('--print')) printAtEnd(value);
     });

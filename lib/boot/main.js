@@ -21,13 +21,18 @@ require('../io/fs/read-file.js');
 require('../prelude/stack-text.js');
 
 const { apply } = Reflect;
+const inspector = binding('inspector');
 
 Object.assign(reporters, {
   delays: () => require('../loader/process/delay-warnings.js'),
   fatalErrors: () => require('../loader/process/fatal-error.js'),
+  inspector: () => require('../tools/inspector/host.js'),
   rejections: () => require('../loader/process/rejection-report.js'),
   warnings: () => require('../loader/process/warnings.js'),
 });
+// The inspector would give V8's console a method that no snapshot can hold.
+Reflect.set(globalThis, 'console', undefined);
+inspector.numberMainContext();
 installGlobals();
 
 function start() {
@@ -35,6 +40,7 @@ function start() {
   attachMicrotaskQueue();
   observer.attach();
   extendWebAssembly();
+  inspector.attach((name, ...args) => apply(reporters.inspector()[name], undefined, args));
   startProcess();
   runEntry();
 }

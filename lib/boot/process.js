@@ -40,6 +40,7 @@ const LAZY_PROPERTIES = [
   [() => require('../loader/process/control.js'), [
     'abort', 'execve', 'loadEnvFile', 'openStdin', '_rawDebug', 'dlopen',
   ]],
+  [() => require('../tools/inspector/listening.js'), ['_debugEnd', '_debugProcess']],
   [() => require('../loader/process/legacy-bindings.js'), ['binding']],
   [() => require('../loader/process/report.js'), ['report']],
   [() => require('../loader/process/finalization.js'), ['finalization']],

@@ -3,6 +3,7 @@
 // What a worker runs, in place of what the command line asks for.
 
 const { optionList } = require('../base/options.js');
+const { thread } = require('../base/thread.js');
 const { Module } = require('../loader/modules/cjs.js');
 const { becomeWorker } = require('../loader/worker/inside.js');
 
@@ -12,6 +13,9 @@ function preload() {
 
 /** @param {import('../loader/worker/options.js').Entry} entry */
 function run([kind, text]) {
+  const title = `[worker ${thread.id}] ${thread.name}`;
+  const waited = binding('inspector').enlist(title, kind === 'source' ? '[worker eval]' : text);
+  if (waited && kind !== 'source') require('../tools/inspector/flags.js').pauseAtEntry();
   if (kind === 'file') Module.runMain(text);
   else if (kind === 'url') require('../loader/modules/esm/main.js').runUrlModule(text);
   else require('./inline.js').runWorkerSource(text);

@@ -7,6 +7,7 @@ const { setImmediate } = require('./immediates.js');
 const { reporters } = require('./reporters.js');
 
 const { describeValue, printError } = binding('engine');
+const inspector = binding('inspector');
 
 const BROKEN_HANDLER_STATUS = 6;
 /** A worker has a status of its own for it. */
@@ -66,6 +67,7 @@ function fatalException(error, fromPromise) {
  */
 function die(error, status, location) {
   exitNow(status, () => {
+    inspector.reportException(error);
     try {
       reporters.fatalErrors().printFatal(error, location);
     } catch {

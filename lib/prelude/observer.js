@@ -81,9 +81,11 @@ const observer = {
 
   /**
    * Gives back the callback, which must then be called and left.
-   * @param {Ticket} ticket
+   * @param {Ticket | Function} ticket What was queued before a debugger came has none.
    */
-  redeem({ id, callback }) {
+  redeem(ticket) {
+    if (typeof ticket === 'function') return ticket;
+    const { id, callback } = ticket;
     entered(id, '');
     dropped(id);
     return callback;

@@ -7,6 +7,7 @@
  * @typedef {object} Reporters
  * @property {() => typeof import('../loader/process/delay-warnings.js')} delays
  * @property {() => typeof import('../loader/process/fatal-error.js')} fatalErrors
+ * @property {() => typeof import('../tools/inspector/host.js')} inspector
  * @property {() => typeof import('../loader/process/rejection-report.js')} rejections
  * @property {() => typeof import('../loader/process/warnings.js')} warnings
  */

@@ -96,6 +96,7 @@ interface Bindings {
       allowWasm: boolean,
       ownMicrotasks: boolean,
     ): object;
+    announce(realm: object, name: string, origin: string): void;
     /** Runs the context's microtasks, if it has a queue of its own. */
     drain(realm: object): void;
     formatStacksWith(format: (realm: any, error: Error, sites: object[]) => unknown): void;

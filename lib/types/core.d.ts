@@ -62,6 +62,7 @@ interface Bindings {
     shareMicrotaskCounters(): ArrayBuffer;
     runMicrotasks(): void;
     extras(): {
+      console: Record<string, Function>;
       getContinuationPreservedEmbedderData(): any;
       setContinuationPreservedEmbedderData(value: unknown): void;
     };

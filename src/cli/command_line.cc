@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "src/base/status.h"
 #include "src/base/version.h"
 #include "src/bind/bind.h"
@@ -127,6 +128,13 @@ Status CheckCombination(const Options& options) {
       if (options.Find(other) != nullptr) {
         return Refuse("either --exec or " + other + " can be used, not both");
       }
+    }
+  }
+  for (const std::string profiler : {"--cpu-prof", "--heap-prof"}) {
+    for (const char* setting : {"-name", "-dir", "-interval"}) {
+      if (options.Find(profiler + setting) == nullptr || options.Find(profiler) != nullptr)
+        continue;
+      return Refuse(absl::StrCat(profiler, setting, " must be used with ", profiler));
     }
   }
   constexpr std::array kModes = {"throw", "strict", "warn", "warn-with-error-code", "none"};

@@ -43,6 +43,24 @@ constexpr FlagSpec kExploring[] = {
     {"--replay=FILE", "repeat the run that FILE describes"},
 };
 
+constexpr FlagSpec kDebugging[] = {
+    {"--inspect[=[HOST:]PORT]", "let a debugger attach, at 127.0.0.1:9229 unless given"},
+    {"--inspect-brk[=[HOST:]PORT]", "wait for a debugger, and stop on the first line"},
+    {"--inspect-wait[=[HOST:]PORT]", "wait for a debugger"},
+    {"--inspect-port=[HOST:]PORT", "where to listen after SIGUSR1", "--debug-port"},
+    {"--inspect-publish-uid=WHERE"},
+    {"--disable-sigusr1"},
+    {"--cpu-prof", "write a CPU profile at the end"},
+    {"--cpu-prof-dir=DIR"},
+    {"--cpu-prof-interval=MICROSECONDS"},
+    {"--cpu-prof-name=FILE"},
+    {"--heap-prof", "write a profile of the allocations at the end"},
+    {"--heap-prof-dir=DIR"},
+    {"--heap-prof-interval=BYTES"},
+    {"--heap-prof-name=FILE"},
+    {"--diagnostic-dir=DIR"},
+};
+
 constexpr FlagSpec kModules[] = {
     {"--require=MODULE", "load a CommonJS module first", "-r"},
     {"--import=MODULE", "load an ES module first"},
@@ -114,9 +132,10 @@ constexpr FlagSpec kLibrary[] = {
     {"--tls-min-v1.3"},
     {"--trace-tls"},
     // These ask for what gyre does anyway.
-    {"--disable-sigusr1"},
     {"--disable-wasm-trap-handler"},
     {"--experimental-detect-module"},
+    {"--experimental-worker-inspection"},
+    {"--expose-internals"},  // It finds none: requiring one fails, as for any missing module.
     {"--experimental-require-module", "", "--require-module"},
     {"--network-family-autoselection", "", "--enable-network-family-autoselection"},
     {"--no-experimental-webstorage", "", "--no-webstorage"},
@@ -142,6 +161,7 @@ constexpr FlagGroup kGroups[] = {
     {"What to run", kWhatToRun, false},
     {"Seeing the loop", kSeeing, false},
     {"Replaying and exploring", kExploring, false},
+    {"Debugging and profiling", kDebugging},
     {"Modules", kModules},
     {"Errors and warnings", kErrors},
     {"With --test", kTesting},

@@ -13,6 +13,7 @@
 
 #include "src/bind/native.h"
 #include "src/runtime/builtins.h"
+#include "src/runtime/debugger_hooks.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
 #include "src/runtime/milestones.h"
@@ -232,6 +233,7 @@ void Runtime::DrainEngineTasks() {
 }
 
 void Runtime::Exit(int status) {
+  if (auto last_call = std::exchange(State<DebuggerHooks>().before_exit, nullptr)) last_call();
   if (exit_status_) return;
   exit_status_ = status;
   loop_.Notify(&loop::Observer::Exiting, status);
@@ -307,6 +309,7 @@ bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   if (!GoesOn()) return true;
   loop_.NoteAwake();
   v8::TryCatch try_catch(isolate_);
+  if (DebuggerHooks::shows_uncaught) try_catch.SetVerbose(true);
   if (Invoke(hook, arguments) || !GoesOn()) return true;
   const v8::HandleScope scope(isolate_);
   const v8::Local<v8::Value> error = try_catch.Exception();

@@ -90,6 +90,9 @@ function toEnvPairs(env) {
     validate.refuseNullBytes(value, `options.env['${name}']`);
     pairs.push(`${name}=${value}`);
   }
+  // Coverage follows every child, unless the child's environment speaks of it.
+  const coverage = process.env.NODE_V8_COVERAGE;
+  if (coverage && !('NODE_V8_COVERAGE' in env)) pairs.push(`NODE_V8_COVERAGE=${coverage}`);
   return pairs;
 }
 

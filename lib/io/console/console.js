@@ -278,4 +278,7 @@ function createGlobalConsole() {
   return /** @type {typeof methods} */ (console);
 }
 
-module.exports = { Console, createGlobalConsole };
+/** @type {Record<string, unknown>} The global console's, before the program has replaced any. */
+const builtInMethods = {};
+
+module.exports = { Console, builtInMethods, createGlobalConsole };

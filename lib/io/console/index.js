@@ -1,11 +1,11 @@
 'use strict';
 
-const { Console, createGlobalConsole } = require('./console.js');
+const { Console, builtInMethods, createGlobalConsole } = require('./console.js');
 const { validateFunction, validateString } = require('../../base/validate.js');
 
 const console = createGlobalConsole();
 
-// These methods only inform an attached inspector. As in Node without one, they show nothing.
+// These show nothing. They inform a debugger once tools/inspector/console.js has joined one.
 const inspectorMethods = {
   profile() {},
   profileEnd() {},
@@ -29,3 +29,4 @@ const inspectorMethods = {
 };
 
 module.exports = Object.assign(console, { Console }, inspectorMethods);
+Object.assign(builtInMethods, console);

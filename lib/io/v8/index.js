@@ -1,7 +1,8 @@
 'use strict';
 
+const { reporters } = require('../../prelude/reporters.js');
 const { Buffer } = require('../../core/buffer/index.js');
-const { codedError, invalidArgValue, unsupported } = require('../../base/errors.js');
+const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { defineLazyExports } = require('../../base/lazy.js');
 const { unavailable } = require('../../base/unavailable.js');
 const { validateString } = require('../../base/validate.js');
@@ -37,9 +38,12 @@ function isStringOneByteRepresentation(content) {
   return heap.isOneByte(content);
 }
 
-/** As in Node, there is nothing to take or to stop unless coverage was asked for. */
-function controlCoverage() {
-  if (process.env.NODE_V8_COVERAGE) throw unsupported('NODE_V8_COVERAGE');
+function takeCoverage() {
+  reporters.inspector().takeCoverage();
+}
+
+function stopCoverage() {
+  reporters.inspector().stopCoverage();
 }
 
 function refuseOutsideSnapshot() {
@@ -54,8 +58,8 @@ const v8 = {
   getHeapCodeStatistics,
   setFlagsFromString,
   isStringOneByteRepresentation,
-  takeCoverage: controlCoverage,
-  stopCoverage: controlCoverage,
+  takeCoverage,
+  stopCoverage,
   ...require('./serialization.js'),
   promiseHooks: require('../../core/async/promise-hooks.js'),
   // Scripts cannot build start-up snapshots.

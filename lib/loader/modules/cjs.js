@@ -207,7 +207,9 @@ function compile(content, filename, contentFormat) {
   const body = moduleBody(source, name, format);
   if (body) {
     const { exports } = this;
-    return apply(body, exports, [exports, makeRequire(this), this, filename, dirname(name)]);
+    const args = [exports, makeRequire(this), this, filename, dirname(name)];
+    if (this === process.mainModule) settings.beforeEntry?.();
+    return apply(body, exports, args);
   }
   if (this === process.mainModule && !this.loaded) {
     process.mainModule = undefined;

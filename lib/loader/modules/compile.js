@@ -47,6 +47,7 @@ function compileUnit(unit, format, compile) {
   const { compileCache, onCompiled } = settings;
   const compiled = compileCache ? compileCache.compile(unit, format, compile) : compile(unit);
   onCompiled?.(unit);
+  settings.onCovered?.(unit);
   return compiled;
 }
 

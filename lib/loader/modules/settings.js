@@ -29,6 +29,10 @@ const settings = {
   compileCache: undefined,
   /** @type {((unit: SourceUnit) => void) | undefined} Told of each module that is compiled. */
   onCompiled: undefined,
+  /** @type {((unit: SourceUnit) => void) | undefined} Likewise, while coverage is taken. */
+  onCovered: undefined,
+  /** @type {(() => void) | undefined} Its last act may be to have a debugger stop the next call. */
+  beforeEntry: undefined,
 };
 
 function readSettings() {

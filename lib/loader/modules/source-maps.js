@@ -161,8 +161,8 @@ function setSourceMapsEnabled(enabled) {
 module.exports = {
   SourceMap,
   findSourceMap,
-  getSourceMapsSupport,
   readMap,
+  getSourceMapsSupport,
   setSourceMapsSupport,
   setSourceMapsEnabled,
 };

@@ -59,7 +59,7 @@ module.exports = {
     }),
   }),
   features: {
-    inspector: false,
+    inspector: true,
     debug: false,
     uv: true,
     ipv6: true,

@@ -37,6 +37,8 @@ const realms = new WeakMap();
 /** @type {WeakSet<Error>} */
 const located = new WeakSet();
 
+let unnamedContexts = 0;
+
 /**
  * A context's errors go to its own Error.prepareStackTrace, or else to the program's. Left alone,
  * V8 would ask only the first.
@@ -82,8 +84,8 @@ function createContext(contextObject = {}, options = {}) {
     contextObject === DONT_CONTEXTIFY ? undefined : /** @type {object} */ (contextObject);
   if (sandbox !== undefined && isContext(sandbox)) return sandbox;
   validateObject(options, 'options');
-  const { name = '', origin = '', codeGeneration, microtaskMode, importModuleDynamically } =
-    options;
+  const { origin = '', codeGeneration, microtaskMode, importModuleDynamically } = options;
+  const { name = `VM Context ${++unnamedContexts}` } = options;
   validateString(name, 'options.name');
   validateString(origin, 'options.origin');
   const { strings, wasm } = readCodeGeneration(codeGeneration, 'options.codeGeneration');
@@ -92,6 +94,7 @@ function createContext(contextObject = {}, options = {}) {
 
   contexts.formatStacksWith(formatRealmStack);
   const realm = contexts.create(sandbox, strings, wasm, microtaskMode === 'afterEvaluate');
+  contexts.announce(realm, name, origin);
   /** @type {object} */
   const context = sandbox ?? realm;
   realms.set(context, realm);
@@ -105,9 +108,9 @@ function createContext(contextObject = {}, options = {}) {
  * @returns {ContextOptions}
  */
 function newContextOptions(options) {
-  const { contextName = '', contextOrigin = '', contextCodeGeneration, microtaskMode } =
+  const { contextName, contextOrigin = '', contextCodeGeneration, microtaskMode } =
     options ?? {};
-  validateString(contextName, 'options.contextName');
+  if (contextName !== undefined) validateString(contextName, 'options.contextName');
   validateString(contextOrigin, 'options.contextOrigin');
   if (microtaskMode !== undefined) validateString(microtaskMode, 'options.microtaskMode');
   const codeGeneration = readCodeGeneration(contextCodeGeneration, 'options.contextCodeGeneration');

@@ -1,3 +1,3 @@
 'use strict';
 
-module.exports = { ...require('../inspector.js') };
+module.exports = require('../../tools/inspector/promises.js');

@@ -8,6 +8,7 @@
 
 #include "src/bind/bind.h"
 #include "src/bind/native.h"
+#include "src/modules/inspector/agent.h"
 #include "src/modules/scripts/compiled.h"
 
 namespace gyre::scripts {
@@ -45,7 +46,11 @@ struct Mirror {
   v8::Local<v8::Object> sandbox;
 };
 
+// The inspector reads `console` from a new context, which is none of the sandbox's business.
+thread_local bool g_is_announcing = false;
+
 Intercepted Get(Name name, Info<v8::Value> info) {
+  if (g_is_announcing) return Intercepted::kNo;
   const Mirror mirror(info);
   v8::Local<v8::Value> value;
   if (!mirror.sandbox->GetRealNamedProperty(mirror.context, name).ToLocal(&value)) {
@@ -220,6 +225,15 @@ v8::MaybeLocal<v8::Object> Create(v8::Isolate* isolate,
   return context->Global();
 }
 
+// Makes a new context known to debuggers.
+void Announce(Runtime& runtime, v8::Local<v8::Object> realm, const std::string& name,
+              const std::string& origin) {
+  inspector::Agent& agent = inspector::Agent::Of(runtime);
+  g_is_announcing = true;
+  agent.AddContext(ContextOf(runtime.isolate(), realm), name, origin);
+  g_is_announcing = false;
+}
+
 v8::MaybeLocal<v8::Value> FormatStack(v8::Local<v8::Context> context, v8::Local<v8::Value> error,
                                       v8::Local<v8::Array> sites) {
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
@@ -256,9 +270,9 @@ v8::MaybeLocal<v8::Promise> MeasureMemory(v8::Isolate* isolate, bool detailed, b
   return resolver->GetPromise();
 }
 
-constexpr Binding kFunctions[] = {Bind<&Create>("create"), Bind<&Drain>("drain"),
-                                  Bind<&FormatStacksWith>("formatStacksWith"),
-                                  Bind<&MeasureMemory>("measureMemory")};
+constexpr Binding kFunctions[] = {
+    Bind<&Create>("create"), Bind<&Drain>("drain"), Bind<&Announce>("announce"),
+    Bind<&FormatStacksWith>("formatStacksWith"), Bind<&MeasureMemory>("measureMemory")};
 const Facility kContexts("contexts", kFunctions);
 
 }  // namespace

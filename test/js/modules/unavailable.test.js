@@ -41,7 +41,6 @@ test('a missing API can be extended, and names itself when used', () => {
 
 test('questions about missing features are answered', () => {
   assert.equal(require('node:cluster').isPrimary, true);
-  assert.equal(require('node:inspector').url(), undefined);
   assert.equal(require('node:sea').isSea(), false);
 });
 

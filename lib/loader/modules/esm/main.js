@@ -48,7 +48,11 @@ async function afterImports(start) {
 
 /** @param {() => ModuleRecord | Promise<ModuleRecord>} fetchEntry */
 function runEntryModule(fetchEntry) {
-  const remember = (/** @type {ModuleRecord} */ record) => (entry = record);
+  const remember = (/** @type {ModuleRecord} */ record) => {
+    // A CommonJS file's facade has no code of the program's to stop in.
+    record.isEntry = !record.isSynthetic;
+    return (entry = record);
+  };
   afterImports(() => runGraph(() => {
     const fetched = fetchEntry();
     return fetched instanceof Promise ? fetched.then(remember) : remember(fetched);
@@ -88,6 +92,8 @@ function runUrlModule(url) {
 function runSourceModule(source) {
   const url = `${toHref('')}[eval1]`;
   graph.setMainUrl(url);
+  // As on Node, --inspect-brk does not stop in code that only its syntax shows to be a module.
+  if (!option('--input-type')) settings.beforeEntry = undefined;
   runEntryModule(() => {
     const record = graph.recordFromSource(url, source);
     return settings.asyncHooks?.fetchImports(record) ?? record;

@@ -2,6 +2,8 @@
 
 // A module of the engine, with the modules that it imports. The loader and node:vm share it.
 
+const { settings } = require('../settings.js');
+
 const compiler = binding('compiler');
 const engine = binding('modules');
 
@@ -22,6 +24,9 @@ class ModuleRecord {
   dependencies;
   /** @type {object | undefined} What `import source` gives. */
   sourceObject;
+  /** Whether the program starts with it. */
+  isEntry = false;
+  isSynthetic = false;
   /** @type {ModuleRequest[] | undefined} */
   #requests;
 
@@ -56,6 +61,7 @@ class ModuleRecord {
       evaluate(record);
     }));
     record.dependencies = [];
+    record.isSynthetic = true;
     return record;
   }
 
@@ -92,7 +98,9 @@ class ModuleRecord {
 
   /** Binds the imports of the whole graph, every module of which must be linked. */
   instantiate() {
-    if (this.status === 'unlinked') engine.instantiate(this.handle);
+    if (this.status !== 'unlinked') return;
+    if (this.isEntry) settings.beforeEntry?.();
+    engine.instantiate(this.handle);
   }
 
   /** This module and those that it leads to, without looking into any that has finished. */
