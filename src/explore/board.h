@@ -41,6 +41,7 @@ struct Seat {
   bool hears_outside;
   bool has_plans;  // It will go on by itself, so the run has not hung.
   bool is_stopped;
+  bool runs_own_code;  // The user's, and not only a test runner's.
 };
 
 // A short list of process or thread ids.

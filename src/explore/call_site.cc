@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "src/bind/convert.h"
 
@@ -37,6 +38,12 @@ bool IsFileOrInput(std::string_view script) {
          script == "[stdin]";
 }
 
+// A runner reads these early, and goes on loading itself afterwards.
+bool IsConfiguration(std::string_view script) {
+  const std::string_view name = script.substr(script.rfind('/') + 1);
+  return name.starts_with('.') || absl::StrContains(name, ".config.");
+}
+
 }  // namespace
 
 void CallSites::NoteScript(std::string_view script, bool has_source_map) {
@@ -44,7 +51,9 @@ void CallSites::NoteScript(std::string_view script, bool has_source_map) {
     if (!has_own_code() && !IsLibrary(script)) runner_packages_.emplace(PackageOf(script));
     return;
   }
-  if (!has_own_code() && IsFileOrInput(script)) first_own_script_ = script;
+  if (!has_own_code() && IsFileOrInput(script) && !IsConfiguration(script)) {
+    first_own_script_ = script;
+  }
   if (has_source_map) mapped_scripts_.emplace(script);
 }
 

@@ -17,8 +17,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using State = ThreadView::State;
 
-// A program that computes for ever must not stop the clock for ever.
+// A program that computes for ever must not stop the clock for ever. On a busy machine it is
+// given longer, until it has had that much processor time too.
 constexpr auto kLongestWork = std::chrono::seconds(3);
+constexpr auto kLongestWait = std::chrono::seconds(20);
 constexpr auto kShortestNap = std::chrono::microseconds(50);
 constexpr auto kLongestNap = std::chrono::microseconds(4000);
 
@@ -39,7 +41,8 @@ void Census::Take(Tree& tree, Journal& journal) {
     Census pass(tree, journal);
     pass.VisitAll();
     const Clock::duration waited = Clock::now() - start;
-    const bool gives_up = waited > kLongestWork;
+    const Clock::duration work = std::chrono::microseconds(pass.most_work_);
+    const bool gives_up = std::min(waited, work) > kLongestWork || waited > kLongestWait;
     known.may_act = pass.may_act_ || gives_up;
     known.may_react = pass.may_react_ || known.may_act;
     if (gives_up) {
@@ -122,7 +125,10 @@ void Census::VisitOtherThread(pid_t process, pid_t thread, bool in_actor) {
   const ThreadView view = ThreadView::Of(process, thread);
   // These collect garbage and optimise, which no program can see.
   if (in_actor && view.name.starts_with("V8")) return;
-  if (view.state == State::kBusy) busy_.push_back(thread);
+  if (view.state == State::kBusy) {
+    busy_.push_back(thread);
+    most_work_ = std::max(most_work_, WorkOf(process, thread));
+  }
   progress_ += ProgressOf(process, thread);
 }
 

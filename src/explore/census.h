@@ -38,6 +38,7 @@ class Census {
   std::set<pid_t> visited_;
   std::vector<pid_t> foreigners_;
   std::vector<pid_t> busy_;
+  Micros most_work_ = 0;  // Of any one of those.
   // Two passes agree on this only if nothing ran between them.
   std::string progress_;
   bool may_act_ = false;

@@ -31,6 +31,7 @@ void Company::Found() {
   turns_.board().clock = director_.stage().now();
   turns_.board().level = {.on_stage = director_.stage().now(), .real = outside_.RealNow()};
   turns_.Sit(ReserveSeat(director_.actor(), 0));
+  if (director_.RunsOwnCode()) turns_.NoteOwnCode();
   turns_.Pause();
   turns_.Resume();
 }
@@ -49,6 +50,7 @@ void Company::Join(Seat& seat) {
   const Micros start = seat.wake;
   director_.stage().StartAt(seat.since);
   turns_.Sit(seat);
+  if (director_.RunsOwnCode()) turns_.NoteOwnCode();
   director_.stage().Sleep(start, [] { return false; });
 }
 

@@ -80,7 +80,7 @@ Birth Director::NameChild() {
 
 Micros Director::Choose(const Point& point, Key subject) {
   if (!plan_.chance || IsRunners(subject)) return 0;
-  if (call_sites_.focuses() && !call_sites_.has_own_code()) return 0;
+  if (!RunsOwnCode()) return 0;
   const Key key = Derive(subject, point.name, point_counts_[Derive(subject, point.name)]++);
   const auto planned = plan_.deviations.extract(key);
   if (planned) replay_check_.NoteDeviation();
@@ -326,9 +326,10 @@ void Director::Calling(const loop::CallbackInfo& info) {
 }
 
 void Director::ScriptCompiled(std::string_view script, std::string_view source_map_url) {
-  if (!plan_.chance) return;
   const bool had_own_code = call_sites_.has_own_code();
   call_sites_.NoteScript(script, !source_map_url.empty());
+  if (RunsOwnCode()) turns_.NoteOwnCode();
+  if (!plan_.chance) return;
   if (!source_map_url.empty() && IsProgramsOwn(script) && journal_.is_open() &&
       tree_.Counter(Derive(Derive(0, script), source_map_url))++ == 0) {
     journal_.Write("map", stage_.now(), script, source_map_url);

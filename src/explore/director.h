@@ -126,6 +126,7 @@ class Director final : public loop::Observer {
   CallSite Locate() const;
   // Where in the user's code the running callback's work comes from.
   std::string Site() const { return SiteOf(Locate()); }
+  bool RunsOwnCode() const { return !call_sites_.focuses() || call_sites_.has_own_code(); }
   bool IsRunners(Key subject) const { return runners_keys_.contains(subject); }
   void BeginCallback(Task& task, std::string_view event);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <utility>
 
@@ -64,6 +65,10 @@ ThreadView ThreadView::Of(pid_t process, pid_t thread) {
 
 std::string ProgressOf(pid_t process, pid_t thread) {
   return ReadOfThread(process, thread, "schedstat");
+}
+
+Micros WorkOf(pid_t process, pid_t thread) {
+  return std::strtoll(ProgressOf(process, thread).c_str(), nullptr, 10) / 1000;
 }
 
 std::vector<pid_t> ThreadsOf(pid_t process) {

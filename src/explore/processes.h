@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "src/explore/units.h"
+
 namespace gyre::explore {
 
 struct ThreadView {
@@ -25,6 +27,8 @@ struct ThreadView {
 
 // Changes whenever the thread has run.
 std::string ProgressOf(pid_t process, pid_t thread);
+// The processor time that it has had, which the machine's load does not stretch.
+Micros WorkOf(pid_t process, pid_t thread);
 std::vector<pid_t> ThreadsOf(pid_t process);
 std::vector<pid_t> ChildrenOf(pid_t process, pid_t thread);
 

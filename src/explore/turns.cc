@@ -23,7 +23,8 @@ constexpr int kCountShift = 16;
 
 // A holder that is killed cannot hand on, so those who wait look in on it.
 constexpr Micros kWatchPeriod = 10 * kMillisecond;
-// Nor does one that spins on shared memory, or blocks in an addon. It loses the turn after these.
+// Nor does one that spins on shared memory, or blocks in an addon. It loses the turn after so
+// much processor time, or so long asleep.
 constexpr Micros kLongestTurn = 3 * kSecond;
 constexpr Micros kLongestBlock = 500 * kMillisecond;
 
@@ -73,7 +74,7 @@ Seat* Turns::Reserve(Key key, Micros delay) {
     seat.since = board().clock;
     seat.wake = seat.since + delay;
     seat.seen = board().activity;
-    seat.hears_outside = seat.is_stopped = false;
+    seat.hears_outside = seat.is_stopped = seat.runs_own_code = false;
     seat.has_plans = true;
     const size_t needed = &seat - board().all_seats.data() + 1;
     for (size_t used = 0; (used = board().seats_used) < needed;) {
@@ -151,17 +152,21 @@ void Turns::Watch(Sighting& sighting) {
   Seat* holder = HolderOf(turn);
   const Micros now = RealNow();
   if (holder == nullptr || holder == seat_) return;
-  if (turn != sighting.turn || board().is_paused) sighting = {.turn = turn, .since = now};
 
   const pid_t thread = holder->thread != 0 ? holder->thread.load() : holder->process;
-  const bool has_ended = ThreadView::Of(holder->process, thread).state == ThreadView::State::kEnded;
+  const ThreadView::State state = ThreadView::Of(holder->process, thread).state;
+  const bool has_ended = state == ThreadView::State::kEnded;
   if (!has_ended) {
-    const std::string progress = ProgressOf(holder->process, thread);
-    const bool moved = std::exchange(sighting.progress, progress) != progress || progress.empty();
-    if (moved || sighting.still_since == 0) sighting.still_since = now;
-    const bool is_overdue =
-        now - sighting.since > kLongestTurn || now - sighting.still_since > kLongestBlock;
-    if ((turn & kRunning) == 0 || !is_overdue || !IsWanted(*holder)) return;
+    const Micros work = WorkOf(holder->process, thread);
+    if (turn != sighting.turn || board().is_paused) {
+      sighting = {.turn = turn, .work_at_first = work, .still_since = now};
+    }
+    if (std::exchange(sighting.work, work) != work || state == ThreadView::State::kBusy) {
+      sighting.still_since = now;
+    }
+    const bool blocks = now - sighting.still_since > kLongestBlock;
+    const bool spins = work - sighting.work_at_first > kLongestTurn;
+    if ((turn & kRunning) == 0 || !(blocks || spins) || !IsWanted(*holder, blocks)) return;
   }
   if (!board().turn.compare_exchange_strong(turn, TurnOf(seat_, turn))) return;
   holder->state = has_ended ? Seat::State::kFree : Seat::State::kAway;
@@ -172,12 +177,17 @@ void Turns::Watch(Sighting& sighting) {
   Unsettle();
 }
 
-// Taking the turn away makes the run depend on real time, so there must be something to gain.
-bool Turns::IsWanted(const Seat& holder) const {
+// Taking the turn away makes the run depend on real time, so there must be something to gain. Long
+// work is most often a compiler's, and a runner can wait for that.
+bool Turns::IsWanted(const Seat& holder, bool by_runner) const {
   return std::ranges::any_of(board().seats(), [&](const Seat& seat) {
-    return &seat != &holder && CanRun(seat) &&
+    return &seat != &holder && CanRun(seat) && (by_runner || seat.runs_own_code) &&
            (seat.wake != kNever || seat.seen != board().activity);
   });
+}
+
+void Turns::NoteOwnCode() {
+  if (is_seated()) seat_->runs_own_code = true;
 }
 
 void Turns::Leave(bool whole_process) {

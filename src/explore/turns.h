@@ -6,7 +6,6 @@
 #define GYRE_SRC_EXPLORE_TURNS_H_
 
 #include <cstdint>
-#include <string>
 
 #include "src/explore/journal.h"
 #include "src/explore/tree.h"
@@ -58,6 +57,7 @@ class Turns {
   void HandTo(Seat& seat);
 
   void set_has_plans(bool has_plans) { seat_->has_plans = has_plans; }
+  void NoteOwnCode();
   bool OthersHavePlans() const;
   // Whether something that this actor cannot hear may act at a time of its own.
   bool OthersFollowRealTime() const;
@@ -67,14 +67,14 @@ class Turns {
   // What a waiting actor knows of the turn that another has.
   struct Sighting {
     uint64_t turn = 0;
-    Micros since = 0;
-    std::string progress;
+    Micros work_at_first = 0;
+    Micros work = 0;
     Micros still_since = 0;
   };
 
   void Await();
   void Watch(Sighting& sighting);
-  bool IsWanted(const Seat& holder) const;
+  bool IsWanted(const Seat& holder, bool by_runner) const;
   void Give(const Seat* seat);
   uint64_t TurnOf(const Seat* seat, uint64_t previous) const;
   Seat* HolderOf(uint64_t turn) const;

@@ -25,12 +25,17 @@ class Runner {
   /** @type {(Ticket | undefined)[]} By lane. */
   #running = Array.from({ length: native.laneCount() });
   #jobs = wholeNumber('--explore-jobs', 1);
-  /** @type {string | undefined} Why runs must take turns, if they must. */
-  sharing;
+  /** @type {string | undefined} A port or a file that only one run can have. */
+  #shared;
   /** @type {string | undefined} A server that the runs talk to, and that outlives them. */
   service;
   /** Whether the program is a test runner, whose own work is left alone. */
   #hasRunner = Boolean(option('--exec')) || /(^|\/)node_modules\//.test(process.argv[1] ?? '');
+
+  /** Why runs must take turns, if they must. */
+  get sharing() {
+    return this.#shared ?? (this.#jobs === undefined ? this.service : undefined);
+  }
 
   /**
    * @param {Explore.Plan} plan
@@ -70,8 +75,7 @@ class Runner {
   }
 
   #freeLane() {
-    // Whoever gives a number of jobs knows that a service can bear them. No port can.
-    const asked = this.#jobs ?? (this.service || option('--explore-before-each') ? 1 : Infinity);
+    const asked = this.#jobs ?? (option('--explore-before-each') ? 1 : Infinity);
     const most = this.sharing === undefined ? asked : 1;
     if (this.#running.filter(Boolean).length >= most) return -1;
     return this.#running.indexOf(undefined);
@@ -112,7 +116,7 @@ class Runner {
     if (journal.refusal) throw new Refusal(`cannot explore: ${journal.refusal}`);
     if (!journal.folder) throw new Refusal(`cannot start a run: ${stderr}`);
     if (journal.overflow) throw new Refusal(`cannot explore a run so long: ${journal.overflow}`);
-    this.sharing ??= journal.shares;
+    this.#shared ??= journal.shares;
     this.service ??= journal.service;
     const limitMs = plan.realTimeLimit / 1000;
     const outOfTime = signal === SIGKILL && end - start >= limitMs;

@@ -30,6 +30,13 @@ test('entries are saved whole, in a private file, for the next session', async (
   assert.match(fs.readFileSync(file, 'utf8'), /\n"1"\n"2"\n/);
 });
 
+test('the history of a release opens whole', async (t) => {
+  const text = fs.readFileSync(`${__dirname}/../../released/7390523/history`, 'utf8');
+  const { repl, read } = await openWith(t, text);
+  assert.equal(await repl.answerTo('1', up, enter), '2');
+  assert.ok(read().startsWith(text));
+});
+
 test('Ctrl-R searches backwards, and Ctrl-C gives the line back', async (t) => {
   const { repl } = await openWith(t, '# gyre history 1\n"10 + 1"\n"20 + 2"\n"10 + 3"\n');
   repl.send('draft', ctrl('r'), '10');
