@@ -7,19 +7,21 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { race, workspace } = require('./explore/fixture.js');
-const { run } = require('./run.js');
+const { run, runProgram } = require('./run.js');
 
 const RELEASES = path.join(__dirname, '../released');
 
-function isOffered(line) {
-  const [module, name, method] = line.split(/[ #]/);
-  const exports = module === 'global' ? globalThis : require(module);
-  return name in exports && (method === undefined || method in exports[name].prototype);
+function printMissingNames() {
+  for (const line of require('node:fs').readFileSync(0, 'utf8').trim().split('\n')) {
+    const [module, name, method] = line.split(/[ #]/);
+    const offered = module === 'global' ? globalThis : require(module);
+    if (!(name in offered) || (method && !(method in offered[name].prototype))) console.log(line);
+  }
 }
 
 for (const release of fs.readdirSync(RELEASES)) {
   const folder = path.join(RELEASES, release);
-  const linesOf = (name) => fs.readFileSync(path.join(folder, name), 'utf8').trim().split('\n');
+  const read = (name) => fs.readFileSync(path.join(folder, name), 'utf8');
 
   for (const file of fs.globSync('*.schedule.json', { cwd: folder })) {
     test(`${file} of ${release} replays`, () => {
@@ -36,10 +38,14 @@ for (const release of fs.readdirSync(RELEASES)) {
 
   test(`the flags of ${release} are still in the help`, () => {
     const offered = run(['--help']).stdout.match(/--[\w-]+/g);
-    assert.deepStrictEqual(linesOf('flags.txt').filter((flag) => !offered.includes(flag)), []);
+    const flags = read('flags.txt').trim().split('\n');
+    assert.deepStrictEqual(flags.filter((flag) => !offered.includes(flag)), []);
   });
 
   test(`the names of ${release} are still there`, () => {
-    assert.deepStrictEqual(linesOf('names.txt').filter((line) => !isOffered(line)), []);
+    // The list was made under this flag, which adds a name to `process`.
+    const { stdout, status } =
+      runProgram(printMissingNames, ['--no-warnings'], { input: read('names.txt') });
+    assert.deepStrictEqual([stdout, status], ['', 0]);
   });
 }

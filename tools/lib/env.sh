@@ -10,8 +10,16 @@ export PATH=$toolchain/bin:$PATH
 # Whether the stamp file $2 is a copy of the list $1.
 is_installed() { cmp -s "$1" "$2"; }
 
+# alone NAME COMMAND...: tools that were started together take turns at it.
+alone() {
+  mkdir -p "$root/.prefix"
+  { flock 9 && "${@:2}" 9>&-; } 9>"$root/.prefix/$1.lock"
+}
+
 # install_conda NAME [FINISH]: the packages of deps/NAME.txt, into .prefix/NAME.
-install_conda() {
+install_conda() { alone "$1" create_prefix "$@"; }
+
+create_prefix() {
   local list=$root/deps/$1.txt prefix=$root/.prefix/$1 installer
   is_installed "$list" "$prefix/installed.txt" && return
   if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
@@ -38,7 +46,9 @@ speed_up_loading() {
 install_toolchain() { install_conda toolchain speed_up_loading; }
 
 # install_npm DIR: the packages of DIR's lock file.
-install_npm() {
+install_npm() { alone npm fetch_packages "$1"; }
+
+fetch_packages() {
   local lock=$1/package-lock.json stamp=$1/node_modules/.installed.json
   is_installed "$lock" "$stamp" && return
   install_toolchain
