@@ -12,13 +12,17 @@ function preload() {
 }
 
 /** @param {import('../loader/worker/options.js').Entry} entry */
-function run([kind, text]) {
+function run([kind, what]) {
+  if (kind === 'hooks') {
+    require('../loader/modules/async-hooks/server.js').serve(what);
+    return;
+  }
   const title = `[worker ${thread.id}] ${thread.name}`;
-  const waited = binding('inspector').enlist(title, kind === 'source' ? '[worker eval]' : text);
+  const waited = binding('inspector').enlist(title, kind === 'source' ? '[worker eval]' : what);
   if (waited && kind !== 'source') require('../tools/inspector/flags.js').pauseAtEntry();
-  if (kind === 'file') Module.runMain(text);
-  else if (kind === 'url') require('../loader/modules/esm/main.js').runUrlModule(text);
-  else require('./inline.js').runWorkerSource(text);
+  if (kind === 'file') Module.runMain(what);
+  else if (kind === 'url') require('../loader/modules/esm/main.js').runUrlModule(what);
+  else require('./inline.js').runWorkerSource(what);
 }
 
 function runWorker() {

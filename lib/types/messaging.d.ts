@@ -27,6 +27,7 @@ interface Bindings {
     postLast(endpoint: Parcel, message: unknown): boolean;
     /** The next message, or whether the channel has ended. */
     take(port: object): [message: any] | boolean;
+    waitForNews(port: object): void;
     setStarted(port: object, started: boolean): void;
     setRef(port: object, ref: boolean): void;
     arePeers(port: object, other: object): boolean;

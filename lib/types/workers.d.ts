@@ -17,6 +17,8 @@ interface Bindings {
       worker: NativeWorker, brief: unknown,
       onEnd: (status: number, outOfMemory: boolean, startStatus: number) => void,
     ): number;
+    /** Waits for the thread's end. */
+    join(worker: NativeWorker): [status: number, outOfMemory: boolean, startStatus: number];
     setRef(worker: NativeWorker, ref: boolean): void;
     terminate(worker: NativeWorker): void;
     /** Has the worker call what it gave to `onInterrupt`, in the midst of any script. */

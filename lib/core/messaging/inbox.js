@@ -76,6 +76,11 @@ class Inbox {
     return typeof taken === 'boolean' ? undefined : taken;
   }
 
+  /** Stops this thread until there is a message, or the channel has ended. */
+  waitForNews() {
+    ports.waitForNews(this.#handle);
+  }
+
   /** Delivers at once all that waits. */
   drain() {
     for (let taken = this.receive(); taken !== undefined; taken = this.receive()) {

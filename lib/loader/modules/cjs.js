@@ -24,6 +24,7 @@ const { settings } = require('./settings.js');
  * @property {string} source
  * @property {string} [format]
  * @property {Function} [body] the source, compiled
+ * @property {boolean} [isRouted] whether its require() goes through module.register()'s hooks
  */
 
 const { apply } = Reflect;
@@ -340,7 +341,7 @@ Object.assign(Module, {
 const LAZY_API = [
   [() => require('./api.js'), ['createRequire', 'findPackageJSON', 'syncBuiltinESMExports']],
   [() => require('./typescript.js'), ['stripTypeScriptTypes']],
-  [() => require('./esm/async-hooks.js'), ['register']],
+  [() => require('./async-hooks/client.js'), ['register']],
   [() => require('./hooks.js'), ['registerHooks']],
   [
     () => require('./compile-cache.js'),

@@ -24,7 +24,7 @@ const { settings } = require('./settings.js');
  * @property {string} [parentURL]
  * @property {string | null} [format]
  * @property {Attributes} [importAttributes]
- * @property {string[]} conditions
+ * @property {string[]} [conditions]
  */
 
 /**
@@ -174,7 +174,8 @@ function loadByDefault(responseURL, { importAttributes = {}, format: knownFormat
 function resolveImported(specifier, base, importAttributes, isMain) {
   const parentURL = isMain ? undefined : base;
   const context = { parentURL, importAttributes, conditions: [...settings.importConditions] };
-  const result = runChain('resolve', specifier, context, resolveByDefault);
+  const last = settings.hooksThread?.resolve ?? resolveByDefault;
+  const result = runChain('resolve', specifier, context, last);
   return { ...result, url: String(result.url) };
 }
 
@@ -186,8 +187,15 @@ function resolveImported(specifier, base, importAttributes, isMain) {
  */
 function loadImported(url, importAttributes, format) {
   const context = { format, importAttributes, conditions: [...settings.importConditions] };
-  const result = runChain('load', url, context, loadByDefault);
-  return { format: String(result.format), source: result.source };
+  let isRouted = false;
+  const result = runChain('load', url, context, (value, current) => {
+    if (settings.hooksThread === undefined) return loadByDefault(value, current);
+    const loaded = settings.hooksThread.load(value, current);
+    isRouted = (loaded.source ?? null) !== null;
+    return loaded;
+  });
+  const { source, responseURL } = result;
+  return { format: String(result.format), source, responseURL, isRouted };
 }
 
 /**
@@ -245,6 +253,7 @@ function requireWithHooks(request, parent, isMain) {
 module.exports = {
   registerHooks,
   checkResult,
+  invalidResult,
   resolveByDefault,
   loadByDefault,
   resolveImported,

@@ -15,7 +15,9 @@ const settings = {
   importConditions: [],
   /** @type {typeof import('./hooks.js') | undefined} Set while any hook is registered. */
   hooks: undefined,
-  /** @type {typeof import('./esm/async-hooks.js') | undefined} Likewise. */
+  /** @type {Record<'resolve' | 'load', import('./hooks.js').Step> | undefined} Once it runs. */
+  hooksThread: undefined,
+  /** @type {typeof import('./async-hooks/own-imports.js') | undefined} Set only on that thread. */
   asyncHooks: undefined,
   /** @type {typeof import('../../tools/test/mock-modules.js') | undefined} While any is mocked. */
   mocks: undefined,

@@ -48,12 +48,13 @@ function sendToParent(error) {
  * @returns {Entry}
  */
 function settleIn(briefing, [port, questions, address]) {
-  thread.parentPort = revivePort(undefined, port);
   answerQuestions(questions);
   acceptLetters(address);
   const { entry, argv, hasStdin: isFed, ...facts } = unpackValue(briefing);
   Object.assign(thread, facts);
   hasStdin = isFed;
+  if (entry[0] === 'hooks') return entry;
+  thread.parentPort = revivePort(undefined, port);
   process.argv.push(entry[0] === 'source' ? '[worker eval]' : entry[1], ...argv);
   return entry;
 }

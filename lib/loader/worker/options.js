@@ -10,7 +10,7 @@ const { fileURLToPath, isURL } = require('../../core/url/file-url.js');
 const native = binding('workers');
 
 /** @typedef {[name: string, value?: string]} Flag */
-/** @typedef {[kind: 'file' | 'url' | 'source', text: string]} Entry */
+/** @typedef {[kind: 'file' | 'url' | 'source', text: string] | ['hooks', any]} Entry */
 
 const MEBIBYTE = 2 ** 20;
 const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
@@ -142,14 +142,12 @@ function toResourceLimits(given) {
 
 /**
  * Makes the thread's handle, which is not started yet.
- * @param {unknown} filename
  * @param {Record<string, any>} options
  */
-function prepareThread(filename, options) {
+function prepareThread(options) {
   const { execArgv, flags } = toFlags(options.execArgv, options.env);
   if (options.argv) validateArray(options.argv, 'options.argv');
   const argv = Array.from(options.argv || [], String);
-  const entry = toEntry(filename, options.eval);
   const variables = toVariables(options.env);
   if (options.name) validateString(options.name, 'options.name');
   const name = options.name ? options.name.trim() : 'WorkerThread';
@@ -160,7 +158,7 @@ function prepareThread(filename, options) {
   const [young, old, codeRange, stack] = Object.values(resourceLimits)
     .map((size) => Math.ceil(Math.min(size * MEBIBYTE, 2 ** 46)));
   native.setLimits(handle, young, old, codeRange, stack);
-  return { handle, entry, argv, name, resourceLimits };
+  return { handle, argv, name, resourceLimits };
 }
 
-module.exports = { prepareThread };
+module.exports = { prepareThread, toEntry };

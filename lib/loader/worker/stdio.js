@@ -3,6 +3,7 @@
 // A worker's standard streams, as both threads see them. They are messages on the control channel:
 // ['data', fd, bytes], with null for the end, and ['more', fd] when the reader has room again.
 
+const { thread } = require('../../base/thread.js');
 const { Buffer } = require('../../core/buffer/index.js');
 const { Readable, Writable } = require('../../core/stream/classes.js');
 
@@ -83,7 +84,8 @@ class WritableWorkerStdio extends Writable {
   _writev(entries, done) {
     const chunks = toArrayBuffers(entries).filter((bytes) => bytes.byteLength > 0);
     if (chunks.length > 0) this.#link.post(['data', this.#fd, chunks]);
-    if (chunks.length === 0 || process._exiting) {
+    // The parent of the hooks' thread may be waiting for it, and so cannot ask for more.
+    if (chunks.length === 0 || process._exiting || thread.isInternal) {
       done();
     } else {
       this.#done = done;

@@ -14,13 +14,15 @@ const { packValue } = require('../../core/web/structured-clone.js');
 const { Control } = require('./control.js');
 const { acceptLetters, addressOf } = require('./direct.js');
 const { Inquirer } = require('./inquirer.js');
-const { prepareThread } = require('./options.js');
+const { prepareThread, toEntry } = require('./options.js');
 
 const native = binding('workers');
 const ports = binding('ports');
 
-/** An option that marks a thread as gyre's own. */
-const kInternal = Symbol('internal');
+/** The option that makes a worker serve module hooks on a port, in place of running a program. */
+const kHooksPort = Symbol('hooksPort');
+const kFlush = Symbol('flush');
+const kJoin = Symbol('join');
 
 const created = channel('worker_threads');
 
@@ -58,10 +60,11 @@ class Worker extends EventEmitter {
    */
   constructor(filename, options = {}) {
     super();
-    const { handle, entry, argv, name, resourceLimits } = prepareThread(filename, options);
+    const isInternal = kHooksPort in options;
+    const entry = isInternal ? ['hooks', options[kHooksPort]] : toEntry(filename, options.eval);
+    const { handle, argv, name, resourceLimits } = prepareThread(options);
     const id = native.idOf(handle);
     this.#captured = [options.stdin, options.stdout, options.stderr].map(Boolean);
-    const isInternal = options[kInternal] === true;
     const briefing = packValue({
       entry, argv, name, resourceLimits, isInternal,
       workerData: options.workerData,
@@ -93,7 +96,6 @@ class Worker extends EventEmitter {
       this.#release();
       throw startError(status);
     }
-    if (isInternal) return;
     nextTick(() => process.emit('worker', this));
     if (created.hasSubscribers) created.publish({ worker: this });
   }
@@ -169,6 +171,7 @@ class Worker extends EventEmitter {
    * @param {number} startStatus
    */
   #end(code, ranOutOfMemory, startStatus) {
+    if (this.#handle === null) return;
     // An 'error' that nobody listens for is thrown, and 'exit' still follows if the program lives.
     /** @param {() => void} step */
     const attempt = (step) => {
@@ -190,6 +193,16 @@ class Worker extends EventEmitter {
       this.#refed = undefined;
       this.#resource?.destroy();
     }
+  }
+
+  /** Passes on at once what the thread has printed. */
+  [kFlush]() {
+    this.#control.drain();
+  }
+
+  /** Waits for a thread that is ending, and emits its last events at once. */
+  [kJoin]() {
+    if (this.#handle !== null) this.#end(...native.join(this.#handle));
   }
 
   /** @param {[unknown, any?]} args A value, and what to transfer. */
@@ -275,4 +288,4 @@ class Worker extends EventEmitter {
   }
 }
 
-module.exports = { Worker, kInternal };
+module.exports = { Worker, kFlush, kHooksPort, kJoin };

@@ -1,5 +1,6 @@
 #include "src/modules/threads/endpoint.h"
 
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -106,6 +107,14 @@ Endpoint::Receipt Endpoint::TakeNow() {
   return receipt;
 }
 
+void Endpoint::WaitForNews(loop::World& world, absl::FunctionRef<bool()> gives_up) {
+  {
+    const std::scoped_lock lock(channel_->mutex);
+    awaits_news_ = messages_.empty() && !peer_gone_;
+  }
+  world.Block([&] { return !awaits_news_ || gives_up(); }, INFINITY);
+}
+
 Endpoint::Receipt Endpoint::Take() {
   if (messages_.empty()) return {.message = std::nullopt, .ended = peer_gone_};
   Receipt receipt = {.message = std::move(messages_.front())};
@@ -120,6 +129,7 @@ void Endpoint::Put(Cargo message) {
 
 // The end of the channel counts as one more message, which even a stopped endpoint takes.
 void Endpoint::ReportBacklog() {
+  if (awaits_news_.exchange(false)) loop::World::WakeBlocked();
   if (bell_ == nullptr) return;
   const bool flows = started_ || messages_.empty();
   bell_->SetBacklog(flows ? messages_.size() + (peer_gone_ ? 1 : 0) : 0);

@@ -5,6 +5,7 @@
 #ifndef GYRE_SRC_MODULES_THREADS_ENDPOINT_H_
 #define GYRE_SRC_MODULES_THREADS_ENDPOINT_H_
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <utility>
 
 #include "src/loop/mailbox.h"
+#include "src/loop/world.h"
 #include "src/modules/threads/cargo.h"
 
 namespace gyre::threads {
@@ -42,6 +44,8 @@ class Endpoint final : public Freight {
   Receipt TakeDelivery();
   // Takes a message out of turn, started or not.
   Receipt TakeNow();
+  // Stops the thread until there is something to take, or `gives_up` is true.
+  void WaitForNews(loop::World& world, absl::FunctionRef<bool()> gives_up);
 
  private:
   struct Channel;
@@ -58,6 +62,7 @@ class Endpoint final : public Freight {
   std::shared_ptr<loop::Mailbox::Bell> bell_;
   bool started_ = false;
   bool peer_gone_ = false;
+  std::atomic<bool> awaits_news_ = false;  // Read without the lock.
 };
 
 }  // namespace gyre::threads

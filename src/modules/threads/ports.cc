@@ -68,6 +68,11 @@ std::variant<bool, std::tuple<Cargo>> Take(Port& port) {
   return std::tuple(std::move(*message));
 }
 
+void WaitForNews(Runtime& runtime, Port& port) {
+  if (port.endpoint == nullptr) return;
+  port.endpoint->WaitForNews(runtime.loop().world(), [&runtime] { return !runtime.can_call_js(); });
+}
+
 void SetStarted(Port& port, bool started) {
   if (port.endpoint != nullptr) port.endpoint->SetStarted(started);
 }
@@ -105,6 +110,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Post>("post"),
     Bind<&PostLast>("postLast"),
     Bind<&Take>("take"),
+    Bind<&WaitForNews>("waitForNews"),
     Bind<&SetStarted>("setStarted"),
     Bind<&SetRef>("setRef"),
     Bind<&ArePeers>("arePeers"),

@@ -97,6 +97,7 @@ void Thread::Terminate() {
   if (std::exchange(terminated_, true) || runtime_ == nullptr) return;
   runtime_->Terminate();
   stop_bell_->SetBacklog(1);
+  loop::World::WakeBlocked();
 }
 
 void Thread::Interrupt() {

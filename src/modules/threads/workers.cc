@@ -96,6 +96,11 @@ int Start(Runtime& runtime, Worker& worker, v8::Local<v8::Value> brief, Callback
   return 0;
 }
 
+std::tuple<int, bool, int> Join(Worker& worker) {
+  const Thread::Ending ending = worker.thread ? worker.thread->Join() : Thread::Ending();
+  return {ending.status, ending.out_of_memory, ending.start_error};
+}
+
 void SetRef(Worker& worker, bool ref) {
   if (worker.mailbox != nullptr) worker.mailbox->SetRef(ref);
 }
@@ -130,6 +135,7 @@ constexpr Binding kFunctions[] = {
     Bind<&DefaultLimits>("defaultLimits"),
     Bind<&SetLimits>("setLimits"),
     Bind<&Start>("start"),
+    Bind<&Join>("join"),
     Bind<&SetRef>("setRef"),
     Bind<&Terminate>("terminate"),
     Bind<&Interrupt>("interrupt"),

@@ -151,7 +151,9 @@ function commonJsFacade(url, known, { isMain, defaultOnly }) {
   if (!defaultOnly) collectExportNames(filename, known.source, names, new Set());
   const list = [...names];
   return ModuleRecord.synthetic(url, list, (record) => {
-    const exports = runCommonJs(filename, known, isMain);
+    const exports = known.isRouted
+      ? require('../async-hooks/routed-require.js').runRouted(url, known.source, isMain)
+      : runCommonJs(filename, known, isMain);
     for (let index = 0; index < list.length; index++) {
       const name = list[index];
       const isWhole = name === 'default' || name === 'module.exports';

@@ -43,6 +43,10 @@ const depths = new WeakMap();
 /** @type {string | undefined} */
 let mainUrl;
 
+function isHooked() {
+  return settings.hooks !== undefined || settings.hooksThread !== undefined;
+}
+
 /** @param {string} url */
 function setMainUrl(url) {
   mainUrl = url;
@@ -56,8 +60,8 @@ function setMainUrl(url) {
  * @returns {Resolved}
  */
 function resolve(specifier, parentURL, attributes, isMain = false) {
-  const resolved = settings.hooks
-    ? settings.hooks.resolveImported(specifier, parentURL, attributes, isMain)
+  const resolved = isHooked()
+    ? require('../hooks.js').resolveImported(specifier, parentURL, attributes, isMain)
     : { url: resolveSpecifier(specifier, parentURL, undefined, isMain), format: undefined };
   if (isMain) setMainUrl(resolved.url);
   return resolved;
@@ -136,7 +140,7 @@ function stripTypes(url, typed, typedFormat) {
  * @param {boolean} defaultOnly
  * @returns {ModuleRecord}
  */
-function createRecord(url, { format, source, body }, defaultOnly) {
+function createRecord(url, { format, source, body, isRouted }, defaultOnly) {
   switch (format) {
     case 'module':
       return compileModule(url, sourceText(source));
@@ -151,7 +155,7 @@ function createRecord(url, { format, source, body }, defaultOnly) {
     case 'commonjs': {
       const text = sourceText(source ?? readText(fileHrefToPath(url)));
       const use = { isMain: url === mainUrl, defaultOnly };
-      const record = facades.commonJsFacade(url, { source: text, format, body }, use);
+      const record = facades.commonJsFacade(url, { source: text, format, body, isRouted }, use);
       commonJsRecords.add(record);
       return record;
     }
@@ -203,10 +207,10 @@ function recordFor({ url, format, importAttributes }, requested, defaultOnly) {
   const known = records.get(key) ?? (defaultOnly ? defaultOnlyRecords.get(key) : undefined);
   if (known) return known;
 
-  const loaded = settings.hooks
-    ? settings.hooks.loadImported(url, attributes, format)
+  const loaded = isHooked()
+    ? require('../hooks.js').loadImported(url, attributes, format)
     : readModule(url, attributes, format);
-  return addRecord(key, url, loaded, defaultOnly);
+  return addRecord(key, loaded.responseURL ?? url, loaded, defaultOnly);
 }
 
 /**
@@ -220,7 +224,7 @@ function fetchOne(specifier, parentURL, attributes, demand) {
   const mocked = settings.mocks?.mockedImport(resolved.url);
   if (mocked) return mocked;
   // Load hooks expect to see a module once, which a second record for it would break.
-  const defaultOnly = !settings.hooks && demand?.usesOnlyDefault(specifier) === true;
+  const defaultOnly = !isHooked() && demand?.usesOnlyDefault(specifier) === true;
   const record = recordFor(resolved, attributes, defaultOnly);
   facades.builtinFacades.get(resolved.url)?.provide((name) => {
     return demand?.mayUse(specifier, name) ?? true;

@@ -34,9 +34,7 @@ function warnOfUnsettledAwait() {
 async function afterImports(start) {
   setEntryPending(true, warnOfUnsettledAwait);
   try {
-    for (const specifier of optionList('--loader')) {
-      require('./async-hooks.js').addHooks(specifier, toHref(''));
-    }
+    if (option('--loader')) require('../async-hooks/client.js').addLoaders(optionList('--loader'));
     for (const specifier of optionList('--import')) await importDynamically(specifier, '');
     await start();
     setEntryPending(false);
@@ -46,16 +44,13 @@ async function afterImports(start) {
   }
 }
 
-/** @param {() => ModuleRecord | Promise<ModuleRecord>} fetchEntry */
+/** @param {() => ModuleRecord} fetchEntry */
 function runEntryModule(fetchEntry) {
-  const remember = (/** @type {ModuleRecord} */ record) => {
-    // A CommonJS file's facade has no code of the program's to stop in.
-    record.isEntry = !record.isSynthetic;
-    return (entry = record);
-  };
   afterImports(() => runGraph(() => {
-    const fetched = fetchEntry();
-    return fetched instanceof Promise ? fetched.then(remember) : remember(fetched);
+    entry = fetchEntry();
+    // A CommonJS file's facade has no code of the program's to stop in.
+    entry.isEntry = !entry.isSynthetic;
+    return entry;
   }, () => {}, TURNS_TO_REPORT));
 }
 
@@ -76,9 +71,6 @@ function runMainModule(main) {
 
 /** @param {string} url */
 function fetchMain(url) {
-  if (settings.asyncHooks) {
-    return settings.asyncHooks.fetchGraph(url, undefined, graph.NO_ATTRIBUTES);
-  }
   const resolved = graph.resolve(url, toHref(''), graph.NO_ATTRIBUTES, true);
   return graph.recordFor(resolved, graph.NO_ATTRIBUTES, true);
 }
@@ -94,10 +86,7 @@ function runSourceModule(source) {
   graph.setMainUrl(url);
   // As on Node, --inspect-brk does not stop in code that only its syntax shows to be a module.
   if (!option('--input-type')) settings.beforeEntry = undefined;
-  runEntryModule(() => {
-    const record = graph.recordFromSource(url, source);
-    return settings.asyncHooks?.fetchImports(record) ?? record;
-  });
+  runEntryModule(() => graph.recordFromSource(url, source));
 }
 
 module.exports = { afterImports, runMainModule, runSourceModule, runUrlModule };

@@ -83,7 +83,16 @@ function markedNamespace(record) {
 function requireModule(filename, source, parent) {
   if (!settings.requireModule) throw requireDisabled(filename, parent?.filename);
   const url = hasScheme(filename) ? filename : pathToFileHref(filename);
-  const root = graph.recordFromSource(url, source);
+  return requireRecord(graph.recordFromSource(url, source), filename, parent);
+}
+
+/**
+ * @param {ModuleRecord} root
+ * @param {string} filename
+ * @param {CommonJsModule | null | undefined} parent
+ * @returns {unknown} the value of module.exports
+ */
+function requireRecord(root, filename, parent) {
   graph.fetchGraph(root);
   rejectCycle(root, parent?.filename);
   instantiate(root);
@@ -106,4 +115,4 @@ function requireModule(filename, source, parent) {
   return 'default' in namespace && !('__esModule' in namespace) ? markedNamespace(root) : namespace;
 }
 
-module.exports = { requireModule };
+module.exports = { requireModule, requireRecord };

@@ -17,6 +17,8 @@ const { declaredFormat, findScope, stripBom } = require('../package-json.js');
  * @property {string} format
  * @property {string | ArrayBuffer | ArrayBufferView | null} [source]
  * @property {Function} [body] the compiled source, if finding the format compiled it
+ * @property {string} [responseURL] where a hook really found it
+ * @property {boolean} [isRouted] whether a hook of module.register() gave the source
  */
 
 const FORMAT_BY_EXTENSION = new Map([
