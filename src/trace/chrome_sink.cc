@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr int kLoopTrack = 1;  // The pool's threads follow.
+constexpr int64_t kTracksPerLoop = 10'000;
 
 // Both ends are rounded as they will be written, so that slices still nest.
 std::string Length(double start, double end) {
@@ -39,10 +41,23 @@ std::string Arguments(const Run& run) {
   return args;
 }
 
+// All the loops of a process write to it.
+struct SharedFile {
+  std::mutex mutex;
+  std::unique_ptr<TraceFile> file;
+  uint64_t flows = 0;
+};
+
 class ChromeSink final : public Sink {
  public:
-  explicit ChromeSink(std::unique_ptr<TraceFile> file) : file_(std::move(file)) {
+  // The main loop is worker 0.
+  ChromeSink(std::shared_ptr<SharedFile> shared, int worker, double later_by)
+      : shared_(std::move(shared)), worker_(worker), later_by_(std::floor(later_by)) {
     NameTrack(kLoopTrack, "event loop");
+  }
+
+  std::unique_ptr<Sink> ForWorker(int id, double later_by) override {
+    return std::make_unique<ChromeSink>(shared_, id, later_by);
   }
 
   void OnRun(const Run& run) override {
@@ -53,7 +68,7 @@ class ChromeSink final : public Sink {
           run.end.time, Arguments(run));
     if (run.pool) PoolSlice(run);
     if (run.queued.cause_number() == 0) return;
-    ++flows_;
+    NextFlow();
     Flow(R"("s")", kLoopTrack, run.queued.cause->inherited_at.value_or(run.queued.time));
     if (run.pool) Flow(R"("t")", kLoopTrack + run.pool->thread, run.pool->start);
     Flow(R"("f","bp":"e")", kLoopTrack, run.start.time);
@@ -69,24 +84,36 @@ class ChromeSink final : public Sink {
   }
 
   void OnEnd(const Moment& when, std::string_view how) override {
-    Event(kLoopTrack, absl::StrCat(R"("ph":"i","s":"p","cat":"end","name":)", Quoted(how),
-                                   R"(,"ts":)", JsonTime(when.time)));
-    file_->Flush();
+    Event(kLoopTrack, absl::StrCat(R"("ph":"i","s":)", worker_ == 0 ? R"("p")" : R"("t")",
+                                   R"(,"cat":"end","name":)", Quoted(how), R"(,"ts":)",
+                                   JsonTime(later_by_ + when.time)));
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->file->Flush();
   }
 
  private:
   void Event(int track, std::string_view fields) {
-    file_->Append(absl::StrCat(",\n{", fields, R"(,"pid":)", pid_, R"(,"tid":)", track, "}"));
+    const std::string event = absl::StrCat(",\n{", fields, R"(,"pid":)", pid_, R"(,"tid":)",
+                                           (worker_ * kTracksPerLoop) + track, "}");
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->file->Append(event);
+  }
+
+  void NextFlow() {
+    const std::scoped_lock lock(shared_->mutex);
+    flow_ = ++shared_->flows;
   }
 
   void NameTrack(int track, std::string_view name) {
-    Event(track, absl::StrCat(R"("ph":"M","name":"thread_name","args":{"name":")", name, R"("})"));
+    const std::string owner = worker_ == 0 ? "" : absl::StrCat("worker ", worker_, ": ");
+    Event(track, absl::StrCat(R"("ph":"M","name":"thread_name","args":{"name":")", owner, name,
+                              R"("})"));
   }
 
   void Slice(int track, std::string_view category, std::string_view name, double start, double end,
              std::string_view args) {
     Event(track, absl::StrCat(R"("ph":"X","cat":")", category, R"(","name":)", Quoted(name),
-                              R"(,"ts":)", JsonTime(start), R"(,"dur":)", Length(start, end),
+                              R"(,"ts":)", JsonTime(later_by_ + start), R"(,"dur":)", Length(start, end),
                               R"(,"args":{)", args, "}"));
   }
 
@@ -102,13 +129,15 @@ class ChromeSink final : public Sink {
   }
 
   void Flow(std::string_view step, int track, double time) {
-    Event(track, absl::StrCat(R"("ph":)", step, R"(,"cat":"cause","name":"cause","id":)", flows_,
-                              R"(,"ts":)", JsonTime(time)));
+    Event(track, absl::StrCat(R"("ph":)", step, R"(,"cat":"cause","name":"cause","id":)", flow_,
+                              R"(,"ts":)", JsonTime(later_by_ + time)));
   }
 
-  const std::unique_ptr<TraceFile> file_;
+  const std::shared_ptr<SharedFile> shared_;
+  const int worker_;
+  const double later_by_;  // Whole, so that times round as they would without it.
   const int pid_ = getpid();
-  uint64_t flows_ = 0;
+  uint64_t flow_ = 0;
   int named_threads_ = 0;
 };
 
@@ -121,7 +150,9 @@ StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path, std::str
                    R"(},"pid":)", getpid(), "}");
   auto file = TraceFile::Create(path, opening, "\n]}\n");
   if (!file.ok()) return file.status();
-  return std::make_unique<ChromeSink>(*std::move(file));
+  auto shared = std::make_shared<SharedFile>();
+  shared->file = *std::move(file);
+  return std::make_unique<ChromeSink>(std::move(shared), 0, 0);
 }
 
 }  // namespace gyre::trace

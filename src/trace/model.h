@@ -148,6 +148,10 @@ class Sink {
   virtual void OnPhase(const PhaseSpan& /*span*/) {}
   // `how` is "exit code 0" or "SIGINT".
   virtual void OnEnd(const Moment& /*when*/, std::string_view /*how*/) {}
+
+  // A sink that adds a worker's loop to the same trace, or null if there is no such thing. That
+  // loop's clock started `later_by` after this one's. Any thread.
+  virtual std::unique_ptr<Sink> ForWorker(int /*id*/, double /*later_by*/) { return nullptr; }
 };
 
 }  // namespace gyre::trace

@@ -25,6 +25,7 @@ sem_t answered;
 std::atomic<int> asked_signal = 0;
 std::atomic<int> held_signal = 0;
 std::atomic<int> holds = 0;
+thread_local std::recursive_timed_mutex* worker_lock = nullptr;
 
 void StopAndAnswer(int signal) {
   const HoldSignals hold;
@@ -71,9 +72,21 @@ void AnswerSignals(std::initializer_list<int> signals, int harmless,
   for (const int signal : signals) loop::InterceptSignal(signal, OnSignal);
 }
 
-HoldSignals::HoldSignals() { ++holds; }
+void HoldSignalsWith(std::recursive_timed_mutex& lock) { worker_lock = &lock; }
+
+HoldSignals::HoldSignals() {
+  if (worker_lock != nullptr) {
+    worker_lock->lock();
+  } else {
+    ++holds;
+  }
+}
 
 HoldSignals::~HoldSignals() {
+  if (worker_lock != nullptr) {
+    worker_lock->unlock();
+    return;
+  }
   if (--holds > 0 || held_signal == 0) return;
   if (const int signal = held_signal.exchange(0); signal != 0) StopAndAnswer(signal);
 }

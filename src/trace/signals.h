@@ -6,6 +6,7 @@
 #define GYRE_SRC_TRACE_SIGNALS_H_
 
 #include <initializer_list>
+#include <mutex>
 
 #include "absl/functional/any_invocable.h"
 
@@ -16,7 +17,11 @@ namespace gyre::trace {
 void AnswerSignals(std::initializer_list<int> signals, int harmless,
                    absl::AnyInvocable<void(int)> answer);
 
-// Puts off the answer while the loop's thread changes something that it reads.
+// A worker does not stop for a signal. Call this on its thread, and its holds take `lock` instead,
+// which the answer must then take too.
+void HoldSignalsWith(std::recursive_timed_mutex& lock);
+
+// Puts off the answer while a loop's thread changes something that it reads.
 class HoldSignals {
  public:
   HoldSignals();

@@ -41,12 +41,14 @@ std::string Origin(const Run& run) {
 
 }  // namespace
 
+void TextSink::Print(std::string_view line) const { Report(absl::StrCat(prefix_, line)); }
+
 void TextSink::PrintHeading(const Run& run) {
   const std::pair heading(run.iteration, run.phase);
   if (std::exchange(heading_, heading) == heading) return;
-  if (slept_ > 0) Report(absl::StrCat("-- asleep in poll for ", Duration(slept_), "\n"));
+  if (slept_ > 0) Print(absl::StrCat("-- asleep in poll for ", Duration(slept_), "\n"));
   slept_ = 0;
-  Report(absl::StrCat("-- ", Heading(run), "\n"));
+  Print(absl::StrCat("-- ", Heading(run), "\n"));
 }
 
 void TextSink::OnRun(const Run& run) {
@@ -54,7 +56,7 @@ void TextSink::OnRun(const Run& run) {
   PrintHeading(run);
   const std::string waited = run.wait != nullptr ? "waited " + Duration(run.waited) + ", " : "";
   const std::string origin = Origin(run);
-  Report(absl::StrFormat("%5s %-9s %-14s %s%s[%sran %s]\n", absl::StrCat("#", run.number()),
+  Print(absl::StrFormat("%5s %-9s %-14s %s%s[%sran %s]\n", absl::StrCat("#", run.number()),
                          KindName(run.kind), Printable(Subject(run)), Printable(origin),
                          origin.empty() ? "" : " ", waited,
                          Duration(run.end.time - run.start.time)));
@@ -70,8 +72,12 @@ void TextSink::OnSleep(const PhaseSpan& sleep, uint64_t /*order*/) {
 }
 
 void TextSink::OnEnd(const Moment& when, std::string_view how) {
-  Report(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks",
+  Print(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks",
                       " and ", Duration(when.time), "\n"));
+}
+
+std::unique_ptr<Sink> TextSink::ForWorker(int id, double /*later_by*/) {
+  return std::make_unique<TextSink>(absl::StrCat("[worker ", id, "] "));
 }
 
 }  // namespace gyre::trace

@@ -5,6 +5,8 @@
 #define GYRE_SRC_TRACE_TEXT_SINK_H_
 
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "src/trace/model.h"
@@ -13,14 +15,20 @@ namespace gyre::trace {
 
 class TextSink final : public Sink {
  public:
+  // `prefix` starts each line.
+  explicit TextSink(std::string prefix = "") : prefix_(std::move(prefix)) {}
+
   void OnRun(const Run& run) override;
   void OnOutput(const Run& run, const Moment& when, int fd, std::string_view bytes) override;
   void OnSleep(const PhaseSpan& sleep, uint64_t order) override;
   void OnEnd(const Moment& when, std::string_view how) override;
+  std::unique_ptr<Sink> ForWorker(int id, double later_by) override;
 
  private:
   void PrintHeading(const Run& run);
+  void Print(std::string_view line) const;
 
+  const std::string prefix_;
   std::optional<std::pair<uint64_t, loop::Phase>> heading_;
   double slept_ = 0;
   uint64_t runs_ = 0;

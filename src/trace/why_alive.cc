@@ -1,7 +1,5 @@
 #include "src/trace/why_alive.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <csignal>
 #include <string>
@@ -78,7 +76,7 @@ std::string List(std::vector<Holder> holders, double now) {
 
 bool WhyAlive::Answers(int signal) { return signal == SIGINT || signal == SIGUSR2; }
 
-void WhyAlive::Print() const {
+void WhyAlive::Print(std::string_view subject) const {
   std::vector<Holder> holders;
   for (const auto& [id, wait] : recorder_.waits()) {
     if (!wait->holds_loop || (wait->has_run && !wait->repeats)) continue;
@@ -89,7 +87,7 @@ void WhyAlive::Print() const {
     holders.push_back({.what = Describe(*handle), .made = &made});
   }
   const size_t count = holders.size();
-  std::string text = absl::StrCat("gyre: process ", getpid(), " is kept alive by ");
+  std::string text = absl::StrCat("gyre: ", subject, " is kept alive by ");
   if (count == 0) {
     text += "no timer, handle or request\n";
   } else {
@@ -115,10 +113,6 @@ void WhyAlive::HandleOpened(const loop::Handle& handle) {
 void WhyAlive::HandleClosing(const loop::Handle& handle) {
   const HoldSignals hold;
   handles_.erase(&handle);
-}
-
-void WhyAlive::SignalCaught(int signal) {
-  if (Answers(signal)) Print();
 }
 
 }  // namespace gyre::trace

@@ -4,6 +4,8 @@
 #ifndef GYRE_SRC_TRACE_WHY_ALIVE_H_
 #define GYRE_SRC_TRACE_WHY_ALIVE_H_
 
+#include <string_view>
+
 #include "absl/container/flat_hash_map.h"
 #include "src/loop/observer.h"
 #include "src/trace/model.h"
@@ -16,11 +18,11 @@ class WhyAlive final : public loop::Observer {
   explicit WhyAlive(Recorder& recorder) : recorder_(recorder) {}
 
   static bool Answers(int signal);
-  void Print() const;
+  // `subject` is "process 7" or "worker 1".
+  void Print(std::string_view subject) const;
 
   void HandleOpened(const loop::Handle& handle) override;
   void HandleClosing(const loop::Handle& handle) override;
-  void SignalCaught(int signal) override;
   void PhaseStarted(loop::Phase /*phase*/) override { unfinished_ = nullptr; }
   void Scheduled(loop::CallbackId /*id*/, const loop::CallbackInfo& /*info*/) override {
     unfinished_ = nullptr;
