@@ -1,9 +1,8 @@
-// binding('heap'): V8's statistics, snapshots, flags and hooks, for node:v8 and perf_hooks.
+// binding('heap'): V8's statistics, collections, flags and hooks, for node:v8 and perf_hooks.
 
 #include <v8-context.h>
 #include <v8-function.h>
 #include <v8-initialization.h>
-#include <v8-profiler.h>
 #include <v8-script.h>
 #include <v8-statistics.h>
 
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/bind/native.h"
 #include "src/runtime/callback.h"
 #include "src/runtime/runtime.h"
 
@@ -67,26 +67,62 @@ Figures CodeStatistics(Isolate* isolate) {
           {"cpu_profiler_metadata_size", code.cpu_profiler_metadata_size()}};
 }
 
-struct ChunkCollector final : v8::OutputStream {
-  static constexpr int kChunkSize = 64 * 1024;
+// Notes the heap's state around each collection. Pinned while it does.
+class CollectionLog : public Native<CollectionLog> {
+ public:
+  using State = std::pair<Figures, std::vector<std::pair<const char*, Figures>>>;
+  // The kind, the state before, the microseconds taken, and the state after.
+  using Entry = std::tuple<v8::GCType, State, double, State>;
 
-  int GetChunkSize() override { return kChunkSize; }
-  WriteResult WriteAsciiChunk(char* data, int size) override {
-    chunks.emplace_back(data, size);
-    return kContinue;
+  explicit CollectionLog(Isolate* isolate) : isolate_(isolate) {
+    Pin();
+    isolate->AddGCPrologueCallback(Begin, this);
+    isolate->AddGCEpilogueCallback(End, this);
   }
-  void EndOfStream() override {}
+  ~CollectionLog() override { Unhook(); }
 
-  std::vector<std::string> chunks;
+  std::vector<Entry> Stop() {
+    if (isolate_ != nullptr) Unpin();
+    Unhook();
+    return std::move(entries_);
+  }
+
+ private:
+  static uint64_t NowNs(Isolate* isolate) {
+    return Runtime::From(isolate).loop().world().MonotonicNs();
+  }
+
+  static void Begin(Isolate* isolate, v8::GCType /*type*/, v8::GCCallbackFlags /*flags*/,
+                    void* data) {
+    auto& log = *static_cast<CollectionLog*>(data);
+    log.before_ = {Statistics(isolate), SpaceStatistics(isolate)};
+    log.start_ns_ = NowNs(isolate);
+  }
+
+  static void End(Isolate* isolate, v8::GCType type, v8::GCCallbackFlags /*flags*/, void* data) {
+    auto& log = *static_cast<CollectionLog*>(data);
+    const double cost = static_cast<double>(NowNs(isolate) - log.start_ns_) / 1000;
+    log.entries_.emplace_back(type, log.before_, cost,
+                              State(Statistics(isolate), SpaceStatistics(isolate)));
+  }
+
+  void Unhook() {
+    if (isolate_ == nullptr) return;
+    isolate_->RemoveGCPrologueCallback(Begin, this);
+    std::exchange(isolate_, nullptr)->RemoveGCEpilogueCallback(End, this);
+  }
+
+  Isolate* isolate_;
+  State before_;
+  uint64_t start_ns_ = 0;
+  std::vector<Entry> entries_;
 };
 
-// In pieces, since the whole may be too long for a string.
-std::vector<std::string> Snapshot(Isolate* isolate) {
-  ChunkCollector json;
-  isolate->GetHeapProfiler()->TakeHeapSnapshot()->Serialize(&json);
-  isolate->GetHeapProfiler()->DeleteAllHeapSnapshots();
-  return std::move(json.chunks);
+std::unique_ptr<CollectionLog> StartCollectionLog(Isolate* isolate) {
+  return std::make_unique<CollectionLog>(isolate);
 }
+
+std::vector<CollectionLog::Entry> StopCollectionLog(CollectionLog& log) { return log.Stop(); }
 
 // Times each collection. JavaScript cannot run in one, so it hears of it from an engine task.
 class CollectionWatch {
@@ -157,7 +193,8 @@ constexpr Binding kFunctions[] = {
     Bind<&Statistics>("statistics"),
     Bind<&SpaceStatistics>("spaceStatistics"),
     Bind<&CodeStatistics>("codeStatistics"),
-    Bind<&Snapshot>("snapshot"),
+    Bind<&StartCollectionLog>("startCollectionLog"),
+    Bind<&StopCollectionLog>("stopCollectionLog"),
     Bind<&WatchCollections>("watchCollections"),
     Bind<&SetPromiseHooks>("setPromiseHooks"),
     Bind<&PostTask>("postTask"),

@@ -2,39 +2,47 @@
 
 const fs = require('../fs/index.js');
 const { Readable } = require('../../core/stream/classes.js');
-const { validateObject } = require('../../base/validate.js');
+const { validateObject, validateUint32 } = require('../../base/validate.js');
 
-const { snapshot } = binding('heap');
+const native = binding('heapSnapshot');
 
-let filesWritten = 0;
+/** @typedef {{ exposeInternals?: boolean, exposeNumericValues?: boolean }} SnapshotOptions */
 
-/** Heap.DATE.TIME.PID.THREAD.SEQUENCE.heapsnapshot, in local time. */
-function defaultName() {
-  const now = new Date();
-  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
-  const stamp = local.slice(0, 19).replace(/[-:]/g, '').replace('T', '.');
-  return `Heap.${stamp}.${process.pid}.0.${`${++filesWritten}`.padStart(3, '0')}.heapsnapshot`;
+/**
+ * @param {SnapshotOptions} [options]
+ * @returns {[internals: boolean, numbers: boolean]}
+ */
+function toSnapshotModes(options = {}) {
+  validateObject(options, 'options');
+  return [Boolean(options.exposeInternals), Boolean(options.exposeNumericValues)];
 }
 
-/** @param {object} [options] */
-function getHeapSnapshot(options = {}) {
-  validateObject(options, 'options');
-  return Readable.from(snapshot(), { objectMode: false });
+/** @param {SnapshotOptions} [options] */
+function getHeapSnapshot(options) {
+  return Readable.from(native.take(...toSnapshotModes(options)), { objectMode: false });
 }
 
 /**
  * @param {string} [filename]
- * @param {object} [options]
+ * @param {SnapshotOptions} [options]
  */
-function writeHeapSnapshot(filename = defaultName(), options = {}) {
-  validateObject(options, 'options');
+function writeHeapSnapshot(filename = native.nextFileName(), options = undefined) {
+  const modes = toSnapshotModes(options);
   const fd = fs.openSync(filename, 'w', 0o600);
   try {
-    for (const chunk of snapshot()) fs.writeFileSync(fd, chunk);
+    for (const chunk of native.take(...modes)) fs.writeFileSync(fd, chunk);
   } finally {
     fs.closeSync(fd);
   }
   return filename;
 }
 
-module.exports = { getHeapSnapshot, writeHeapSnapshot };
+/** @param {number} limit How many to write. Only the first call counts. */
+function setHeapSnapshotNearHeapLimit(limit) {
+  validateUint32(limit, 'limit', 1);
+  native.writeNearLimit(limit);
+}
+
+module.exports = {
+  getHeapSnapshot, setHeapSnapshotNearHeapLimit, toSnapshotModes, writeHeapSnapshot,
+};

@@ -69,14 +69,15 @@ const v8 = {
     setDeserializeMainFunction: refuseOutsideSnapshot,
     isBuildingSnapshot: () => false,
   },
-  ...unavailable('v8', [
-    'GCProfiler', 'getCppHeapStatistics', 'queryObjects', 'setHeapProfileNearHeapLimit',
-    'setHeapSnapshotNearHeapLimit', 'startCpuProfile', 'startHeapProfile',
-  ]),
+  ...unavailable('v8', ['setHeapProfileNearHeapLimit']),
 };
 
 defineLazyExports(v8, [
-  [() => require('./heap-snapshot.js'), ['getHeapSnapshot', 'writeHeapSnapshot']],
+  [() => require('./heap-snapshot.js'), [
+    'getHeapSnapshot', 'setHeapSnapshotNearHeapLimit', 'writeHeapSnapshot',
+  ]],
+  [() => require('./heap-queries.js'), ['getCppHeapStatistics', 'queryObjects']],
+  [() => require('./profiles.js'), ['GCProfiler', 'startCpuProfile', 'startHeapProfile']],
 ]);
 
 module.exports = v8;

@@ -5,18 +5,17 @@
 const { listen } = require('../../core/messaging/inbox.js');
 const { packValue, unpackValue } = require('../../core/web/structured-clone.js');
 
-/** @type {Map<number, { stop(): string }>} */
+/** @type {Map<number, { stop(): unknown }>} */
 const profiles = new Map();
 let lastProfile = 0;
 
-/** @param {{ stop(): string }} profile */
+/** @param {{ stop(): unknown }} profile */
 function keepProfile(profile) {
   profiles.set(++lastProfile, profile);
   return lastProfile;
 }
 
-/** @returns {any} */
-const v8 = () => require('../../io/v8/index.js');
+const v8 = () => require('../../io/v8/profiles.js');
 
 /** @type {Record<string, (detail: any) => unknown>} */
 const ANSWERS = {
@@ -25,7 +24,8 @@ const ANSWERS = {
     return { user, system };
   },
   heapStatistics: () => Object.fromEntries(binding('heap').statistics()),
-  heapSnapshot: () => binding('heap').snapshot(),
+  /** @param {[boolean, boolean]} modes */
+  heapSnapshot: (modes) => binding('heapSnapshot').take(...modes),
   /** @param {object} options */
   startCpuProfile: (options) => keepProfile(v8().startCpuProfile(options)),
   /** @param {object} options */

@@ -9,6 +9,8 @@ const { packValue, unpackValue } = require('../../core/web/structured-clone.js')
 
 const native = binding('workers');
 
+const profiles = () => require('../../io/v8/profiles.js');
+
 function notRunning() {
   return codedError(Error, 'ERR_WORKER_NOT_RUNNING', 'Worker instance not running');
 }
@@ -84,10 +86,11 @@ class Inquirer {
   };
 
   /** @param {object} [options] */
-  getHeapSnapshot(options = {}) {
-    validateObject(options, 'options');
+  getHeapSnapshot(options) {
+    const modes = require('../../io/v8/heap-snapshot.js').toSnapshotModes(options);
     const { Readable } = require('../../core/stream/classes.js');
-    return this.ask('heapSnapshot').then((chunks) => Readable.from(chunks, { objectMode: false }));
+    return this.ask('heapSnapshot', modes)
+      .then((chunks) => Readable.from(chunks, { objectMode: false }));
   }
 
   /** @param {{ user: number, system: number }} [previous] */
@@ -103,13 +106,13 @@ class Inquirer {
   }
 
   /** @param {object} [options] */
-  startCpuProfile(options = {}) {
-    return this.#startProfile('startCpuProfile', options);
+  startCpuProfile(options) {
+    return this.#startProfile('startCpuProfile', profiles().toCpuSettings(options));
   }
 
   /** @param {object} [options] */
-  startHeapProfile(options = {}) {
-    return this.#startProfile('startHeapProfile', options);
+  startHeapProfile(options) {
+    return this.#startProfile('startHeapProfile', profiles().toHeapSettings(options));
   }
 
   /**
@@ -117,7 +120,6 @@ class Inquirer {
    * @param {object} options
    */
   #startProfile(question, options) {
-    validateObject(options, 'options');
     return this.ask(question, options)
       .then((number) => new ProfileHandle(() => this.ask('stopProfile', number)));
   }
