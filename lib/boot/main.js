@@ -4,7 +4,7 @@
 // its exports are the only functions that C++ calls.
 
 const { attachAgenda } = require('../prelude/agenda.js');
-const { checkpoint, noteSkippedCheckpoint } = require('../prelude/checkpoint.js');
+const { closingCheckpoint, noteSkippedCheckpoint } = require('../prelude/checkpoint.js');
 const { setContext } = require('../prelude/context.js');
 const { reportUncaught } = require('../prelude/exceptions.js');
 const { emitBeforeExit, emitExit, finish } = require('../prelude/exit.js');
@@ -55,14 +55,13 @@ function dispatch(callback, context, ...args) {
   setContext(context);
   apply(callback, undefined, args);
   if (observer.on) observer.left();
-  checkpoint();
+  return closingCheckpoint();
 }
 
 /** Goes on with the phase, if any, that a handled exception interrupted (S27). */
 function resume() {
   closeBatch();
-  resumeTimers();
-  resumeImmediates();
+  return resumeTimers() || resumeImmediates();
 }
 
 /**
@@ -76,6 +75,6 @@ function uncaught(error, location) {
 
 // In the order of Runtime::Hook.
 module.exports = [
-  start, dispatch, checkpoint, runTimers, runImmediates, resume, uncaught, trackRejection,
+  start, dispatch, closingCheckpoint, runTimers, runImmediates, resume, uncaught, trackRejection,
   emitBeforeExit, emitExit, finish,
 ];

@@ -2,7 +2,7 @@
 
 // What follows every callback (S5).
 
-const { hasMicrotasks, runMicrotasks } = require('./microtask-queue.js');
+const { closeBatch, hasMicrotasks, runMicrotasks } = require('./microtask-queue.js');
 const { hasRejections, reportRejections } = require('./rejections.js');
 const { pendingTicks, runTicks } = require('./ticks.js');
 
@@ -13,6 +13,25 @@ function checkpoint() {
     if (pendingTicks() > 0) runTicks();
     runMicrotasks();
   } while (pendingTicks() > 0 || reportRejections());
+}
+
+/**
+ * The same, as the last act of a call from C++, which must be given the result. If that is true,
+ * C++ runs the microtasks and calls again. So they have no frames of gyre's under them, which would
+ * use up the few that a stack trace holds.
+ * @param {boolean} [isDrained] Whether it has just done so.
+ */
+function closingCheckpoint(isDrained) {
+  if (isDrained && pendingTicks() === 0 && !reportRejections()) return false;
+  do {
+    if (pendingTicks() > 0) runTicks();
+    if (hasMicrotasks()) {
+      closeBatch();
+      return true;
+    }
+    runMicrotasks();
+  } while (pendingTicks() > 0 || reportRejections());
+  return false;
 }
 
 /**
@@ -40,5 +59,6 @@ function makeUpSkippedCheckpoint() {
 }
 
 module.exports = {
-  checkpoint, checkpointIfNeeded, lastCheckpoint, noteSkippedCheckpoint, makeUpSkippedCheckpoint,
+  checkpoint, checkpointIfNeeded, closingCheckpoint, lastCheckpoint, noteSkippedCheckpoint,
+  makeUpSkippedCheckpoint,
 };

@@ -2,7 +2,7 @@
 
 // The ways a program ends (S33 to S36).
 
-const { checkpoint, lastCheckpoint } = require('./checkpoint.js');
+const { closingCheckpoint, lastCheckpoint } = require('./checkpoint.js');
 const { setContext } = require('./context.js');
 const { reporters } = require('./reporters.js');
 const { invalidArgType, outOfRange } = require('../base/errors.js');
@@ -79,7 +79,7 @@ function exitNow(status, lastWords) {
 function emitBeforeExit() {
   setContext(undefined);
   process.emit('beforeExit', exitCode ?? 0);
-  checkpoint();
+  return closingCheckpoint();
 }
 
 function emitExitOnce() {

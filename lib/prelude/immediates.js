@@ -3,7 +3,9 @@
 // setImmediate and the check phase (S21 to S24).
 
 const { agenda, HAS_IMMEDIATES, REF_IMMEDIATES } = require('./agenda.js');
-const { checkpoint, checkpointIfNeeded, makeUpSkippedCheckpoint } = require('./checkpoint.js');
+const {
+  checkpointIfNeeded, closingCheckpoint, makeUpSkippedCheckpoint,
+} = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
 const { validateFunction } = require('../base/validate.js');
@@ -149,7 +151,6 @@ function continueBatch() {
     checkpointIfNeeded();
   }
   queue.running = false;
-  checkpoint();
 }
 
 function runImmediates() {
@@ -157,13 +158,15 @@ function runImmediates() {
   makeUpSkippedCheckpoint();
   takeBatch();
   continueBatch();
+  return closingCheckpoint();
 }
 
 /** If the thrower was the last of its batch, the next batch starts at once (S27). */
 function resumeImmediates() {
-  if (!queue.running) return;
+  if (!queue.running) return false;
   if (!advance()) takeBatch();
   continueBatch();
+  return closingCheckpoint();
 }
 
 /** Every waiting immediate, in order. */

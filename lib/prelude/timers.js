@@ -4,7 +4,7 @@
 // of a Timeout, so those keep the names that they have in Node.
 
 const { agenda, REF_TIMERS, TIMER_WAKE } = require('./agenda.js');
-const { checkpoint, checkpointIfNeeded } = require('./checkpoint.js');
+const { checkpointIfNeeded, closingCheckpoint } = require('./checkpoint.js');
 const { getContext, setContext } = require('./context.js');
 const { observer, Queue } = require('./observer.js');
 const { reporters } = require('./reporters.js');
@@ -258,18 +258,18 @@ function continuePass() {
   const soonest = pass.lastClockReading + 1;
   agenda.cells[TIMER_WAKE] =
     list === null ? Infinity : list.deadline > soonest ? list.deadline : soonest;
-  checkpoint();
+  return closingCheckpoint();
 }
 
 /** @param {number} now */
 function runTimers(now) {
   pass.running = true;
   pass.start = pass.lastClockReading = now;
-  continuePass();
+  return continuePass();
 }
 
 function resumeTimers() {
-  if (pass.running) continuePass();
+  return pass.running && continuePass();
 }
 
 module.exports = {

@@ -324,13 +324,26 @@ bool Runtime::TryCall(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   return false;
 }
 
+// A hook that returns true has left its microtasks to be run from here: see prelude/checkpoint.js.
 bool Runtime::Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   const bool was_in_js = std::exchange(in_js_, true);
-  const v8::MaybeLocal<v8::Value> result =
-      hooks_[hook].Get(isolate_)->Call(isolate_, context(), v8::Undefined(isolate_),
-                                       static_cast<int>(arguments.size()), arguments.data());
+  auto call = [this](Hook called, std::span<v8::Local<v8::Value>> values) -> std::optional<bool> {
+    v8::MaybeLocal<v8::Value> result =
+        hooks_[called].Get(isolate_)->Call(isolate_, context(), v8::Undefined(isolate_),
+                                           static_cast<int>(values.size()), values.data());
+    if (result.IsEmpty()) return std::nullopt;
+    return result.ToLocalChecked()->IsTrue();
+  };
+  std::optional<bool> wants_drain = call(hook, arguments);
+  while (wants_drain == true) {
+    const v8::HandleScope scope(isolate_);
+    isolate_->PerformMicrotaskCheckpoint();
+    v8::Local<v8::Value> drained = v8::True(isolate_);
+    const bool was_stopped = isolate_->IsExecutionTerminating() || !can_call_js();
+    wants_drain = was_stopped ? std::nullopt : call(kCheckpoint, {&drained, 1});
+  }
   in_js_ = was_in_js;
-  return !result.IsEmpty();
+  return wants_drain.has_value();
 }
 
 void Runtime::ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message) {
