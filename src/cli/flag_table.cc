@@ -140,6 +140,7 @@ constexpr FlagSpec kLibrary[] = {
     {"--network-family-autoselection", "", "--enable-network-family-autoselection"},
     {"--no-experimental-webstorage", "", "--no-webstorage"},
     {"--no-force-async-hooks-checks"},
+    {"--no-node-snapshot"},
     {"--strip-types", "", "--experimental-strip-types"},
     {"--use-openssl-ca", "", "--use-system-ca"},
     {"--warnings"},

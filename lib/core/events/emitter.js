@@ -274,7 +274,7 @@ EventEmitter.prototype.off = EventEmitter.prototype.removeListener;
 
 /**
  * @this {any}
- * @param {EventName} name
+ * @param {EventName} [name]
  */
 EventEmitter.prototype.removeAllListeners = function removeAllListeners(name) {
   const table = this._events;

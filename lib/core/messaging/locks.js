@@ -3,6 +3,7 @@
 // The Web Locks API, over the table that all the process's threads share.
 
 const { illegalConstructor, invalidThis } = require('../../base/errors.js');
+const { thread } = require('../../base/thread.js');
 const { validateAbortSignal, validateFunction } = require('../../base/validate.js');
 const { DOMException } = require('../web/dom-exception.js');
 const { conversionError, exposeInterface } = require('../web/interfaces.js');
@@ -138,6 +139,8 @@ class LockManager {
     /** @type {{ held: object[], pending: object[] }} */
     const state = { held: [], pending: [] };
     for (const [key, threadId, shared, isHeld] of native.query()) {
+      // As on Node, a thread sees only its own.
+      if (threadId !== thread.id) continue;
       state[isHeld ? 'held' : 'pending'].push({
         name: JSON.parse(key),
         mode: shared ? 'shared' : 'exclusive',

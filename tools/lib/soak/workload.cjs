@@ -11,6 +11,7 @@ const { text } = require('node:stream/consumers');
 const { pipeline } = require('node:stream/promises');
 const { setImmediate: turn, setTimeout: sleep } = require('node:timers/promises');
 const { promisify } = require('node:util');
+const { Worker } = require('node:worker_threads');
 const zlib = require('node:zlib');
 
 const SAMPLES = 60;
@@ -72,6 +73,18 @@ async function useChildren(round) {
   assert.equal(reply, BODY);
 }
 
+async function useWorker(round) {
+  const worker = new Worker(`
+    const { parentPort } = require('node:worker_threads');
+    require('node:fs').watch('.').unref();
+    parentPort.once('message', (message) => parentPort.postMessage(message));`, { eval: true });
+  worker.postMessage(BODY);
+  const ended = once(worker, 'exit');
+  assert.deepEqual(await once(worker, 'message'), [BODY]);
+  if (round % 2 === 0) worker.terminate();
+  await ended;
+}
+
 async function useTimers(round) {
   // Each duration has a list of its own, which must go when its last timer does.
   for (let i = 0; i < 20; i++) {
@@ -101,7 +114,9 @@ async function main(duration) {
   let round = 0;
   for (let taken = 1; performance.now() - start < duration; taken++) {
     do {
-      await Promise.all([useHttp(), useFiles(), useChildren(round), useTimers(round)]);
+      await Promise.all([
+        useHttp(), useFiles(), useChildren(round), useWorker(round), useTimers(round),
+      ]);
       await sleep(REST_MS);
       round++;
     } while (performance.now() - start < duration * taken / SAMPLES);

@@ -8,17 +8,19 @@ const { note } = require('./journal.cjs');
 const { PARSERS, fuzzParser } = require('./parsers.cjs');
 const { seed } = require('./random.cjs');
 const { MODULES } = require('./targets.cjs');
+const { fuzzTermination } = require('./termination.cjs');
 
 const { exit } = process;
 
 async function main(subject, batchSeed, calls) {
   if (subject === undefined) {
-    for (const name of [...MODULES, ...Object.keys(PARSERS)]) note('subject', name);
+    for (const name of [...MODULES, ...Object.keys(PARSERS), 'terminate']) note('subject', name);
     return;
   }
   seed(Number(batchSeed));
-  const fuzz = subject in PARSERS ? fuzzParser : require('./calls.cjs').fuzzModule;
-  await fuzz(subject, Number(calls));
+  if (subject === 'terminate') await fuzzTermination(Number(calls));
+  else if (subject in PARSERS) await fuzzParser(subject, Number(calls));
+  else await require('./calls.cjs').fuzzModule(subject, Number(calls));
 }
 
 main(...process.argv.slice(2)).then(() => {

@@ -111,7 +111,7 @@ function neglected() {
   return targets.reduce((a, b) => (lessonOf(b).effort < lessonOf(a).effort ? b : a));
 }
 
-async function fuzzModule(subject, calls) {
+async function fuzzModule(subject, calls, beforeCall = () => {}) {
   process.on('uncaughtException', () => {}).on('unhandledRejection', () => {});
   restoreFiles();
   await startServers(subject, keep);
@@ -122,7 +122,10 @@ async function fuzzModule(subject, calls) {
       renewAt -= CALLS_PER_RENEWAL;
       renew(subject);
     }
-    for (let made = 0; made < CALLS_PER_TURN; made++) call(neglected());
+    for (let made = 0; made < CALLS_PER_TURN; made++) {
+      beforeCall();
+      call(neglected());
+    }
     await new Promise((resolve) => setImmediate(resolve));
   }
 }

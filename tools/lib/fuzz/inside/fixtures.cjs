@@ -4,6 +4,7 @@
 const { execFileSync, fork, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { mkdirSync, openSync, rmSync, symlinkSync, writeFileSync, ...fs } = require('node:fs');
+const { isMainThread } = require('node:worker_threads');
 
 const { chance, pick } = require('./random.cjs');
 
@@ -16,9 +17,11 @@ const ports = { any: 0, tcp: 1, http: 1, https: 1 };
 const credentials = {};
 
 function restoreFiles() {
-  process.umask(0);
-  mkdirSync(WORK, { recursive: true });
-  process.chdir(WORK);
+  if (isMainThread) {
+    process.umask(0);
+    mkdirSync(WORK, { recursive: true });
+    process.chdir(WORK);
+  }
   for (const name of ['file', 'folder', 'link', 'loop', 'new']) {
     rmSync(name, { recursive: true, force: true });
   }
@@ -74,6 +77,8 @@ async function startServers(subject, keep) {
 
 const to = (server) => ({ host: 'localhost', port: ports[server], ...credentials });
 const memoryStream = () => new (require('node:stream').PassThrough)();
+const ECHO = `const { parentPort } = require('worker_threads');
+  parentPort.on('message', (value) => parentPort.postMessage(value));`;
 const webStream = () => new Blob(['text']).stream();
 
 /** By module: functions that each take the module and `keep`, and give an object in good order. */
@@ -139,9 +144,16 @@ const LIVE_OBJECTS = {
     (tls, keep) => tls.createServer(credentials, keep).listen(0, 'localhost'),
     (tls) => tls.createSecureContext(credentials),
   ],
-  'v8': [(v8) => new v8.DefaultDeserializer(v8.serialize([Buffer.from('a'), new Map()]))],
+  'v8': [
+    (v8) => new v8.DefaultDeserializer(v8.serialize([Buffer.from('a'), new Map()])),
+    (v8) => new v8.GCProfiler(),
+  ],
   'vm': [(vm) => vm.createContext({ a: 1 }), (vm) => new vm.Script('a')],
-  'worker_threads': [() => new MessageChannel()],
+  'worker_threads': [
+    () => new MessageChannel(),
+    () => new BroadcastChannel('name'),
+    ({ Worker }) => new Worker(ECHO, { eval: true, stdin: true, stdout: true }),
+  ],
   'zlib': [
     (zlib) => zlib.createGunzip().end(zlib.gzipSync('text')),
     (zlib) => zlib.createDeflate(),
