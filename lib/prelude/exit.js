@@ -91,7 +91,7 @@ function emitExitOnce() {
 /** The natural end, once the loop has drained. */
 function emitExit() {
   setContext(undefined);
-  if (onUnsettledEntry !== null && exitCode === undefined) {
+  if (onUnsettledEntry !== null && !exitCode) {
     exitCode = UNSETTLED_ENTRY_STATUS;
     onUnsettledEntry();
   }

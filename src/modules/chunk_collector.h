@@ -1,4 +1,5 @@
-// Takes a JSON text that V8 writes. It stays in pieces, since the whole may be too long for a string.
+// Takes a JSON text that V8 writes. It stays in pieces, since the whole may be too long for a
+// string.
 
 #ifndef GYRE_SRC_MODULES_CHUNK_COLLECTOR_H_
 #define GYRE_SRC_MODULES_CHUNK_COLLECTOR_H_

@@ -138,8 +138,8 @@ std::tuple<Sizes, std::vector<CppSpace>, std::vector<std::string>> CppHeap(Isola
 }
 
 constexpr Binding kFunctions[] = {
-    Bind<&StartCpu>("startCpu"),   Bind<&StopCpu>("stopCpu"),     Bind<&StartHeap>("startHeap"),
-    Bind<&StopHeap>("stopHeap"),   Bind<&FindHeirs>("findHeirs"), Bind<&CppHeap>("cppHeap"),
+    Bind<&StartCpu>("startCpu"), Bind<&StopCpu>("stopCpu"),     Bind<&StartHeap>("startHeap"),
+    Bind<&StopHeap>("stopHeap"), Bind<&FindHeirs>("findHeirs"), Bind<&CppHeap>("cppHeap"),
 };
 const Facility kProfilers("profilers", kFunctions);
 

@@ -106,15 +106,15 @@ class ChromeSink final : public Sink {
 
   void NameTrack(int track, std::string_view name) {
     const std::string owner = worker_ == 0 ? "" : absl::StrCat("worker ", worker_, ": ");
-    Event(track, absl::StrCat(R"("ph":"M","name":"thread_name","args":{"name":")", owner, name,
-                              R"("})"));
+    Event(track,
+          absl::StrCat(R"("ph":"M","name":"thread_name","args":{"name":")", owner, name, R"("})"));
   }
 
   void Slice(int track, std::string_view category, std::string_view name, double start, double end,
              std::string_view args) {
     Event(track, absl::StrCat(R"("ph":"X","cat":")", category, R"(","name":)", Quoted(name),
-                              R"(,"ts":)", JsonTime(later_by_ + start), R"(,"dur":)", Length(start, end),
-                              R"(,"args":{)", args, "}"));
+                              R"(,"ts":)", JsonTime(later_by_ + start), R"(,"dur":)",
+                              Length(start, end), R"(,"args":{)", args, "}"));
   }
 
   void PoolSlice(const Run& run) {

@@ -54,7 +54,8 @@ std::map<int, Session*>& Workers() {
   return *workers;
 }
 
-// Skips a worker that is stuck on a full stderr, or on something that the stopped main thread holds.
+// Skips a worker that is stuck on a full stderr, or on something that the stopped main thread
+// holds.
 void ForEachWorker(absl::FunctionRef<void(Session&)> action) {
   constexpr std::chrono::milliseconds kPatience(500);
   const std::unique_lock all(workers_mutex, kPatience);

@@ -57,9 +57,9 @@ void TextSink::OnRun(const Run& run) {
   const std::string waited = run.wait != nullptr ? "waited " + Duration(run.waited) + ", " : "";
   const std::string origin = Origin(run);
   Print(absl::StrFormat("%5s %-9s %-14s %s%s[%sran %s]\n", absl::StrCat("#", run.number()),
-                         KindName(run.kind), Printable(Subject(run)), Printable(origin),
-                         origin.empty() ? "" : " ", waited,
-                         Duration(run.end.time - run.start.time)));
+                        KindName(run.kind), Printable(Subject(run)), Printable(origin),
+                        origin.empty() ? "" : " ", waited,
+                        Duration(run.end.time - run.start.time)));
 }
 
 void TextSink::OnOutput(const Run& run, const Moment& /*when*/, int /*fd*/,
@@ -72,8 +72,8 @@ void TextSink::OnSleep(const PhaseSpan& sleep, uint64_t /*order*/) {
 }
 
 void TextSink::OnEnd(const Moment& when, std::string_view how) {
-  Print(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks",
-                      " and ", Duration(when.time), "\n"));
+  Print(absl::StrCat("-- ", how, " after ", runs_, runs_ == 1 ? " callback" : " callbacks", " and ",
+                     Duration(when.time), "\n"));
 }
 
 std::unique_ptr<Sink> TextSink::ForWorker(int id, double /*later_by*/) {

@@ -1,5 +1,6 @@
 'use strict';
 
+const { defineLazyExports } = require('../../base/lazy.js');
 const { currentExecution } = require('./execution.js');
 const { AsyncResource } = require('./resource.js');
 const { AsyncLocalStorage } = require('./storage.js');
@@ -29,3 +30,4 @@ module.exports = {
   executionAsyncResource,
   AsyncResource,
 };
+defineLazyExports(module.exports, [[() => require('./providers.js'), ['asyncWrapProviders']]]);

@@ -166,6 +166,22 @@ function followCalls(facility, types, wrap) {
   }
 }
 
+/**
+ * A write makes a request only if it has to wait, which its positive result says.
+ * @param {Record<string, any>} facility
+ */
+function followWrites(facility) {
+  for (const name of ['write', 'writeParts', 'writeWithStream']) {
+    const operation = facility[name];
+    facility[name] = (/** @type {any[]} */ ...args) => {
+      let done = args.pop();
+      const status = operation(...args, (/** @type {number} */ result) => done(result));
+      if (status > 0 && hooks.notify !== null) done = asRequest(done, 'WRITEWRAP');
+      return status;
+    };
+  }
+}
+
 /** A call of a binding that ends in a callback makes a request or a handle. */
 function followBindings() {
   const fs = binding('fs');
@@ -178,6 +194,9 @@ function followBindings() {
     digestLater: 'HASHREQUEST', fillRandom: 'RANDOMBYTESREQUEST', hkdf: 'DERIVEBITSREQUEST',
     pbkdf2: 'PBKDF2REQUEST', scrypt: 'SCRYPTREQUEST',
   }, asRequest);
+  followCalls(binding('fsWatch'), { watch: 'FSEVENTWRAP', poll: 'STATWATCHER' }, asHandle);
+  followCalls(binding('signals'), { watch: 'SIGNALWRAP' }, asHandle);
+  followWrites(binding('stream'));
   followCalls(binding('children'), { spawn: 'PROCESSWRAP' }, asHandle);
   followCalls(binding('stream'), { connect: 'TCPCONNECTWRAP', shutdown: 'SHUTDOWNWRAP' },
     asRequest);

@@ -32,7 +32,8 @@ class Subscriptions {
     const source = this.#source;
     if (typeof source.on === 'function') {
       source[method](name, listener);
-      this.#undo.push(() => source.removeListener(name, listener));
+      // Pools hand out wrappers that have only `on` and `once`.
+      this.#undo.push(() => source.removeListener?.(name, listener));
     } else {
       source.addEventListener(name, listener, { once: method === 'once' });
       this.#undo.push(() => source.removeEventListener(name, listener));

@@ -3,6 +3,7 @@
 // One end of a channel, opened on this thread's loop, which delivers its messages (S41). They are
 // cargo: see src/modules/threads/cargo.h.
 
+const { getContext, setContext } = require('../../prelude/context.js');
 const { HandleResource } = require('../async/handle-resource.js');
 
 const ports = binding('ports');
@@ -14,6 +15,7 @@ class Inbox {
   #handle;
   #onMessage;
   #onClosed;
+  #context = getContext();
   /** @type {InstanceType<typeof HandleResource> | null} */
   #resource = null;
   refed = false;
@@ -99,6 +101,7 @@ class Inbox {
     if (this.state !== 'open') return;
     this.state = 'closing';
     const finishClose = () => {
+      setContext(this.#context);
       this.state = 'closed';
       this.refed = false;
       this.#onClosed?.();

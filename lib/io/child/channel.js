@@ -267,8 +267,17 @@ class Channel {
   }
 
   onEnd() {
+    const wasOpen = !this.#closed;
     this.#target.connected = false;
     this.#close();
+    // So a child that has exited already has its 'close' before its 'disconnect'.
+    if (wasOpen) this.#noteClosed();
+  }
+
+  #noteClosed() {
+    const onClosed = this.#onClosed;
+    this.#onClosed = ignore;
+    onClosed();
   }
 
   #disconnect() {
@@ -300,7 +309,7 @@ class Channel {
       this.#pipe.close();
       this.#handlePassing?.onDisconnect();
       this.#target.emit('disconnect');
-      this.#onClosed();
+      this.#noteClosed();
     });
   }
 }

@@ -14,6 +14,10 @@ const files = binding('fs');
 const native = binding('fsWatch');
 
 /** @typedef {(type: 'rename' | 'change', name: string) => void} Report */
+/** @typedef {Parameters<Report>} Change */
+
+/** @param {string} path */
+const lstat = (path) => statCall('lstat', path, false, NO_ENTRY).run();
 
 /**
  * @param {number} errno
@@ -64,6 +68,8 @@ class TreeWatch {
   #report;
   #onError;
   #ref = true;
+  #rootIsFile;
+  #isRootGone = false;
   /** @type {Map<string, { watch: PathWatch, names: Set<string> }>} By relative path. */
   #directories = new Map();
 
@@ -80,6 +86,7 @@ class TreeWatch {
     this.#onError = onError;
     try {
       this.#add('', []);
+      this.#rootIsFile = statCall('stat', this.#root, false, NO_ENTRY).run()?.isFile();
     } catch (error) {
       this.close();
       throw error;
@@ -93,7 +100,7 @@ class TreeWatch {
   }
 
   close() {
-    this.#remove('');
+    for (const watch of this.#forget('').watches) watch.close();
   }
 
   /**
@@ -133,13 +140,21 @@ class TreeWatch {
     }
   }
 
-  /** @param {string} directory */
-  #remove(directory) {
+  /**
+   * Takes a directory and all below it off the books, and leaves their watches open.
+   * @param {string} directory
+   * @param {{ watches: PathWatch[], paths: string[] }} [forgotten]
+   */
+  #forget(directory, forgotten = { watches: [], paths: [] }) {
     const watched = this.#directories.get(directory);
-    if (watched === undefined) return;
+    if (watched === undefined) return forgotten;
     this.#directories.delete(directory);
-    watched.watch.close();
-    for (const name of watched.names) this.#remove(join(directory, name));
+    forgotten.watches.push(watched.watch);
+    for (const name of watched.names) {
+      this.#forget(join(directory, name), forgotten);
+      forgotten.paths.push(join(directory, name));
+    }
+    return forgotten;
   }
 
   /**
@@ -148,44 +163,54 @@ class TreeWatch {
    * @param {string} name
    */
   #onEvent(directory, type, name) {
-    const path = join(directory, name);
-    if (this.#ignores(path)) return;
-    let changed = [path];
+    if (this.#ignores(join(directory, name))) return;
+    /** @type {Change[]} */
+    let changes = [];
     try {
-      if (type === 'rename') changed = this.#reconcile(directory, name);
+      changes = this.#rootIsFile ? [[type, name]] : this.#reconcile(directory, name);
     } catch (error) {
       this.#onError(/** @type {Error} */ (error));
     }
     // A listener may close the watcher part of the way through.
-    for (const each of changed) if (this.#directories.size > 0) this.#report(type, each);
+    for (const change of changes) if (this.#directories.size > 0) this.#report(...change);
   }
 
   /**
-   * Brings the watches into line with an entry that came or went.
+   * As on Node, what is reported is how an entry differs from what was known, whatever the kernel
+   * called the event. So a file that is replaced has changed, and one that came and went is unseen.
    * @param {string} directory
    * @param {string} name
-   * @returns {string[]} The paths to report.
+   * @returns {Change[]}
    */
   #reconcile(directory, name) {
     const names = this.#directories.get(directory)?.names ?? new Set();
     const path = join(directory, name);
-    const stats = statCall('lstat', join(this.#root, path), false, NO_ENTRY).run();
-    if (stats === undefined) {
-      // A watch also reports on itself, under its own name. Its parent, if any, says so too.
-      const aboutItself = !names.delete(name) && name === basename(join(this.#root, directory));
-      if (aboutItself) return directory === '' ? [name] : [];
-      this.#remove(path);
-      return [path];
-    }
-
+    const stats = lstat(join(this.#root, path));
     const wasKnown = names.has(name);
-    names.add(name);
-    // Another directory under an old name needs watches of its own.
-    this.#remove(path);
+    if (stats === undefined && !wasKnown) {
+      // A watch also reports on itself, under its own name. Its parent, if any, says so too.
+      const isRootGone = directory === '' && name === basename(this.#root) && !lstat(this.#root);
+      const isNews = isRootGone && !this.#isRootGone;
+      this.#isRootGone ||= isRootGone;
+      return isNews ? [['rename', '']] : [];
+    }
+    if (stats === undefined) names.delete(name);
+    else names.add(name);
+
+    // It may be another directory under the old name, which needs watches of its own.
+    const old = this.#forget(path);
     /** @type {string[]} */
     const found = [];
-    if (stats.isDirectory()) this.#addIfStillThere(path, found);
-    return wasKnown ? [path] : [path, ...found];
+    try {
+      if (stats?.isDirectory()) this.#addIfStillThere(path, found);
+    } finally {
+      for (const watch of old.watches) watch.close();
+    }
+    if (stats === undefined) return [['rename', path]];
+    const cameOrWent = [...new Set(old.paths).symmetricDifference(new Set(found))];
+    const inside = cameOrWent.map((each) => /** @type {Change} */ (['rename', each]));
+    if (!wasKnown) return [['rename', path], ...inside];
+    return stats.isDirectory() ? inside : [...inside, ['change', path]];
   }
 }
 

@@ -3,6 +3,7 @@
 // The transports that the system provides: TCP, pipes (local sockets too) and terminals.
 
 const { Buffer } = require('../../core/buffer/index.js');
+const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { allocate, newBuffer } = require('../../core/buffer/memory.js');
 const { invalidDescriptorKind } = require('./errors.js');
@@ -48,6 +49,9 @@ class StreamHandle {
   #closeCallbacks = null;
 
   #closed = false;
+
+  /** Its close, like its reads, keeps the async context in which it was made. */
+  #context = getContext();
 
   /** @param {(onRead: Done) => NativeStream} create */
   constructor(create) {
@@ -153,6 +157,7 @@ class StreamHandle {
     this.receiver = null;
     openHandles.delete(this);
     native.close(this.native, reset, () => {
+      setContext(this.#context);
       this.#closed = true;
       for (const callback of callbacks) callback();
     });

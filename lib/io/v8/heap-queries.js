@@ -22,6 +22,9 @@ function queryObjects(constructor, options = {}) {
   return heirs.map((heir) => inspect(heir, { depth: 0 }));
 }
 
+/** @param {object} fields */
+const bare = (fields) => Object.setPrototypeOf(fields, null);
+
 /** @param {CppSizes} sizes */
 function nameSizes([committed, resident, used]) {
   return { committed_size_bytes: committed, resident_size_bytes: resident, used_size_bytes: used };
@@ -31,19 +34,17 @@ function nameSizes([committed, resident, used]) {
 function getCppHeapStatistics(type = 'detailed') {
   validateOneOf(type, 'type', ['brief', 'detailed']);
   const [total, spaces, typeNames] = profilers.cppHeap(type === 'detailed');
-  return {
-    __proto__: null,
+  return bare({
     ...nameSizes(total),
-    space_statistics: spaces.map(([name, sizes, pages, [buckets, counts, free]]) => ({
-      __proto__: null,
+    space_statistics: spaces.map(([name, sizes, pages, [buckets, counts, free]]) => bare({
       name,
       ...nameSizes(sizes),
-      page_stats: pages.map((page) => ({ __proto__: null, ...nameSizes(page) })),
-      free_list_stats: { __proto__: null, bucket_size: buckets, free_count: counts, free_size: free },
+      page_stats: pages.map((page) => bare(nameSizes(page))),
+      free_list_stats: bare({ bucket_size: buckets, free_count: counts, free_size: free }),
     })),
     type_names: typeNames,
     detail_level: type,
-  };
+  });
 }
 
 module.exports = { getCppHeapStatistics, queryObjects };

@@ -69,8 +69,8 @@ function finishHeapProfile() {
   /** @type {Map<number, { children: object[] }>} */
   const byId = new Map([[0, { children: [] }]]);
   for (const [id, parent, selfSize, functionName, url, scriptId, line, column] of nodes) {
-    const callFrame = { scriptId, lineNumber: line - 1, columnNumber: column - 1, functionName, url };
-    const node = { selfSize, id, callFrame, children: [] };
+    const place = { scriptId, lineNumber: line - 1, columnNumber: column - 1, functionName, url };
+    const node = { selfSize, id, callFrame: place, children: /** @type {object[]} */ ([]) };
     byId.set(id, node);
     byId.get(parent)?.children.push(node);
   }
@@ -118,7 +118,7 @@ function inCamelCase(figures) {
 function describeHeap([figures, spaces]) {
   return {
     heapStatistics: inCamelCase(figures.filter(([name]) => /size|memory/.test(name))),
-    heapSpaceStatistics: spaces.map(([name, sizes]) => inCamelCase([['space_name', name], ...sizes])),
+    heapSpaceStatistics: spaces.map(([name, sizes]) => ({ spaceName: name, ...inCamelCase(sizes) })),
   };
 }
 

@@ -6,6 +6,7 @@ const buffers = require('../../core/buffer/index.js');
 const { allocate } = require('../../core/buffer/memory.js');
 const { codedError } = require('../../base/errors.js');
 const { validateBoolean } = require('../../base/validate.js');
+const { getContext, setContext } = require('../../prelude/context.js');
 const { codes, constants } = require('./constants.js');
 const { numberInRange } = require('./formats.js');
 
@@ -43,6 +44,8 @@ class Codec {
   /** @type {{level: number, strategy: number} | undefined} */
   #tuning;
   #tuned = false;
+  /** As with a handle, its events keep the async context in which it was made. */
+  #context = getContext();
   busy = false;
   /** Room left in the output, then input left, after writeSync. */
   writeState = new Uint32Array(2);
@@ -142,6 +145,7 @@ class Codec {
    */
   step(input, flush, done) {
     this.#run(input, flush, (outcome) => {
+      setContext(this.#context);
       this.busy = false;
       done(this.#settle(input, outcome));
     });

@@ -15,7 +15,7 @@ const { parse } = JSON;
  * @property {string | undefined} name
  * @property {string | undefined} main
  * @property {'module' | 'commonjs' | undefined} type
- * @property {unknown} exports undefined if absent or null
+ * @property {unknown} exports undefined unless a string, an array or an object
  * @property {unknown} imports
  */
 
@@ -50,6 +50,11 @@ function readFields(path, importing) {
   return { __proto__: null, ...fields };
 }
 
+/** @param {unknown} field */
+function asPackageMap(field) {
+  return typeof field === 'string' || typeof field === 'object' ? field ?? undefined : undefined;
+}
+
 /**
  * @param {string} directory
  * @param {string} [importing] what needs the package, for the error message
@@ -68,8 +73,8 @@ function readPackage(directory, importing) {
     name: typeof name === 'string' ? name : undefined,
     main: typeof main === 'string' ? main : undefined,
     type: type === 'module' || type === 'commonjs' ? type : undefined,
-    exports: exports ?? undefined,
-    imports: imports ?? undefined,
+    exports: asPackageMap(exports),
+    imports: asPackageMap(imports),
   };
   packages.set(directory, found);
   return found;

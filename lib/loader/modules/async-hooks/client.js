@@ -91,8 +91,7 @@ function register(specifier, parent, options) {
   const message = '`module.register()` is deprecated. Use `module.registerHooks()` instead.';
   warnOnce(message, 'DeprecationWarning', 'DEP0205');
   const isOptions = typeof parent === 'object' && parent !== null && !('href' in parent);
-  /** @type {Options} */
-  const given = isOptions ? parent : { ...options, parentURL: parent };
+  const given = /** @type {Options} */ (isOptions ? parent : { ...options, parentURL: parent });
   addHooks(`${specifier}`, toHref(`${given.parentURL ?? 'data:'}`), given);
 }
 

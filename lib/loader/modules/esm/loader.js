@@ -35,7 +35,8 @@ async function runGraph(fetchRoot, pickResult, turnsToSettle) {
       : TURNS_TO_FIND_EVALUATED;
   } catch (error) {
     // An import is as unsettled as the hook that serves it.
-    if (Object(error).code === 'ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED') await new Promise(() => {});
+    const neverSettled = Object(error).code === 'ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED';
+    if (neverSettled) await new Promise(() => {});
     for (let turn = 0; turn < TURNS_TO_FAIL_FETCHING; turn++) await undefined;
     throw error;
   }
