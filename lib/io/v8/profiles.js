@@ -118,7 +118,7 @@ function inCamelCase(figures) {
 function describeHeap([figures, spaces]) {
   return {
     heapStatistics: inCamelCase(figures.filter(([name]) => /size|memory/.test(name))),
-    heapSpaceStatistics: spaces.map(([name, sizes]) => ({ spaceName: name, ...inCamelCase(sizes) })),
+    heapSpaceStatistics: spaces.map(([spaceName, sizes]) => ({ spaceName, ...inCamelCase(sizes) })),
   };
 }
 
