@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { race, workspace } = require('./explore/fixture.js');
-const { run, runProgram } = require('./run.js');
+const { run } = require('./run.js');
 
 const RELEASES = path.join(__dirname, '../released');
 
@@ -44,8 +44,8 @@ for (const release of fs.readdirSync(RELEASES)) {
 
   test(`the names of ${release} are still there`, () => {
     // The list was made under this flag, which adds a name to `process`.
-    const { stdout, status } =
-      runProgram(printMissingNames, ['--no-warnings'], { input: read('names.txt') });
+    const { stdout, status } = workspace(printMissingNames)
+      .gyre(['--no-warnings', 'main.js'], { input: read('names.txt') });
     assert.deepStrictEqual([stdout, status], ['', 0]);
   });
 }
