@@ -18,8 +18,9 @@ const LAZY_GLOBALS = [
   [() => require('../core/web/event-target.js'), ['Event', 'EventTarget', 'CustomEvent']],
   [() => require('../core/web/structured-clone.js'), ['structuredClone']],
   [() => require('../io/os/navigator.js'), ['navigator', 'Navigator']],
-  [() => ({ crypto: require('../io/crypto/web.js').webcrypto }), ['crypto']],
-  [() => require('../io/crypto/web.js'), ['Crypto', 'CryptoKey', 'SubtleCrypto']],
+  [() => ({ crypto: require('../io/crypto/web/index.js').webcrypto }), ['crypto']],
+  [() => require('../io/crypto/web/index.js'), ['Crypto', 'SubtleCrypto']],
+  [() => require('../io/crypto/web/crypto-key.js'), ['CryptoKey']],
   [() => require('../core/web/messaging.js'), [
     'BroadcastChannel', 'MessageChannel', 'MessageEvent', 'MessagePort',
   ]],

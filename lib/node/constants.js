@@ -4,7 +4,7 @@
 
 const { constants: fs } = require('../io/fs/constants.js');
 const os = require('../base/os-constants.js');
-const { constants: crypto } = /** @type {any} */ (require('../io/crypto/index.js'));
+const crypto = require('../io/crypto/constants.js');
 
 module.exports = Object.freeze({
   ...os.dlopen,

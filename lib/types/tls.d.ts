@@ -8,20 +8,10 @@ type NativeTrust = { readonly brand: 'TrustStore' };
 /** As programs give them, before they are checked. */
 type TlsOptions = Record<string, any>;
 
-type Labelled = [label: string, value: string];
 type MaybeBytes = ArrayBuffer | undefined;
-type KeyParts = [
-  bits: number, bytes: MaybeBytes, modulus: string, exponent: string, curve: string,
-  nistCurve: string,
-];
 
 interface Bindings {
   certificates: {
-    describe(der: Uint8Array): undefined | [
-      subject: Labelled[], issuer: Labelled[], names: Labelled[], access: Labelled[],
-      isAuthority: boolean, key: KeyParts | undefined, from: string, to: string,
-      purposes: string[], serialNumber: string, isSelfSigned: boolean,
-    ];
     verificationFailures(): [name: string, number: number][];
   };
   tlsContext: {

@@ -13,7 +13,7 @@ const UPWARD = {
   // util.getCallSites has a `sourceMap` option.
   'core/util/call-sites.js': 'loader/modules/source-maps.js',
   // Two CryptoKeys are equal if their key material is.
-  'core/util/equality.js': 'io/crypto/index.js',
+  'core/util/equality.js': 'io/crypto/material.js',
   // FileHandle.readLines returns a readline interface.
   'io/fs/file-handle.js': 'tools/readline/index.js',
 };

@@ -190,13 +190,24 @@ function followBindings() {
   followCalls(binding('zlib'), { run: 'ZLIB' }, asRequest);
   followCalls(binding('dns'),
     { lookup: 'GETADDRINFOREQWRAP', lookupService: 'GETNAMEINFOREQWRAP' }, asRequest);
-  followCalls(binding('crypto'), {
-    digestLater: 'HASHREQUEST', fillRandom: 'RANDOMBYTESREQUEST', hkdf: 'DERIVEBITSREQUEST',
+  followCalls(binding('crypto'), { fillRandom: 'RANDOMBYTESREQUEST' }, asRequest);
+  followCalls(binding('digests'), {
+    argon2: 'ARGON2REQUEST', finishLater: 'HASHREQUEST', hkdf: 'DERIVEBITSREQUEST',
     pbkdf2: 'PBKDF2REQUEST', scrypt: 'SCRYPTREQUEST',
   }, asRequest);
   followCalls(binding('fsWatch'), { watch: 'FSEVENTWRAP', poll: 'STATWATCHER' }, asHandle);
   followCalls(binding('signals'), { watch: 'SIGNALWRAP' }, asHandle);
   followWrites(binding('stream'));
+  followCalls(binding('ciphers'), { finishLater: 'CIPHERREQUEST' }, asRequest);
+  followCalls(binding('keys'),
+    { generate: 'KEYPAIRGENREQUEST', generateLike: 'KEYPAIRGENREQUEST' }, asRequest);
+  followCalls(binding('keyUses'), {
+    agree: 'DERIVEBITSREQUEST', decapsulate: 'DERIVEBITSREQUEST', decrypt: 'CIPHERREQUEST',
+    encapsulate: 'DERIVEBITSREQUEST', encrypt: 'CIPHERREQUEST', sign: 'SIGNREQUEST',
+    verify: 'SIGNREQUEST',
+  }, asRequest);
+  followCalls(binding('numbers'),
+    { checkPrime: 'CHECKPRIMEREQUEST', generatePrime: 'RANDOMPRIMEREQUEST' }, asRequest);
   followCalls(binding('children'), { spawn: 'PROCESSWRAP' }, asHandle);
   followCalls(binding('stream'), { connect: 'TCPCONNECTWRAP', shutdown: 'SHUTDOWNWRAP' },
     asRequest);

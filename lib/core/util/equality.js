@@ -285,10 +285,11 @@ class Comparison {
    * @param {any} b
    */
   #sameCryptoKey(a, b) {
-    const { KeyObject } = /** @type {any} */ (require('../../io/crypto/index.js'));
+    const { cryptoKeys } = require('../../io/crypto/material.js');
+    const [first, second] = [a, b].map((key) => cryptoKeys.get(key)?.material);
     return (
-      ['extractable', 'algorithm', 'usages'].every((key) => this.equal(a[key], b[key])) &&
-      KeyObject.from(a).equals(KeyObject.from(b))
+      ['type', 'extractable', 'algorithm', 'usages'].every((key) => this.equal(a[key], b[key])) &&
+      first.equals(second)
     );
   }
 

@@ -1,54 +1,28 @@
 'use strict';
 
-// Key derivation. Each function checks its arguments into a job, which has a synchronous and a
-// thread-pool form.
+// Key derivation. Each pair of functions checks its arguments into one job.
 
 const { newBuffer } = require('../../core/buffer/memory.js');
 const { codedError, incompatibleOptions, outOfRange } = require('../../base/errors.js');
 const {
-  validateFunction, validateInt32, validateInteger, validateString, validateUint32,
+  validateInt32, validateInteger, validateObject, validateOneOf, validateString, validateUint32,
 } = require('../../base/validate.js');
 const { getDigest, textOrBytes } = require('./inputs.js');
-const { keyBytes } = require('./keys.js');
+const { checked, runLater, runNow } = require('./jobs.js');
+const { secretBytes } = require('./material.js');
 
-const native = binding('crypto');
+const native = binding('digests');
 
-/**
- * @typedef {object} Job
- * @property {string} name
- * @property {(done?: CryptoDone) => CryptoOutcome} start
- * @property {(memory: ArrayBuffer) => object} wrap
- */
+/** @typedef {import('./jobs.js').Job<any>} Job */
 
 const MAX_HKDF_INFO = 1024;
 const MAX_HKDF_BLOCKS = 255;
 const DEFAULT_SCRYPT_MEMORY = 32 * 1024 * 1024;
 
-/**
- * @param {Job} job
- * @param {string} reason
- */
-function failure(job, reason) {
-  return new Error(`${job.name} derivation failed${reason && `: ${reason}`}`);
-}
-
-/** @param {Job} job */
-function runNow(job) {
-  const outcome = job.start();
-  if (typeof outcome === 'string') throw failure(job, outcome);
-  return job.wrap(outcome);
-}
-
-/**
- * @param {Job} job
- * @param {any} callback
- */
-function runLater(job, callback) {
-  validateFunction(callback, 'callback');
-  job.start((outcome) => (typeof outcome === 'string' ?
-    callback(failure(job, outcome)) :
-    callback(null, job.wrap(outcome))));
-}
+/** @param {ArrayBuffer | Error} outcome */
+const toMemory = (outcome) => checked(outcome, 'Deriving bits failed');
+/** @param {ArrayBuffer | Error} outcome */
+const toBuffer = (outcome) => newBuffer(toMemory(outcome));
 
 /** @type {(password: unknown, salt: unknown, rounds: number, size: number, name: string) => Job} */
 function pbkdf2Job(password, salt, iterations, keylen, digest) {
@@ -57,12 +31,9 @@ function pbkdf2Job(password, salt, iterations, keylen, digest) {
   const saltBytes = textOrBytes(salt, 'salt');
   validateInt32(iterations, 'iterations', 1);
   validateInt32(keylen, 'keylen', 0);
-  const { algorithm } = getDigest(digest);
-  return {
-    name: 'PBKDF2',
-    start: (done) => native.pbkdf2(algorithm, secret, saltBytes, iterations, keylen, done),
-    wrap: newBuffer,
-  };
+  const params =
+    ['digest', getDigest(digest).name, 'pass', secret, 'salt', saltBytes, 'iter', iterations];
+  return { start: (done) => native.pbkdf2('PBKDF2', params, keylen, done), finish: toBuffer };
 }
 
 /**
@@ -96,40 +67,74 @@ function scryptJob(password, salt, keylen, options) {
   const fault = native.checkScrypt(n, r, p, memory);
   if (fault !== undefined) {
     throw codedError(RangeError, 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS',
-      `Invalid scrypt params${fault && `: ${fault}`}`);
+      `Invalid scrypt params${fault.message && `: ${fault.message}`}`);
   }
-  return {
-    name: 'Scrypt',
-    start: (done) => native.scrypt(secret, saltBytes, n, r, p, memory, keylen, done),
-    wrap: newBuffer,
-  };
+  const params = [
+    'pass',
+    secret,
+    'salt',
+    saltBytes,
+    'n',
+    n,
+    'r',
+    r,
+    'p',
+    p,
+    'maxmem_bytes',
+    memory,
+  ];
+  return { start: (done) => native.scrypt('SCRYPT', params, keylen, done), finish: toBuffer };
 }
 
 /** @type {(name: string, ikm: unknown, salt: unknown, info: unknown, size: number) => Job} */
 function hkdfJob(digest, ikm, salt, info, length) {
   validateString(digest, 'digest');
-  const key = keyBytes(ikm, 'ikm');
+  const key = secretBytes(ikm, 'ikm');
   const saltBytes = textOrBytes(salt, 'salt');
   const infoBytes = textOrBytes(info, 'info');
   validateInteger(length, 'length', 0);
   if (infoBytes.length > MAX_HKDF_INFO) {
     throw outOfRange('info', `at most ${MAX_HKDF_INFO} bytes`, infoBytes.length);
   }
-  const { algorithm, size } = getDigest(digest);
+  const { name, size } = getDigest(digest);
   if (length > size * MAX_HKDF_BLOCKS) {
     throw codedError(RangeError, 'ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length');
   }
-  return {
-    name: 'HKDF',
-    start: (done) => native.hkdf(algorithm, key, saltBytes, infoBytes, length, done),
-    wrap: (memory) => memory,
-  };
+  const params = ['digest', name, 'key', key, 'salt', saltBytes, 'info', infoBytes];
+  return { start: (done) => native.hkdf('HKDF', params, length, done), finish: toMemory };
+}
+
+/** @type {(algorithm: string, parameters: any) => Job} */
+function argon2Job(algorithm, parameters) {
+  validateString(algorithm, 'algorithm');
+  validateOneOf(algorithm, 'algorithm', ['argon2d', 'argon2i', 'argon2id']);
+  validateObject(parameters, 'parameters');
+  const { parallelism, tagLength, memory, passes } = parameters;
+  /** @param {string} name */
+  const bytesAt = (name) => textOrBytes(parameters[name], `parameters.${name}`);
+  /** @param {string} name */
+  const optionalBytesAt = (name) => (parameters[name] === undefined ? undefined : bytesAt(name));
+  const message = bytesAt('message');
+  const nonce = bytesAt('nonce');
+  validateUint32(nonce.length, 'parameters.nonce.byteLength', 8);
+  validateUint32(parallelism, 'parameters.parallelism', 1, 2 ** 24 - 1);
+  validateUint32(tagLength, 'parameters.tagLength', 4);
+  validateUint32(memory, 'parameters.memory', 8 * parallelism);
+  validateUint32(passes, 'parameters.passes', 1);
+  const params = [
+    'pass', message, 'salt', nonce, 'lanes', parallelism, 'memcost', memory, 'iter', passes,
+    'secret', optionalBytesAt('secret'), 'ad', optionalBytesAt('associatedData'),
+  ];
+  return { start: (done) => native.argon2(algorithm, params, tagLength, done), finish: toBuffer };
 }
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const functions = {
-  pbkdf2: (password, salt, iterations, keylen, digest, callback) =>
-    runLater(pbkdf2Job(password, salt, iterations, keylen, digest), callback),
+  argon2: (algorithm, parameters, callback) => runLater(argon2Job(algorithm, parameters), callback),
+  argon2Sync: (algorithm, parameters) => runNow(argon2Job(algorithm, parameters)),
+  pbkdf2: (password, salt, iterations, keylen, digest, callback) => (typeof digest === 'function' ?
+    runLater(pbkdf2Job(password, salt, iterations, keylen, callback), digest) :
+    runLater(pbkdf2Job(password, salt, iterations, keylen, digest), callback)),
   pbkdf2Sync: (password, salt, iterations, keylen, digest) =>
     runNow(pbkdf2Job(password, salt, iterations, keylen, digest)),
   scrypt: (password, salt, keylen, options, callback) => (callback === undefined ?
@@ -142,4 +147,4 @@ const functions = {
   hkdfSync: (digest, ikm, salt, info, length) => runNow(hkdfJob(digest, ikm, salt, info, length)),
 };
 
-module.exports = functions;
+module.exports = { argon2Job, functions, hkdfJob, pbkdf2Job };

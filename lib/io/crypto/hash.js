@@ -1,15 +1,15 @@
 'use strict';
 
-const { fromString } = require('../../core/buffer/create.js');
-const { findEncoding, hex, utf8 } = require('../../core/buffer/encodings.js');
+const { findEncoding } = require('../../core/buffer/encodings.js');
 const { newBuffer } = require('../../core/buffer/memory.js');
-const { codedError, invalidArgType, invalidArgValue } = require('../../base/errors.js');
+const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { validateObject, validateString, validateUint32 } = require('../../base/validate.js');
-const { findDigest, getDigest, invalidDigest } = require('./inputs.js');
-const { keyBytes } = require('./keys.js');
-const { inheritTransformLazily } = require('./lazy-transform.js');
+const { warnOnce } = require('../../base/warn-once.js');
+const { dataBytes, findDigest, getDigest, invalidDigest, listNames } = require('./inputs.js');
+const { inheritStreamLazily } = require('./lazy-stream.js');
+const { secretBytes } = require('./material.js');
 
-const native = binding('crypto');
+const native = binding('digests');
 
 /** @typedef {import('./inputs.js').Digest} Digest */
 /** @typedef {{outputLength?: number, encoding?: string}} Options  and a stream's own */
@@ -22,30 +22,16 @@ const scratch = newBuffer(64);
 const SHAKE_SIZES = { 128: 16, 256: 32 };
 
 /**
- * @param {unknown} data
- * @param {string} name
- * @param {string} [encodingName]
- */
-function dataBytes(data, name, encodingName) {
-  if (ArrayBuffer.isView(data)) return data;
-  if (typeof data !== 'string') {
-    throw invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
-  }
-  const encoding = (encodingName && findEncoding(encodingName)) || utf8;
-  if (encoding === hex && data.length % 2 !== 0) {
-    throw invalidArgValue('encoding', encodingName, `is invalid for data of length ${data.length}`);
-  }
-  return fromString(data, encoding);
-}
-
-/**
  * @param {Digest} digest
  * @param {string} name
  * @param {number | undefined} outputLength
  */
 function outputSize(digest, name, outputLength) {
   if (outputLength === undefined) {
-    return digest.size || SHAKE_SIZES[name.endsWith('128') ? 128 : 256];
+    if (digest.size > 0) return digest.size;
+    warnOnce('Creating SHAKE128/256 digests without an explicit options.outputLength is ' +
+      'deprecated.', 'DeprecationWarning', 'DEP0198');
+    return SHAKE_SIZES[name.endsWith('128') ? 128 : 256];
   }
   validateUint32(outputLength, 'options.outputLength');
   if (digest.extendable || outputLength === digest.size) return outputLength;
@@ -99,7 +85,7 @@ class Hasher {
 
   /** @param {string} [encodingName] */
   finish(encodingName) {
-    const encoding = encodingName ? findEncoding(encodingName) : undefined;
+    const encoding = encodingName ? findEncoding(`${encodingName}`) : undefined;
     return produce(this.size, encoding, (output) => {
       if (this.streamed === undefined) return native.finish(this.handle, output);
       output.set(this.streamed);
@@ -134,10 +120,10 @@ function Hash(algorithm, options) {
 function Hmac(hmac, key, options) {
   if (!(this instanceof Hmac)) return Reflect.construct(Hmac, [hmac, key, options]);
   validateString(hmac, 'hmac');
-  const secret = keyBytes(key, 'key', options?.encoding ?? undefined);
+  const secret = secretBytes(key, 'key', options?.encoding ?? undefined);
   const digest = getDigest(hmac);
-  const handle = native.startHmac(digest.algorithm, secret);
-  if (!handle) throw invalidDigest(hmac);
+  const handle = native.startMac('HMAC', secret, ['digest', digest.name]);
+  if (digest.extendable || handle instanceof Error) throw invalidDigest(hmac);
   return attach(this, new Hasher(handle, hmac, digest.size), options);
 }
 
@@ -207,7 +193,7 @@ Object.assign(Hmac.prototype, shared, /** @type {ThisType<Stream>} */ ({
   },
 }));
 
-inheritTransformLazily([Hash, Hmac], ['_options', kState]);
+inheritStreamLazily('Transform', [Hash, Hmac], ['_options', kState]);
 
 /**
  * @param {string} algorithm
@@ -229,4 +215,9 @@ function hash(algorithm, input, options = 'hex') {
     (output) => native.digestNow(digest.algorithm, data, output));
 }
 
-module.exports = { Hash, Hmac, hash };
+function getHashes() {
+  const [traditional, provided] = native.digestNames();
+  return listNames(provided, traditional).filter((name) => name !== 'null');
+}
+
+module.exports = { Hash, Hmac, getHashes, hash };

@@ -1,24 +1,16 @@
 'use strict';
 
-const derive = require('./derive.js');
-const { Hash, Hmac, hash } = require('./hash.js');
-const { binaryBytes } = require('./inputs.js');
-const { KeyObject, createSecretKey } = require('./keys.js');
-const random = require('./random.js');
+// Hashes and randomness are there at once. The rest loads when it is first read.
+
 const { deprecate } = require('../../base/deprecate.js');
-const { codedError } = require('../../base/errors.js');
-const { defineLazy } = require('../../base/lazy.js');
-const { unavailable } = require('../../base/unavailable.js');
+const { codedError, unsupported } = require('../../base/errors.js');
+const { defineLazy, defineLazyExports } = require('../../base/lazy.js');
+const { option } = require('../../base/options.js');
+const { Hash, Hmac, getHashes, hash } = require('./hash.js');
+const { binaryBytes } = require('./inputs.js');
+const random = require('./random.js');
 
 const native = binding('crypto');
-
-const UNSUPPORTED = `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
-  createDiffieHellman createDiffieHellmanGroup createECDH createMac createPrivateKey createPublicKey
-  createSign createVerify decapsulate diffieHellman encapsulate generateKey generateKeyPair
-  generateKeyPairSync generateKeySync generatePrime generatePrimeSync getCipherInfo getDiffieHellman
-  parsePKCS12 privateDecrypt privateEncrypt publicDecrypt publicEncrypt secureHeapUsed setEngine
-  setFips sign verify Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH Sign
-  Verify X509Certificate`.split(/\s+/);
 
 /**
  * @param {unknown} buf1
@@ -34,33 +26,73 @@ function timingSafeEqual(buf1, buf2) {
   return native.equalInConstantTime(a, b);
 }
 
+function secureHeapUsed() {
+  const used = native.secureHeapUsed();
+  const total = used === undefined ? 0 : Number(option('--secure-heap'));
+  const min = Number(option('--secure-heap-min') ?? 2);
+  return { total, used: used ?? 0, utilization: (used ?? 0) / total, min };
+}
+
+const getFips = () => Number(native.isFips());
+
+/**
+ * Only a configuration file can bring a FIPS provider, and that turns it on too.
+ * @param {unknown} enabled
+ */
+function setFips(enabled) {
+  if (Boolean(enabled) !== native.isFips()) throw unsupported('Changing the FIPS mode');
+}
+
 /** @type {Record<string, any>} */
 const crypto = {
-  ...derive,
   ...random,
   Hash: deprecate(Hash, 'crypto.Hash constructor is deprecated.', 'DEP0179'),
   Hmac: deprecate(Hmac, 'crypto.Hmac constructor is deprecated.', 'DEP0181'),
-  KeyObject,
   /** @type {(algorithm: string, options?: object) => object} */
   createHash: (algorithm, options) => Hash.call(Object.create(Hash.prototype), algorithm, options),
   /** @type {(hmac: string, key: unknown, options?: object) => object} */
   createHmac: (hmac, key, options) => Hmac.call(Object.create(Hmac.prototype), hmac, key, options),
-  createSecretKey,
+  getFips,
+  getHashes,
   hash,
+  secureHeapUsed,
+  setEngine() {
+    throw unsupported('crypto.setEngine');
+  },
+  setFips,
   timingSafeEqual,
-  getHashes: () => native.digestNames(),
-  // These list what can be used, which is how packages find out that nothing can.
-  getCiphers: () => /** @type {string[]} */ ([]),
-  getCurves: () => /** @type {string[]} */ ([]),
-  getMacs: () => /** @type {string[]} */ ([]),
-  getFips: () => 0,
 };
-Object.assign(crypto, unavailable('crypto', UNSUPPORTED));
-defineLazy(crypto, 'constants',
-  () => Object.freeze(Object.setPrototypeOf(Object.fromEntries(native.constants()), null)));
-defineLazy(crypto, 'webcrypto', () => require('./web.js').webcrypto);
-defineLazy(crypto, 'subtle', () => require('./web.js').subtle);
-Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: crypto.setFips });
+defineLazyExports(crypto, [
+  [() => require('./cipher-engine.js'), ['getCipherInfo', 'getCiphers']],
+  [() => require('./cipher.js'), ['Cipheriv', 'Decipheriv', 'createCipheriv', 'createDecipheriv']],
+  [() => require('./curves.js'), ['getCurves']],
+  [() => require('./derive.js').functions, [
+    'argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync',
+  ]],
+  [() => require('./diffie-hellman.js'), [
+    'DiffieHellman', 'DiffieHellmanGroup', 'ECDH', 'createDiffieHellman',
+    'createDiffieHellmanGroup', 'createECDH', 'getDiffieHellman',
+  ]],
+  [() => require('./key-uses.js'), [
+    'decapsulate', 'diffieHellman', 'encapsulate', 'privateDecrypt', 'privateEncrypt',
+    'publicDecrypt', 'publicEncrypt',
+  ]],
+  [() => require('./keygen.js'), [
+    'generateKey', 'generateKeyPair', 'generateKeyPairSync', 'generateKeySync',
+  ]],
+  [() => require('./keys.js'), [
+    'KeyObject', 'createPrivateKey', 'createPublicKey', 'createSecretKey',
+  ]],
+  [() => require('./mac.js'), ['createMac', 'getMacs']],
+  [() => require('./primes.js'), [
+    'checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync',
+  ]],
+  [() => require('./sign.js'), ['Sign', 'Verify', 'createSign', 'createVerify', 'sign', 'verify']],
+  [() => require('./web/index.js'), ['subtle', 'webcrypto']],
+  [() => require('./x509.js'), ['Certificate', 'X509Certificate', 'parsePKCS12']],
+]);
+defineLazy(crypto, 'constants', () => require('./constants.js'));
+Object.defineProperty(crypto, 'fips', { get: getFips, set: setFips });
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   Object.defineProperty(crypto, name,
     { value: random.randomBytes, writable: true, configurable: true });

@@ -92,6 +92,24 @@ const LIVE_OBJECTS = {
     (crypto) => crypto.createHash('sha256'),
     (crypto) => crypto.createHmac('sha1', 'key'),
     (crypto) => crypto.createSecretKey('key'),
+    (crypto) => crypto.createMac('kmac128', 'long enough'),
+    (crypto) => crypto[pick(['createSign', 'createVerify'])]('sha256'),
+    (crypto) => {
+      const name = pick(crypto.getCiphers());
+      const { keyLength, ivLength = 0 } = crypto.getCipherInfo(name);
+      return crypto[pick(['createCipheriv', 'createDecipheriv'])](
+        name, crypto.randomBytes(keyLength), crypto.randomBytes(ivLength), { authTagLength: 16 });
+    },
+    (crypto) => crypto.generateKeyPairSync(
+      pick(['rsa', 'rsa-pss', 'ec', 'dh', 'ed25519', 'x448', 'ml-dsa-44', 'ml-kem-512']),
+      { modulusLength: 512, namedCurve: 'P-256', group: 'modp1' },
+    )[pick(['publicKey', 'privateKey'])],
+    (crypto) => crypto.createECDH(pick(crypto.getCurves())),
+    (crypto) => crypto.createDiffieHellman(crypto.getDiffieHellman('modp1').getPrime()),
+    (crypto) => new crypto.X509Certificate(credentials.cert),
+    ({ subtle }) => subtle.generateKey(
+      { name: pick(['AES-GCM', 'AES-CTR', 'AES-OCB']), length: 128 }, true, ['encrypt', 'decrypt']),
+    ({ subtle }) => subtle,
   ],
   'fs': [
     (files) => files.createReadStream('file'),

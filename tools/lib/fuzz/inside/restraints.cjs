@@ -16,6 +16,7 @@ const { descriptor } = require('./fixtures.cjs');
 
 const NO_SUCH_PROCESS = 2 ** 30;
 const COSTLY = { from: 1000, to: 2 ** 31 };
+const MOST_BITS = 256;
 
 /** These end the process, or let a callback that throws end it. */
 const NEVER_CALLED = new Set([
@@ -46,6 +47,18 @@ for (const fn of takingDescriptors.flatMap((each) => [each, each?.[promisify.cus
 for (const name of ['pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync', 'randomBytes']) {
   rewrites.set(crypto[name], (args) => args.map((arg) =>
     (typeof arg === 'number' && arg >= COSTLY.from && arg < COSTLY.to ? COSTLY.from : arg)));
+}
+
+// So do these, even for a small number of bits or a long candidate.
+for (const name of ['createDiffieHellman', 'DiffieHellman', 'generatePrime', 'generatePrimeSync']) {
+  rewrites.set(crypto[name], ([size, ...rest]) =>
+    [typeof size === 'number' && size > MOST_BITS && size < COSTLY.to ? MOST_BITS : size, ...rest]);
+}
+for (const check of [crypto.checkPrime, crypto.checkPrimeSync]) {
+  rewrites.set(check, ([number, ...rest]) => [
+    number?.byteLength > MOST_BITS ? 7n : number,
+    ...rest,
+  ]);
 }
 
 // A hook that makes a promise is called for that promise too, without end.

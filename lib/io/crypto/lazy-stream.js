@@ -1,31 +1,33 @@
 'use strict';
 
-// A Hash is a Transform stream, but nearly all are used only through update() and digest(). So the
-// stream classes load when something looks past a Hash's own methods, and an instance gets its
-// stream state when that is first read.
+// Hashes, ciphers and signers are streams, but nearly all are used only through update(). So the
+// stream classes load when something looks past their own methods, and an instance gets its stream
+// state when that is first read.
 
 /**
+ * @param {'Transform' | 'Writable'} baseName
  * @param {Function[]} classes  whose instances keep their stream options in `_options`
  * @param {PropertyKey[]} ownKeys  what the constructors assign
  */
-function inheritTransformLazily(classes, ownKeys) {
+function inheritStreamLazily(baseName, classes, ownKeys) {
   const base = {};
 
   function link() {
-    const { Transform } = require('../../core/stream/classes.js');
-    Object.setPrototypeOf(base, Transform.prototype);
-    for (const Class of classes) Object.setPrototypeOf(Class, Transform);
-    return Transform;
+    const Base = Reflect.get(require('../../core/stream/classes.js'), baseName);
+    Object.setPrototypeOf(base, Base.prototype);
+    for (const Class of classes) Object.setPrototypeOf(Class, Base);
+    return Base;
   }
 
   // An assignment stops at a writable property, and so does not reach the proxy.
   for (const key of ownKeys) Object.defineProperty(base, key, { value: undefined, writable: true });
-  for (const key of ['_readableState', '_writableState']) {
+  const states = ['_writableState', ...baseName === 'Transform' ? ['_readableState'] : []];
+  for (const key of states) {
     Object.defineProperty(base, key, {
       get() {
         if (!Object.hasOwn(this, '_options')) return undefined;
-        // The constructor looks at both before it sets them.
-        this._readableState = this._writableState = undefined;
+        // The constructor looks at them before it sets them.
+        for (const state of states) this[state] = undefined;
         link().call(this, this._options);
         this._writableState.decodeStrings = false;
         return this[key];
@@ -45,4 +47,4 @@ function inheritTransformLazily(classes, ownKeys) {
   for (const Class of classes) Object.setPrototypeOf(Class.prototype, base);
 }
 
-module.exports = { inheritTransformLazily };
+module.exports = { inheritStreamLazily };
