@@ -5,6 +5,7 @@
 const { invalidArgValue } = require('../../base/errors.js');
 const { option, optionList } = require('../../base/options.js');
 const { sinkFromFlags } = require('./output.js');
+const { seedFromFlags } = require('./random-order.js');
 const { resolveSettings, runFiles } = require('./run.js');
 
 function shardFromFlags() {
@@ -21,6 +22,7 @@ function main() {
   const settings = resolveSettings({
     globPatterns,
     shard,
+    randomSeed: seedFromFlags(),
     concurrency: Number(option('--test-concurrency')) || true,
     isolation: option('--test-isolation'),
     only: Boolean(option('--test-only')),

@@ -14,7 +14,7 @@ const { PARENT_VARIABLE, parseLine } = require('./wire.js');
 /** @typedef {import('./run.js').Settings} Settings */
 
 const RUNNER_FLAG = /^--(experimental-)?test($|-(?!update-snapshots|module-mocks))/;
-const TAKES_VALUE = /-(concurrency|isolation|pattern|reporter|destination|shard|timeout|setup)$/;
+const TAKES_VALUE = /-(concurrency|isolation|pattern|reporter|destination|shard|timeout|setup|seed)$/;
 
 /** The flags for a test process: this one's, with the runner's own replaced by the settings. */
 function childFlags(/** @type {Settings} */ settings) {
@@ -29,6 +29,7 @@ function childFlags(/** @type {Settings} */ settings) {
     ...(settings.only ? ['--test-only'] : []),
     ...(settings.forceExit ? ['--test-force-exit'] : []),
     ...(Number.isFinite(settings.timeout) ? [`--test-timeout=${settings.timeout}`] : []),
+    ...(settings.seed === undefined ? [] : [`--test-random-seed=${settings.seed}`]),
     ...settings.execArgv,
   ];
 }

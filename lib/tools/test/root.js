@@ -9,6 +9,7 @@ const { inspect } = require('../../core/inspect/inspect.js');
 const { option, optionList } = require('../../base/options.js');
 const { isFailure, testFailure } = require('./failure.js');
 const { Filter, toRegExps } = require('./filter.js');
+const { describeSeed, seedFromFlags } = require('./random-order.js');
 const { Report } = require('./report.js');
 const { Test, owner } = require('./test.js');
 const { isTestChild, parentSink } = require('./wire.js');
@@ -45,9 +46,11 @@ class Session {
   /**
    * @param {Report} report
    * @param {Filter} filter
-   * @param {{ timeout?: number, forceExit?: boolean, setsExitCode: boolean }} options
+   * @param {{ timeout?: number, forceExit?: boolean, setsExitCode: boolean,
+   *   seed?: number }} options
    */
-  constructor(report, filter, { timeout, forceExit, setsExitCode }) {
+  constructor(report, filter, { timeout, forceExit, setsExitCode, seed }) {
+    this.seed = seed;
     this.report = report;
     this.filter = filter;
     this.forceExit = forceExit;
@@ -151,7 +154,11 @@ function startImplicitSession() {
     timeout: Number(option('--test-timeout')) || undefined,
     forceExit: Boolean(option('--test-force-exit')),
     setsExitCode: true,
+    seed: seedFromFlags(),
   });
+  if (created.seed !== undefined && !child) {
+    created.report.diagnostics.push(describeSeed(created.seed));
+  }
   queueMicrotask(() => created.start());
   return created;
 }

@@ -12,12 +12,13 @@ const { testFailure } = require('./failure.js');
 const { findTestFiles, importFrom } = require('./files.js');
 const { Filter, toRegExps } = require('./filter.js');
 const { validateLimits } = require('./invoke.js');
+const { RandomOrder, describeSeed, resolveSeed } = require('./random-order.js');
 const { Report } = require('./report.js');
 
 /** @typedef {ReturnType<typeof resolveSettings>} Settings */
 
 const UNSUPPORTED_OPTIONS =
-  ['watch', 'coverage', 'randomize', 'randomSeed', 'rerunFailuresFilePath', 'testTagFilters'];
+  ['watch', 'coverage', 'rerunFailuresFilePath', 'testTagFilters'];
 
 /** @param {Record<string, any>} options As documented for `run()`. */
 function resolveSettings(options) {
@@ -49,13 +50,15 @@ function resolveSettings(options) {
     validateInteger(shard.index, 'options.shard.index', 1, shard.total);
     files = files.filter((_, index) => index % shard.total === shard.index - 1);
   }
+  const seed = resolveSeed(options);
+  if (seed !== undefined) files = new RandomOrder(seed).shuffled(files);
   const concurrency = options.concurrency === true ?
     Math.max(require('../../io/os/index.js').availableParallelism() - 1, 1) :
     options.concurrency || 1;
   validateUint32(concurrency, 'options.concurrency', 1);
   return {
     files, cwd, env, isolation, only, forceExit, execArgv, argv, concurrency, timeout, signal,
-    globalSetupPath,
+    globalSetupPath, seed,
     include: toRegExps(options.testNamePatterns, 'options.testNamePatterns'),
     exclude: toRegExps(options.testSkipPatterns, 'options.testSkipPatterns'),
   };
@@ -69,9 +72,9 @@ function resolveSettings(options) {
  */
 async function runHere(settings, report, setsExitCode) {
   const { Session } = require('./root.js');
-  const { include, exclude, only, timeout, forceExit, cwd } = settings;
+  const { include, exclude, only, timeout, forceExit, cwd, seed } = settings;
   const filter = new Filter(include, exclude, only ? 'required' : 'honoured');
-  const session = new Session(report, filter, { timeout, forceExit, setsExitCode });
+  const session = new Session(report, filter, { timeout, forceExit, setsExitCode, seed });
   const { root } = session;
   session.loading = true;
   for (const name of settings.files) {
@@ -102,7 +105,8 @@ async function runHere(settings, report, setsExitCode) {
  */
 async function runFiles(settings, sink, setsExitCode) {
   const report = new Report(sink);
-  const { cwd, globalSetupPath } = settings;
+  const { cwd, globalSetupPath, seed } = settings;
+  if (seed !== undefined) report.diagnostics.push(describeSeed(seed));
   const global = globalSetupPath ? await importFrom(cwd, resolve(cwd, globalSetupPath)) : {};
   await global.globalSetup?.();
   if (settings.isolation === 'none') {

@@ -4,11 +4,13 @@
 
 const { AsyncLocalStorage } = require('../../core/async/index.js');
 const { now } = require('../../prelude/clock.js');
+const { queueMicrotask } = require('../../prelude/microtasks.js');
 const { invalidArgType } = require('../../base/errors.js');
 const { validateFunction, validateUint32 } = require('../../base/validate.js');
 const { Plan, SuiteContext, TestContext } = require('./context.js');
 const { isFailure, testFailure } = require('./failure.js');
 const { invoke, validateLimits, watchLimits } = require('./invoke.js');
+const { RandomOrder } = require('./random-order.js');
 const { roundDuration } = require('./report.js');
 
 /** @typedef {import('./failure.js').Failure} Failure */
@@ -67,6 +69,8 @@ class Test {
   #controller;
   /** @type {TestContext | SuiteContext | undefined} */
   #context;
+  /** @type {RandomOrder | undefined} */
+  #order;
 
   /**
    * @param {Test | null} parent
@@ -77,6 +81,7 @@ class Test {
     validateLimits(options);
     this.parent = parent;
     this.session = session;
+    if (session.seed !== undefined) this.#order = new RandomOrder(session.seed);
     this.id = session.nextId++;
     this.name = name;
     this.fn = fn;
@@ -132,7 +137,9 @@ class Test {
     parent.children.push(child);
     if (child instanceof Suite) child.build();
     if (this.session.filter.admitsName(child)) child.#emit('test:enqueue', { type });
-    parent.startChildren();
+    // There is a choice only among the siblings that have been declared.
+    if (parent.#order) queueMicrotask(() => parent.startChildren());
+    else parent.startChildren();
     // A suite's children wait for its function, which must therefore not wait for them.
     return parent instanceof Suite ? Promise.resolve() : child.#finished.promise;
   }
@@ -179,6 +186,7 @@ class Test {
   startChildren() {
     while (this.open && this.#running < this.concurrency &&
            this.#nextToStart < this.children.length) {
+      this.#order?.choose(this.children, this.#nextToStart);
       const child = this.children[this.#nextToStart++];
       this.#running++;
       owner.run(child, () => child.#run()).then(() => {
@@ -264,7 +272,8 @@ class Test {
   async childrenFinished() {
     this.open = true;
     this.startChildren();
-    for (const child of this.children) await child.#finished.promise;
+    // A random order moves the children meanwhile.
+    do for (const child of this.children) await child.#finished.promise; while (!this.idle);
   }
 
   async #finishChildren() {
