@@ -6,7 +6,7 @@ const globals = load('globals');
 const { customize } = load('@stylistic/eslint-plugin').configs;
 
 module.exports = [
-  { ignores: ['.prefix/', 'out/'] },
+  { ignores: ['.prefix/', 'out/', 'test/{apps,projects}/'] },
   load('@eslint/js').configs.recommended,
   {
     rules: {

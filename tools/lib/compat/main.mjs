@@ -2,6 +2,7 @@
 //
 // A suite is a function from the options to a list of cases {name, area, run(job)}. `run` gives
 // {status, reason, details}: status is pass, fail, timeout or skip, and details are blocks of text.
+// A case's `prepare()`, if it has one, is called before any case runs.
 import fs from 'node:fs';
 
 import { UsageError, findProgram, matchesFilters, runTool } from '../command-line.mjs';
@@ -12,13 +13,16 @@ import { generatedCases } from './generated.mjs';
 import { nodeSuiteCases } from './node-suite.mjs';
 import { HELP, parseOptions } from './options.mjs';
 import { Progress } from './progress.mjs';
-import { orderingCases, workloadCases } from './recorded.mjs';
+import { projectCases } from './projects.mjs';
+import { appCases, orderingCases, workloadCases } from './recorded.mjs';
 import { formatJson, formatMarkdown, formatSummary } from './report.mjs';
 
 const SUITES = {
   'ordering': orderingCases,
   'generated': generatedCases,
   'workloads': workloadCases,
+  'apps': appCases,
+  'projects': projectCases,
   'races': raceCases,
   'node-suite': nodeSuiteCases,
 };
@@ -74,6 +78,7 @@ async function main(argv) {
   const isNewFile = options.updateExpectations && !fs.existsSync(options.expectations);
   const expectations = new Expectations(isNewFile ? undefined : options.expectations);
   const cases = selectCases(await SUITES[options.suiteName](options), options);
+  for (const { prepare } of cases) prepare?.();
 
   const results = await runCases(cases, expectations, options);
 

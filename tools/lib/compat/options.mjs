@@ -14,6 +14,8 @@ Suites:
   ordering      programs with one legal output, in test/ordering
   generated     seeded scheduling programs, compared with the pinned Node
   workloads     npm packages at work, in test/workloads
+  apps          everyday tools and libraries, in test/apps, with loopback as their only network
+  projects      npm test, with the runtime as node, in the mended projects of test/projects
   races         gyre's --explore, on test/races and test/racy
   node-suite    Node's own tests, with loopback as their only network
 
@@ -29,7 +31,8 @@ Options:
   --expectations FILE    known failures: only a new failure or an unexpected pass fails the run
   --update-expectations  make that file agree with the cases that ran
   --suite DIR            node-suite: the folder that holds Node's test/ (required)
-                         ordering, workloads: another folder of programs with NAME.out files
+                         ordering, workloads, apps: another folder of programs with NAME.out files
+                         projects: another folder of projects, with their packages installed
   --list FILE            node-suite: lines of AREA<tab>PATH (default: test/node-suite/tests.tsv)
   --explore N            explore N schedules of each program, which must all give its output
                          races: the schedules of each program that must not fail (default: 1000)
@@ -66,6 +69,8 @@ const SUITE_OPTIONS = new Map([
   ['ordering', ['suite', 'explore']],
   ['generated', ['count', 'seed', 'print', 'save', 'explore']],
   ['workloads', ['suite', 'explore']],
+  ['apps', ['suite']],
+  ['projects', ['suite']],
   ['races', ['count', 'explore']],
   ['node-suite', ['suite', 'list']],
 ]);

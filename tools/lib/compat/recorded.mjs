@@ -1,13 +1,14 @@
-// The ordering and workloads suites: programs whose transcript on Node is recorded in NAME.out.
+// The ordering, workloads and apps suites: programs whose transcript on Node is in NAME.out.
 import fs from 'node:fs';
 import path from 'node:path';
 
 import { UsageError } from '../command-line.mjs';
 import { installNpm } from '../install.mjs';
-import { root, workloadsFolder } from '../paths.mjs';
+import { appsFolder, root, workloadsFolder } from '../paths.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { caseEnvironment } from './environment.mjs';
 import { checkProgram } from './explored.mjs';
+import { loopbackOnlyPrefix } from './loopback.mjs';
 import { readText } from '../text-file.mjs';
 
 function recordedCases(folder, areaOf, options) {
@@ -34,4 +35,10 @@ export function orderingCases(options) {
 export function workloadCases(options) {
   if (options.suite === undefined) installNpm(workloadsFolder);
   return recordedCases(options.suite ?? workloadsFolder, (name) => name, options);
+}
+
+export function appCases(options) {
+  if (options.suite === undefined) installNpm(appsFolder);
+  const command = [...loopbackOnlyPrefix(), ...options.command];
+  return recordedCases(options.suite ?? appsFolder, (name) => name, { ...options, command });
 }
