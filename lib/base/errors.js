@@ -300,7 +300,9 @@ function falsyRejection(reason) {
  * @param {string} api
  */
 function unsupported(api) {
-  return make(unsupported, Error, 'ERR_GYRE_UNSUPPORTED', `${api} is not supported by gyre`);
+  const message = `${api} is not supported by gyre`;
+  binding('lacks').note(message);
+  return make(unsupported, Error, 'ERR_GYRE_UNSUPPORTED', message);
 }
 
 class AbortError extends Error {

@@ -59,6 +59,11 @@ function runEntry() {
     return;
   }
 
+  if (option('--run')) {
+    require('../tools/run-script.js').runScript(option('--run'), process.argv.slice(1));
+    return;
+  }
+
   if (option('--test')) {
     require('../tools/test/main.js').main();
     return;

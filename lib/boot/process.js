@@ -38,9 +38,10 @@ const LAZY_PROPERTIES = [
     'hasUncaughtExceptionCaptureCallback',
   ]],
   [() => require('../loader/process/control.js'), [
-    'abort', 'execve', 'loadEnvFile', 'openStdin', '_rawDebug', 'dlopen',
+    'abort', 'execve', 'loadEnvFile', 'openStdin', '_rawDebug',
   ]],
   [() => require('../tools/inspector/listening.js'), ['_debugEnd', '_debugProcess']],
+  [() => require('../loader/addons/index.js'), ['dlopen']],
   [() => require('../loader/process/legacy-bindings.js'), ['binding']],
   [() => require('../loader/process/report.js'), ['report']],
   [() => require('../loader/process/finalization.js'), ['finalization']],
@@ -123,7 +124,7 @@ function startProcess() {
   });
   Object.assign(process, { env, argv: [execPath, ...args], execArgv, execPath, argv0 });
   process.pid = native.pid();
-  if (option('--env-file') || option('--env-file-if-exists')) {
+  if ((option('--env-file') || option('--env-file-if-exists')) && !option('--run')) {
     require('../loader/process/control.js').loadEnvFilesOfFlags();
   }
   for (const [flag, name] of FLAG_PROPERTIES) {

@@ -7,6 +7,7 @@ const { setContext } = require('./context.js');
 const { reporters } = require('./reporters.js');
 const { invalidArgType, outOfRange } = require('../base/errors.js');
 const { option } = require('../base/options.js');
+const { thread } = require('../base/thread.js');
 
 const engine = binding('engine');
 const { isInteger } = Number;
@@ -61,6 +62,13 @@ function shutDown() {
   return succeeded;
 }
 
+function mentionLacks() {
+  const messages = binding('lacks').list();
+  for (let i = 0; i < messages.length; i++) {
+    engine.printError(`gyre: an earlier error may be the cause: ${messages[i]}\n`);
+  }
+}
+
 /**
  * @param {number} status
  * @param {() => void} [lastWords] Printed after the output that is still queued.
@@ -69,6 +77,7 @@ function exitNow(status, lastWords) {
   try {
     if (!shutDown()) status ||= 1;
     lastWords?.();
+    if (status !== 0 && thread.id === 0) mentionLacks();
   } finally {
     engine.exit(status | 0);
     // If the process goes on, V8 has been told to stop, and looks only in loops and calls.

@@ -2,6 +2,8 @@ interface Bindings {
   process: {
     nodeVersion(): string;
     versions(): [string, string][];
+    timeZonesVersion(): string;
+    cldrVersion(): string;
     libcVersion(): string;
     sharedObjects(): string[];
     pid(): number;
@@ -18,6 +20,11 @@ interface Bindings {
     availableMemory(): number;
     abort(): never;
     execve(program: string, args: string[], environment: string[]): number;
+  };
+  lacks: {
+    note(message: string): void;
+    forgetThoseIn(printed: string): void;
+    list(): string[];
   };
   credentials: Record<'getuid' | 'geteuid' | 'getgid' | 'getegid', () => number> &
     Record<'setuid' | 'seteuid' | 'setgid' | 'setegid', (id: number) => number> & {

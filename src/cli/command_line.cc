@@ -176,6 +176,7 @@ StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
   rest = Parser(typed, false, options).TakeFlags();
   if (!rest.ok()) return rest.status();
   options.exec_argv.assign(typed.begin(), rest->begin());
+  if (options.Find("--run") != nullptr) rest = Words(std::ranges::find(*rest, "--"), rest->end());
   const bool separated = !rest->empty() && rest->front() == "--";
   options.arguments.assign(rest->begin() + (separated ? 1 : 0), rest->end());
   if (Status status = CheckCombination(options); !status.ok()) return status;

@@ -11,6 +11,7 @@ constexpr FlagSpec kWhatToRun[] = {
     {"--interactive", "open the REPL, even if stdin is not a terminal", "-i"},
     {"--exec", "run the rest of the line as a command, with gyre as node"},
     {"--test", "run test files with node:test"},
+    {"--run=NAME", "run a script of package.json, with the arguments after --"},
     {"--env-file=FILE", "add FILE's variables to the environment"},
     {"--env-file-if-exists=FILE"},
     {"--help", "print this text", "-h"},
@@ -75,6 +76,7 @@ constexpr FlagSpec kModules[] = {
     {"--experimental-import-text"},
     {"--loader=MODULE", "", "--experimental-loader"},
     {"--no-addons"},
+    {"--force-node-api-uncaught-exceptions-policy"},
     {"--no-experimental-detect-module"},
     {"--no-global-search-paths"},
     {"--no-strip-types", "", "--no-experimental-strip-types"},
@@ -110,6 +112,8 @@ constexpr FlagSpec kTesting[] = {
     {"--experimental-test-module-mocks"},
     {"--test-global-setup=MODULE"},
     {"--test-shard=I/N"},
+    {"--test-randomize", "run files and tests in a random order"},
+    {"--test-random-seed=N", "repeat such an order"},
     {"--test-update-snapshots"},
 };
 

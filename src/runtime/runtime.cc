@@ -137,6 +137,7 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
 
 Runtime::~Runtime() {
   exit_status_ = exit_status_.value_or(0);  // Forbids JavaScript.
+  PrepareTeardown();
   loop_.Shutdown();
   states_.clear();
   natives_.reset();
@@ -218,6 +219,7 @@ int Runtime::Run() {
   State<Milestones>().loop_ended = loop_.world().MonotonicNs();
   loop_.StartPhase(loop::Phase::kExit);
   Call(kEmitExit);
+  finishing_ = true;
   Call(kFinish);
   return exit_status_.value_or(kInternalFailureStatus);
 }
@@ -236,10 +238,18 @@ void Runtime::Exit(int status) {
   if (auto last_call = std::exchange(State<DebuggerHooks>().before_exit, nullptr)) last_call();
   if (exit_status_) return;
   exit_status_ = status;
+  if (finishing_) PrepareTeardown();
   loop_.Notify(&loop::Observer::Exiting, status);
   if (on_exit_) on_exit_(status);
   loop_.Stop();
   if (in_js_) isolate_->TerminateExecution();
+}
+
+void Runtime::PrepareTeardown() {
+  if (!before_teardown_) return;
+  isolate_->CancelTerminateExecution();
+  const v8::HandleScope scope(isolate_);
+  std::exchange(before_teardown_, nullptr)();
 }
 
 void Runtime::Terminate() {

@@ -58,6 +58,9 @@ class Runtime : private loop::Loop::Client {
   bool out_of_memory() const { return out_of_memory_; }
   // Called by Exit() once observers have been told. It may end the process to skip teardown.
   void OnExit(absl::AnyInvocable<void(int)> handler) { on_exit_ = std::move(handler); }
+  // Called once, with JavaScript forbidden but the loop still open. Where teardown is skipped, it
+  // is called only if the program came to its natural end.
+  void BeforeTeardown(absl::AnyInvocable<void()> handler) { before_teardown_ = std::move(handler); }
 
   // Calls a function on behalf of the loop, then drains. Bindings use Callback, not this.
   void Enter(v8::Local<v8::Function> function, v8::Local<v8::Value> async_context,
@@ -128,6 +131,7 @@ class Runtime : private loop::Loop::Client {
   void ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message);
   bool GoesOn();
   void DrainEngineTasks();
+  void PrepareTeardown();
   static size_t NearHeapLimit(void* runtime, size_t limit, size_t initial_limit);
   static void TrackRejection(v8::PromiseRejectMessage message);
 
@@ -149,6 +153,8 @@ class Runtime : private loop::Loop::Client {
   std::atomic<bool> terminated_ = false;
   bool out_of_memory_ = false;
   absl::AnyInvocable<void(int)> on_exit_;
+  absl::AnyInvocable<void()> before_teardown_;
+  bool finishing_ = false;
 };
 
 template <>

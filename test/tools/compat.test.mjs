@@ -146,6 +146,6 @@ for (const [args, message] of [
 }
 
 test('an unknown suite is refused with the known ones', () => {
-  assert.match(runTool('compat', ['bogus']).stderr, /ordering, generated, workloads, apps,
-    projects, races/);
+  assert.match(runTool('compat', ['bogus']).stderr,
+    /ordering, generated, workloads, apps, projects, races/);
 });

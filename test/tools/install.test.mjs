@@ -67,6 +67,12 @@ test('the licences of the libraries and of the bundled packages are there', () =
   }
 });
 
+test("an addon loads, and binds to gyre's Node-API", () => {
+  const addon = path.join(folder, 'addon.node');
+  fs.copyFileSync(path.join(root, 'out/release/addons/self_registering.node'), addon);
+  assert.equal(outputOf(gyre, ['-p', 'require("./addon.node")']), '42\n');
+});
+
 test('a script runs, with a built-in module and a child of its own', () => {
   const script = write('main.mts', `
     import { execFileSync } from 'node:child_process';

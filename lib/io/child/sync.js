@@ -21,14 +21,8 @@ function toInputBytes(input, encoding) {
   throw invalidArgType('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }
 
-/**
- * @param {string} file
- * @param {string[] | ChildOptions} [args]
- * @param {ChildOptions} [givenOptions]
- */
-function spawnSync(file, args, givenOptions) {
-  const options = checks.toLaunchOptions(file, args, givenOptions);
-  checks.validateLimits(options);
+/** @param {LaunchOptions} options */
+function spawn(options) {
   const killSignal = checks.killSignalOf(options);
   const encoding = options.encoding && options.encoding !== 'buffer' ? options.encoding : undefined;
   /** @type {(ArrayBufferView | number | null)[]} */
@@ -59,6 +53,20 @@ function spawnSync(file, args, givenOptions) {
     stdout: output[1],
     stderr: output[2],
   };
+}
+
+/** This is process.binding('spawn_sync'). */
+const launcher = { spawn };
+
+/**
+ * @param {string} file
+ * @param {string[] | ChildOptions} [args]
+ * @param {ChildOptions} [givenOptions]
+ */
+function spawnSync(file, args, givenOptions) {
+  const options = checks.toLaunchOptions(file, args, givenOptions);
+  checks.validateLimits(options);
+  return launcher.spawn(options);
 }
 
 /**
@@ -93,4 +101,4 @@ function execSync(command, options) {
   return runForOutput(command, [], checks.shellOptions(command, options));
 }
 
-module.exports = { spawnSync, execFileSync, execSync };
+module.exports = { spawnSync, execFileSync, execSync, launcher };

@@ -3,7 +3,7 @@
 // Loads and runs CommonJS modules. Every step goes through a property of Module, because
 // transpilers, mocks and tracers replace them. Nothing here catches a module's exception.
 
-const { invalidArgValue, unsupported } = require('../../base/errors.js');
+const { invalidArgValue } = require('../../base/errors.js');
 const { readText } = require('../../io/fs/loader-files.js');
 const { defineLazyExports } = require('../../base/lazy.js');
 const { option } = require('../../base/options.js');
@@ -235,7 +235,7 @@ const extensions = Object.assign(Object.create(null), {
   },
 
   '.node'(/** @type {CommonJsModule} */ target, /** @type {string} */ filename) {
-    throw unsupported(`Loading the native addon ${filename}`);
+    process.dlopen(target, filename);
   },
 });
 

@@ -112,4 +112,4 @@ function declaredFormat(filename) {
   return type ? `${type}-typescript` : 'typescript';
 }
 
-module.exports = { readPackage, findScope, declaredFormat, stripBom };
+module.exports = { readFields, readPackage, findScope, declaredFormat, stripBom };

@@ -2,6 +2,7 @@
 
 // What this build is and what it can do.
 
+const { defineLazy, defineLazyExports } = require('../../base/lazy.js');
 const { option } = require('../../base/options.js');
 
 /** A set that nothing can change: it answers from another, which no script can reach. */
@@ -44,10 +45,14 @@ const ENGINE_FLAGS = [
   '--max-semi-space-size', '--perf-basic-prof', '--perf-prof', '--stack-trace-limit',
 ];
 
+const native = binding('process');
 const versions = {};
-for (const [name, value] of binding('process').versions()) {
+for (const [name, value] of native.versions()) {
   Object.defineProperty(versions, name, { value, enumerable: true, configurable: true });
 }
+defineLazy(versions, 'cldr', native.cldrVersion);
+defineLazy(versions, 'tz', native.timeZonesVersion);
+defineLazyExports(versions, [[() => require('vendor:versions'), ['acorn', 'amaro', 'undici']]]);
 
 module.exports = {
   versions,

@@ -3,7 +3,7 @@
 // Rarely used ways to steer the process: replace it, abort it, or add to its environment.
 
 const { exitNow, shutDown } = require('../../prelude/exit.js');
-const { codedError, invalidArgValue } = require('../../base/errors.js');
+const { invalidArgValue } = require('../../base/errors.js');
 const { optionList } = require('../../base/options.js');
 const { errnoError } = require('../../base/system-errors.js');
 const { validateArray, validateObject, validateString } = require('../../base/validate.js');
@@ -88,9 +88,4 @@ function _rawDebug(...args) {
   printError(`${require('../../core/inspect/format.js').format(...args)}\n`);
 }
 
-module.exports = {
-  abort, execve, loadEnvFile, loadEnvFilesOfFlags, openStdin, _rawDebug,
-  dlopen() {
-    throw codedError(Error, 'ERR_DLOPEN_FAILED', 'gyre cannot load native addons');
-  },
-};
+module.exports = { abort, execve, loadEnvFile, loadEnvFilesOfFlags, openStdin, _rawDebug };

@@ -53,6 +53,7 @@ function printFatal(error, thrownAt) {
     ? `${location}${location && '\n'}${describeObject(error)}`
     : `\n${location}${engine.describeValue(error)}`;
   engine.printError(`${text}${describeThrow(error)}\n\nNode.js ${process.version}\n`);
+  binding('lacks').forgetThoseIn(text);
   if (option('--abort-on-uncaught-exception')) process.abort();
 }
 

@@ -5,7 +5,9 @@
 #include <gnu/libc-version.h>
 #include <link.h>
 #include <openssl/crypto.h>
+#include <unicode/ucal.h>
 #include <unicode/uchar.h>
+#include <unicode/ulocdata.h>
 #include <unicode/uvernum.h>
 #include <unistd.h>
 #include <uv.h>
@@ -44,7 +46,20 @@ std::vector<std::pair<const char*, std::string>> Versions() {
           {"modules", kModuleVersion},    {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
           {"unicode", U_UNICODE_VERSION}, {"uv", uv_version_string()},
           {"v8", v8::V8::GetVersion()},   {"zlib", zlibVersion()},
-          {"zstd", ZSTD_versionString()}};
+          {"zstd", ZSTD_versionString()}, {"napi", "10"}};
+}
+
+// These two open ICU's data, so they are read only on demand.
+const char* TimeZonesVersion() {
+  UErrorCode status = U_ZERO_ERROR;
+  return ucal_getTZDataVersion(&status);
+}
+
+std::string CldrVersion() {
+  UErrorCode status = U_ZERO_ERROR;
+  UVersionInfo version = {};
+  ulocdata_getCLDRVersion(&version[0], &status);
+  return std::to_string(version[0]) + "." + std::to_string(version[1]);
 }
 
 const char* LibcVersion() { return gnu_get_libc_version(); }
@@ -140,6 +155,8 @@ int Execve(const Path& program, std::vector<Path> arguments, std::vector<Path> e
 constexpr Binding kFunctions[] = {
     Bind<&NodeVersion>("nodeVersion"),
     Bind<&Versions>("versions"),
+    Bind<&TimeZonesVersion>("timeZonesVersion"),
+    Bind<&CldrVersion>("cldrVersion"),
     Bind<&LibcVersion>("libcVersion"),
     Bind<&SharedObjects>("sharedObjects"),
     Bind<&Pid>("pid"),

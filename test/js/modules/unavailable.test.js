@@ -5,7 +5,6 @@
 const assert = require('node:assert/strict');
 const { builtinModules } = require('node:module');
 const { test } = require('node:test');
-const { project } = require('../project.js');
 
 const code = 'ERR_GYRE_UNSUPPORTED';
 
@@ -42,10 +41,4 @@ test('a missing API can be extended, and names itself when used', () => {
 test('questions about missing features are answered', () => {
   assert.equal(require('node:cluster').isPrimary, true);
   assert.equal(require('node:sea').isSea(), false);
-});
-
-test('a native addon is refused by name', async () => {
-  const p = project({ 'a.node': '' });
-  assert.throws(() => p.require('./a.node'), { code, message: /a\.node/ });
-  await assert.rejects(p.import('a.node'), { code, message: /a\.node/ });
 });

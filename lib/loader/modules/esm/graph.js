@@ -2,7 +2,6 @@
 
 // Fetches ES modules and all that they import, synchronously, and remembers each by its URL.
 
-const { unsupported } = require('../../../base/errors.js');
 const { fileHrefToPath } = require('../../../core/url/file-url.js');
 const { readText } = require('../../../io/fs/loader-files.js');
 const { option } = require('../../../base/options.js');
@@ -160,7 +159,7 @@ function createRecord(url, { format, source, body, isRouted }, defaultOnly) {
       return record;
     }
     case 'addon':
-      throw unsupported(`Loading the native addon ${url}`);
+      return facades.commonJsFacade(url, { source: '' }, { isMain: false, defaultOnly: true });
     case 'typescript':
     case 'module-typescript':
     case 'commonjs-typescript':
