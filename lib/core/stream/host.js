@@ -1,7 +1,7 @@
 'use strict';
 
-// Everything that the readable-stream bundle takes from gyre; deps/vendor/readable-stream.mjs
-// says where each piece is used.
+// Everything that the readable-stream bundle takes from gyre; the patches in
+// deps/vendor/readable-stream show where each piece is used.
 
 const { Buffer } = require('../buffer/index.js');
 const { getContext, setContext } = require('../../prelude/context.js');
@@ -129,6 +129,7 @@ module.exports = {
     AbortSignalAny: (/** @type {any[]} */ signals) =>
       require('../web/abort.js').AbortSignal.any(signals),
     createDeferredPromise: () => Promise.withResolvers(),
+    debuglog: () => () => {},
     deprecate: (/** @type {Function} */ fn) => fn,
     inspect: (/** @type {unknown} */ value, /** @type {object} */ options) =>
       require('../inspect/inspect.js').inspect(value, options),

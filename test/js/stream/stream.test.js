@@ -1,6 +1,6 @@
 'use strict';
 
-// Much of this pins the amendments in deps/vendor/readable-stream.mjs.
+// Much of this pins the patches in deps/vendor/readable-stream.
 
 const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
