@@ -7,87 +7,76 @@ const { warnOnce } = require('../../base/warn-once.js');
 
 /** @typedef {Record<string, string | undefined>} Environment */
 
-const MONOCHROME = 1;
-const COLORS_16 = 4;
-const COLORS_256 = 8;
-const TRUE_COLOR = 24;
+const ANYTHING = /^/;
+const NOT_EMPTY = /./s;
 
-const FORCED_DEPTHS = new Map([
-  ['', COLORS_16],
-  ['1', COLORS_16],
-  ['true', COLORS_16],
-  ['2', COLORS_256],
-  ['3', TRUE_COLOR],
-]);
-
-const TRUE_COLOR_CI = ['CIRCLECI', 'GITEA_ACTIONS', 'GITHUB_ACTIONS'];
-const COLORS_256_CI = ['APPVEYOR', 'BUILDKITE', 'DRONE', 'GITLAB_CI', 'TRAVIS'];
-
-const TRUE_COLOR_TERMS = /truecolor|^(mosh|rxvt-unicode-24bit|terminator|xterm-kitty)$/;
-const COLORS_16_TERMS = new RegExp(
-  'ansi|color|linux|direct|^(con\\d*x\\d|rxvt|screen|xterm|vt100|vt220)|' +
-    '^(eterm|cons25|console|cygwin|dtterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$',
-);
-
-/** @param {Environment} env */
-function warnIfOverruled(env) {
-  const overruled = ['NODE_DISABLE_COLORS', 'NO_COLOR'].filter((name) => env[name]);
-  if (overruled.length === 0) return;
-  const names = overruled.join("' and '");
-  warnOnce(`The '${names}' env is ignored due to the 'FORCE_COLOR' env being set.`);
-}
+/** @param {string} names Separated by spaces. Each may be a pattern. */
+const oneOf = (names) => new RegExp(`^(${names.trim().split(/\s+/).join('|')})$`, 'i');
 
 /**
- * @param {Environment} env
- * @returns {number | undefined} Nothing if this is not a build server.
+ * The first row whose variables all match gives the depth.
+ * @type {[depth: number, conditions: Record<string, RegExp>][]}
  */
-function buildServerDepth(env) {
-  if ('TF_BUILD' in env && 'AGENT_NAME' in env) return COLORS_16;
-  if ('CI' in env) {
-    if (TRUE_COLOR_CI.some((name) => name in env)) return TRUE_COLOR;
-    const has256 = COLORS_256_CI.some((name) => name in env) || env.CI_NAME === 'codeship';
-    return has256 ? COLORS_256 : MONOCHROME;
-  }
-  if (env.TEAMCITY_VERSION === undefined) return undefined;
-  const [major, minor] = env.TEAMCITY_VERSION.split('.').map(Number);
-  return major > 9 || (major === 9 && minor > 0) ? COLORS_16 : MONOCHROME;
-}
+const RULES = [
+  // What the user has asked for.
+  [24, { FORCE_COLOR: /^3$/ }],
+  [8, { FORCE_COLOR: /^2$/ }],
+  [4, { FORCE_COLOR: /^(1|true|)$/ }],
+  [1, { FORCE_COLOR: ANYTHING }],
+  [1, { NO_COLOR: NOT_EMPTY }],
+  [1, { NODE_DISABLE_COLORS: NOT_EMPTY }],
+  [1, { TERM: /^dumb$/ }],
+  [24, { TMUX: NOT_EMPTY }],
 
-/** @param {Environment} env */
-function terminalDepth({ TERM_PROGRAM: program, TERM_PROGRAM_VERSION: version, COLORTERM, TERM }) {
-  if (program === 'iTerm.app')
-    return !version || /^[0-2]\./.test(version) ? COLORS_256 : TRUE_COLOR;
-  if (program === 'HyperTerm' || program === 'MacTerm') return TRUE_COLOR;
-  if (program === 'Apple_Terminal') return COLORS_256;
-  const term = TERM?.toLowerCase() ?? '';
-  if (/^(truecolor|24bit)$/.test(COLORTERM ?? '') || TRUE_COLOR_TERMS.test(term)) return TRUE_COLOR;
-  if (term.startsWith('xterm-256')) return COLORS_256;
-  return COLORTERM || COLORS_16_TERMS.test(term) ? COLORS_16 : MONOCHROME;
-}
+  // A build server shows a log in a page of its own, whatever terminal it claims to be.
+  [4, { TF_BUILD: ANYTHING, AGENT_NAME: ANYTHING }],
+  [24, { CI: ANYTHING, CIRCLECI: ANYTHING }],
+  [24, { CI: ANYTHING, GITEA_ACTIONS: ANYTHING }],
+  [24, { CI: ANYTHING, GITHUB_ACTIONS: ANYTHING }],
+  [8, { CI: ANYTHING, APPVEYOR: ANYTHING }],
+  [8, { CI: ANYTHING, BUILDKITE: ANYTHING }],
+  [8, { CI: ANYTHING, CI_NAME: /^codeship$/ }],
+  [8, { CI: ANYTHING, DRONE: ANYTHING }],
+  [8, { CI: ANYTHING, GITLAB_CI: ANYTHING }],
+  [8, { CI: ANYTHING, TRAVIS: ANYTHING }],
+  [1, { CI: ANYTHING }],
+  [4, { TEAMCITY_VERSION: /^(\d\d|9\.0*[1-9])/ }],
+  [1, { TEAMCITY_VERSION: ANYTHING }],
+
+  // What the terminal says of itself.
+  [24, { TERM_PROGRAM: /^iTerm\.app$/, TERM_PROGRAM_VERSION: /^(?![0-2]\.)./ }],
+  [24, { TERM_PROGRAM: oneOf('HyperTerm MacTerm') }],
+  [8, { TERM_PROGRAM: oneOf('Apple_Terminal iTerm\\.app') }],
+  [24, { COLORTERM: oneOf('24bit truecolor') }],
+  [24, { TERM: oneOf('.*truecolor.* mosh rxvt-unicode-24bit terminator xterm-kitty') }],
+  [8, { TERM: /^xterm-256/ }],
+  [4, { COLORTERM: NOT_EMPTY }],
+  [4, {
+    TERM: oneOf(`.*ansi.* .*color.* .*direct.* .*linux.* con\\d*x\\d.* cons25 console cygwin dtterm
+      eterm gnome hurd jfbterm konsole kterm mlterm putty rxvt.* screen.* st vt100.* vt220.*
+      xterm.*`),
+  }],
+];
 
 /** @param {Environment} [env] */
 function getColorDepth(env = process.env) {
-  if (env.FORCE_COLOR !== undefined) {
-    const depth = FORCED_DEPTHS.get(env.FORCE_COLOR);
-    if (depth !== undefined) warnIfOverruled(env);
-    return depth ?? MONOCHROME;
+  const [depth, conditions] = RULES.find(([, wanted]) => Object.keys(wanted).every((name) =>
+    env[name] !== undefined && wanted[name].test(env[name]))) ?? [1, {}];
+  const overruled = ['NODE_DISABLE_COLORS', 'NO_COLOR'].filter((name) => env[name]);
+  if (depth > 1 && conditions.FORCE_COLOR && overruled.length > 0) {
+    const names = overruled.join("' and '");
+    warnOnce(`The '${names}' env is ignored due to the 'FORCE_COLOR' env being set.`);
   }
-  if (env.NODE_DISABLE_COLORS || env.NO_COLOR || env.TERM === 'dumb') return MONOCHROME;
-  if (env.TMUX) return TRUE_COLOR;
-  return buildServerDepth(env) ?? terminalDepth(env);
+  return depth;
 }
 
-/**
- * @param {number | Environment} [count]
- * @param {Environment} [env]
- * @returns {boolean}
- */
-function hasColors(count, env) {
-  if (env === undefined && (count === undefined || (typeof count === 'object' && count !== null))) {
-    return getColorDepth(/** @type {Environment | undefined} */ (count)) >= COLORS_16;
-  }
+/** @param {any[]} args `([count][, env])` */
+function hasColors(...args) {
+  const [first = process.env, second] = args;
+  const lacksCount = second === undefined && typeof first === 'object' && first !== null;
+  const [count, env] = lacksCount ? [16, first] : args;
   validateInteger(count, 'count', 2);
-  return Number(count) <= 2 ** getColorDepth(env);
+  return Math.log2(count) <= getColorDepth(env);
 }
 
 module.exports = { getColorDepth, hasColors };

@@ -5,23 +5,28 @@ const { streamPart } = require('./parts.js');
 
 const { isIterable, isNodeStream, isWebStream } = streamPart('utils');
 
-/** @param {unknown} value */
-function isOptions(value) {
-  if (typeof value !== 'object' || value === null) return false;
-  return !isNodeStream(value) && !isIterable(value) && !isWebStream(value);
-}
+/** What may stand in a pipeline, apart from a function. */
+const STAGE_TESTS = [isNodeStream, isWebStream, isIterable];
 
 /**
- * @param {...any} streams The last may be `{ signal, end }`.
- * @returns {Promise<unknown>}
+ * `pipeline(source, ...transforms, destination[, options])`, or `pipeline(streams[, options])`.
+ * @param {any[]} args
+ * @returns {Promise<unknown>} The result of the destination, if that is a function.
  */
-function pipeline(...streams) {
-  return new Promise((resolve, reject) => {
-    const { signal, end } = isOptions(streams.at(-1)) ? streams.pop() : {};
-    const settle = (/** @type {unknown} */ error, /** @type {unknown} */ value) =>
-      (error ? reject(error) : resolve(value));
-    streamPart('pipeline').pipelineImpl(streams, settle, { signal, end });
-  });
+function pipeline(...args) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const last = args.at(-1);
+  const hasOptions = Object(last) === last && typeof last !== 'function' &&
+    !STAGE_TESTS.some((test) => test(last));
+  /** @type {(error: unknown, result: unknown) => void} */
+  const onDone = (error, result) => (error ? reject(error) : resolve(result));
+  try {
+    streamPart('pipeline').pipelineImpl(hasOptions ? args.slice(0, -1) : args, onDone,
+      hasOptions ? last : undefined);
+  } catch (error) {
+    reject(error);
+  }
+  return promise;
 }
 
 module.exports = { finished, pipeline };
