@@ -2,9 +2,9 @@
 
 // An old name for part of node:http, which packages still load.
 
+const { HTTPParser } = require('../protocols/accommodations/http-parser.js');
 const { METHODS } = require('../protocols/http/constants.js');
 const { hasForbiddenChar, isToken } = require('../protocols/http/fields.js');
-const { HTTPParser } = require('../protocols/http/legacy-parser.js');
 
 module.exports = {
   _checkInvalidHeaderChar: hasForbiddenChar,

@@ -1,14 +1,17 @@
 type NativeHttpParser = { readonly brand: 'HttpParser' };
 
 interface Bindings {
-  /** Each read fills `step` and returns the items of a head or of trailers, one to a line. */
   httpParser: {
     create(): NativeHttpParser;
-    readHead(
-      parser: NativeHttpParser, input: Uint8Array, offset: number, step: Int32Array,
-      isRequest: boolean, limit: number, bodiless: boolean,
-    ): string;
-    readBody(parser: NativeHttpParser, input: Uint8Array, offset: number, step: Int32Array): string;
+    reset(
+      parser: NativeHttpParser, readsRequests: boolean, validation: number, limit: number,
+      isBodiless: boolean,
+    ): void;
+    /** Fills `step`, and returns the items of a head or of trailers, one to a line. */
+    read(parser: NativeHttpParser, input: Uint8Array, offset: number, step: Int32Array): string;
+    skipBody(parser: NativeHttpParser): void;
+    fault(parser: NativeHttpParser): [code: string, reason: string];
+    methods(): string[];
   };
 }
 

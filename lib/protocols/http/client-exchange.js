@@ -24,6 +24,8 @@ const kContext = Symbol('context');
 const kExecution = Symbol('execution');
 const kFinishTiming = Symbol('finishTiming');
 
+const EVENTS = ['error', 'data', 'end', 'close', 'drain'];
+
 const requestErrors = channel('http.client.request.error');
 const responsesReceived = channel('http.client.response.finish');
 
@@ -87,8 +89,8 @@ class ClientExchange {
   constructor(request, socket) {
     this.#request = request;
     this.#socket = socket;
-    const reader = this.#reader = Reader.acquire(this, false, request);
-    reader.bodiless = request.method === 'HEAD' || request.method === 'CONNECT';
+    const isBodiless = request.method === 'HEAD' || request.method === 'CONNECT';
+    const reader = this.#reader = Reader.acquire(this, false, request, isBodiless);
     request[kCarrier] = this;
     request.socket = socket;
     request.parser = socket.parser = reader;
@@ -100,7 +102,7 @@ class ClientExchange {
       close: inContextOf(request, () => this.#onClose()),
       drain: () => notifyDrained(request),
     };
-    for (const event in this.#listeners) socket.on(event, this.#listeners[event]);
+    for (const event of EVENTS) socket.on(event, this.#listeners[event]);
   }
 
   /** @param {Buffer | string} chunk */
@@ -121,7 +123,7 @@ class ClientExchange {
 
   #leave() {
     const socket = this.#socket;
-    for (const event in this.#listeners) socket.removeListener(event, this.#listeners[event]);
+    for (const event of EVENTS) socket.removeListener(event, this.#listeners[event]);
     socket.removeListener('timeout', this.#onResponseTimeout);
     const { timeoutCb } = this.#request;
     if (timeoutCb) socket.removeListener('timeout', timeoutCb);
@@ -208,7 +210,8 @@ class ClientExchange {
   /** @param {string[] | null} trailers */
   onEnd(trailers) {
     if (this.#message) complete(this.#message, trailers);
-    if (!this.#request.res) this.#reader?.expectMore();
+    // What follows is another protocol, even if the server has not said which.
+    if (this.#message?.statusCode === 101) this.#stopReading();
   }
 
   /** @param {Error} error */
@@ -271,6 +274,8 @@ class ClientExchange {
     this.#fail(error);
     this.#reader?.finish();
     this.#stopReading();
+    // A mock socket emits its error and then destroys itself with it, which must find it destroyed.
+    this.#socket.destroy();
   }
 
   #reportHangUp() {

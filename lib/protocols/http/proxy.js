@@ -4,7 +4,7 @@
 
 const { Buffer } = require('../../core/buffer/index.js');
 const net = require('../../io/net/index.js');
-const { codedError } = require('../../base/errors.js');
+const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { option } = require('../../base/options.js');
 
 /** @typedef {Record<string, string | undefined>} Environment */
@@ -40,9 +40,7 @@ function exempts(entry, host, port) {
   if (entry.startsWith('*.')) return host.endsWith(entry.slice(1));
   if (entry.startsWith('.')) return `.${host}`.endsWith(entry);
   const [first, last] = entry.split(/\s*-\s*/);
-  if (![first, last, host].every((address) => net.isIPv4(address))) {
-    return host.endsWith(`.${entry}`);
-  }
+  if (![first, last, host].every((address) => net.isIPv4(address))) return false;
   const [low, value, high] = [first, host, last]
     .map((address) => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0));
   return low <= value && value <= high;
@@ -88,6 +86,37 @@ class Proxy {
   serves({ host, port, socketPath }) {
     const name = String(host ?? 'localhost').toLowerCase();
     return !socketPath && !this.#exemptions.some((entry) => entry && exempts(entry, name, port));
+  }
+
+  /**
+   * The URL that goes in the request line. The proxy would obey one for another authority than
+   * the program has chosen, and the server a Host field, so neither may differ.
+   * @param {HttpOutgoing} request
+   * @param {string} destination
+   * @param {unknown[]} hostFields
+   */
+  static targetOf({ method, path }, destination, hostFields) {
+    if (method === 'CONNECT') return path;
+    const { URL } = require('../../core/url/index.js');
+    const { host, origin } = new URL(`http://${destination}`);
+    const mismatch = `must match the request authority (${host})`;
+    for (const field of hostFields) {
+      if (URL.parse(`http://${field}`)?.href === `${origin}/`) continue;
+      throw invalidArgValue('Host in options.headers', field, mismatch);
+    }
+    if (path === '*' && method === 'OPTIONS') return path;
+    const url = URL.parse(path.startsWith('/') ? origin + path : path);
+    /** @type {(value: unknown, reason: string) => Error} */
+    const refusal = (value, reason) => invalidArgValue('options.path', value, reason);
+    if (url === null) throw refusal(path, 'must be in absolute-form or start with /');
+    if (url.protocol !== 'http:') {
+      throw refusal(url.protocol, 'must use http: scheme when specified as an absolute URL');
+    }
+    if (url.username || url.password) {
+      throw refusal(origin + url.pathname, 'must not contain userinfo, use options.auth instead');
+    }
+    if (url.host !== host) throw refusal(url, mismatch);
+    return url.href;
   }
 
   /**

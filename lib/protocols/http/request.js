@@ -23,15 +23,13 @@ const { isToken, toPairs } = require('./fields.js');
 const { kUniqueHeaders, toUniqueHeaders } = require('./head.js');
 const { OutgoingMessage, emitClose, fixHead, flushHeld, kErrored } = require('./outgoing.js');
 const { kFields } = require('./outgoing-headers.js');
-const { authority } = require('./proxy.js');
+const { Proxy, authority } = require('./proxy.js');
 const { storeParserOptions } = require('./reader.js');
 
 const requestsCreated = channel('http.client.request.created');
 const requestsStarted = channel('http.client.request.start');
 
 const kPath = Symbol('path');
-/** What goes before the path in the request line: for a proxy, the destination's origin. */
-const kOrigin = Symbol('origin');
 const USUALLY_BODILESS = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
 
 /**
@@ -89,9 +87,10 @@ function checkPath(path) {
 }
 
 /** @param {HttpOutgoing} request */
-function requestLine({ method, path, [kOrigin]: origin }) {
-  if (!isToken(method)) throw invalidToken('Method', method);
-  return `${method} ${origin && path[0] === '/' ? origin : ''}${path} HTTP/1.1\r\n`;
+function requestLine({ method, path }) {
+  // nock makes requests without the constructor, and so with no method.
+  if (method !== undefined && !isToken(method)) throw invalidToken('Method', method);
+  return `${method} ${path} HTTP/1.1\r\n`;
 }
 
 /**
@@ -101,26 +100,33 @@ function requestLine({ method, path, [kOrigin]: origin }) {
  */
 function setInitialHeaders(request, options, defaultPort) {
   const { headers, host, port, auth, setDefaultHeaders = true } = options;
+  const { setHost = setDefaultHeaders } = options;
   if (!setDefaultHeaders) {
     request._removedConnection = request._removedContLen = request._removedTE = true;
   }
   const destination = authority(host, Number(port) === defaultPort ? undefined : port);
   // A secure request goes through a tunnel, and is the same as without a proxy.
   const proxy = request.protocol === 'http:' ? proxyOf(request.agent, options) : null;
-  request[kOrigin] = proxy ? checkPath(`http://${destination}`) : '';
+  const pairs = headers ? toPairs(headers) : [];
+  if (proxy) {
+    const hostFields = pairs.filter(([name]) => /^host$/i.test(name)).map(([, value]) => value);
+    request.path = Proxy.targetOf(request, destination, hostFields);
+  }
+  const forProxy = proxy ? Object.entries(proxy.headers) : [];
   if (Array.isArray(headers)) {
-    const pairs = [...toPairs(headers), ...Object.entries(proxy?.headers ?? {})];
-    request._storeHeader(requestLine(request), pairs);
+    request._storeHeader(requestLine(request), [...pairs, ...forProxy]);
     return;
   }
-  for (const [name, value] of Object.entries({ ...headers, ...proxy?.headers })) {
-    request.setHeader(name, value);
-  }
-  if ((options.setHost ?? setDefaultHeaders) && !request.getHeader('host')) {
+  for (const [name, value] of pairs) request.setHeader(name, value);
+  if (setHost && !request.getHeader('host')) {
     request.setHeader('Host', request.method === 'CONNECT' && options.path || destination);
   }
   if (auth && !request.getHeader('authorization')) {
     request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
+  }
+  for (const [name, value] of forProxy) request.setHeader(name, value);
+  if (proxy) {
+    request.setHeader('proxy-connection', request.shouldKeepAlive ? 'keep-alive' : 'close');
   }
   if (request.getHeader('expect')) request._implicitHeader();
 }

@@ -14,7 +14,6 @@ const { connectionReset } = require('../../io/net/errors.js');
 const { kTakeInput } = require('../../io/net/transport.js');
 const { startTiming } = require('../../core/perf/observed.js');
 const { STATUS_CODES } = require('./constants.js');
-const { fault } = require('./dialect.js');
 const { kUniqueHeaders } = require('./head.js');
 const { applyHead, complete, pushBody, settle } = require('./incoming.js');
 const { emitClose, notifyDrained } = require('./outgoing.js');
@@ -31,6 +30,7 @@ const requestsStarted = channel('http.server.request.start');
 const responsesFinished = channel('http.server.response.finish');
 
 const DEFAULT_MAX_FIELDS = 1000;
+const EVENTS = ['data', 'end', 'drain', 'timeout', 'error', 'close'];
 
 /** @type {Record<string, number>} */
 const STATUS_FOR_ERROR = {
@@ -66,8 +66,10 @@ class ServerConnection {
   /** How many bytes they hold while they wait. */
   #held = 0;
   #served = 0;
-  /** When the unfinished request began, or 0. A new connection owes one from the start. */
-  #startedAt = now() || Number.MIN_VALUE;
+  /** When the unfinished request began, or 0. */
+  #startedAt = 0;
+  /** When the connection was made, until its first request begins. It owes one from the start. */
+  #silentSince = now() || Number.MIN_VALUE;
   /** Whether it is waiting for another request, on the keep-alive timer. */
   #resting = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -104,7 +106,7 @@ class ServerConnection {
     socket._paused = false;
     socket.setEncoding = refuseEncoding;
     if (server.timeout) socket.setTimeout?.(server.timeout);
-    for (const event in this.#listeners) socket.on(event, this.#listeners[event]);
+    for (const event of EVENTS) socket.on(event, this.#listeners[event]);
     if (socket.readableLength === 0) {
       socket[kTakeInput]?.((/** @type {Buffer} */ chunk) => this.#onRead(chunk));
     }
@@ -149,12 +151,13 @@ class ServerConnection {
 
   /** Fails a request that has taken too long to arrive. @param {number} time */
   checkDeadlines(time) {
-    if (this.#startedAt === 0) return;
+    const since = this.#startedAt || this.#silentSince;
+    if (since === 0) return;
     const { headersTimeout, requestTimeout } = this.#server;
-    const elapsed = time - this.#startedAt;
+    const elapsed = time - since;
     if ((requestTimeout > 0 && elapsed > requestTimeout) ||
         (headersTimeout > 0 && elapsed > headersTimeout && !this.#reader.inBody)) {
-      this.#startedAt = 0;
+      this.#startedAt = this.#silentSince = 0;
       this.#onError(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
     }
   }
@@ -165,7 +168,7 @@ class ServerConnection {
     reader.feed(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
     // Most requests arrive whole, and cost no look at the clock.
     if (!reader.inHead && !reader.inBody) return;
-    this.#startedAt ||= now();
+    this.#startedAt ||= now() || Number.MIN_VALUE;
     if (this.#resting) this.#restTimer?.refresh();
     const request = this.#request;
     if (request?.upgrade && !this.#upgraded) this.#upgradeEarly(request);
@@ -178,7 +181,7 @@ class ServerConnection {
     const { flags, method } = head;
     if (head.fields.length > 2 * (server.maxHeadersCount ?? DEFAULT_MAX_FIELDS) &&
         server.maxHeadersCount !== 0) {
-      this.#reader.fail(fault('HEADER_OVERFLOW', 'Header overflow'));
+      this.#reader.fail('HEADER_OVERFLOW', 'Header overflow');
       return;
     }
     if (this.#resting) {
@@ -209,7 +212,7 @@ class ServerConnection {
     if (requestsStarted.hasSubscribers) {
       requestsStarted.publish({ request, response, socket, server });
     }
-    if (settings.optimizeEmptyRequests && !(flags & (Flag.HAS_LENGTH | Flag.HAS_CODING))) {
+    if (settings.optimizeEmptyRequests && !(flags & Flag.HAS_BODY_FIELDS)) {
       request._dumped = true;
       Object.assign(request._readableState,
         { ended: true, endEmitted: true, destroyed: true, closed: true, closeEmitted: true });
@@ -268,7 +271,7 @@ class ServerConnection {
     if (trailers !== null) this.#runQueues();
     const request = /** @type {HttpIncoming} */ (this.#request);
     this.#request = null;
-    this.#startedAt = 0;
+    this.#startedAt = this.#silentSince = 0;
     complete(request, trailers);
     if (!request.upgrade) {
       // The response may have gone out before the request was all in.
@@ -288,7 +291,7 @@ class ServerConnection {
   /** Stops speaking HTTP on the socket. @returns {Buffer} What has been read beyond that. */
   #leave() {
     const socket = this.#socket;
-    for (const event in this.#listeners) socket.removeListener(event, this.#listeners[event]);
+    for (const event of EVENTS) socket.removeListener(event, this.#listeners[event]);
     clearTimeout(this.#restTimer);
     this.#server[kSettings].connections.delete(this);
     delete socket.setEncoding;

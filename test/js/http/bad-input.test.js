@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
@@ -32,6 +33,8 @@ for (const [name, bytes, code, status = 400] of [
   ['a space after a chunk size', post(CHUNKED, '1 ;a\r\na'), 'INVALID_CHUNK_SIZE'],
   ['a chunk longer than its size', post(CHUNKED, '1\r\nab'), 'STRICT'],
   ['a bad chunk size', post(CHUNKED, 'xyz\r\n'), 'INVALID_CHUNK_SIZE'],
+  ['a line feed in a quoted extension', post(CHUNKED, '1;a="b\nc"\r\na'), 'STRICT'],
+  ['a tab after chunked', post(`${CHUNKED}\t`), 'INVALID_TRANSFER_ENCODING'],
   ['headers past 16 KiB', post(`A: ${'a'.repeat(16 * 1024)}`), 'HEADER_OVERFLOW', 431],
   ['long extensions', post(CHUNKED, `1;${'a'.repeat(17_000)}`), 'CHUNK_EXTENSIONS_OVERFLOW', 413],
 ]) {
@@ -48,6 +51,30 @@ for (const [name, bytes, code, status = 400] of [
 test('headers just under 16 KiB are taken', async (t) => {
   const response = await ask({ ...await serve(t, echo), headers: { A: 'a'.repeat(16_300) } });
   assert.equal(response.statusCode, 200);
+});
+
+test('trailers have a limit of their own', async (t) => {
+  const target = await serve(t, (request, response) => {
+    request.on('error', () => {}).on('end', () => response.end()).resume();
+  });
+  const field = (size) => `A: ${'a'.repeat(size)}`;
+  const send = (size) => exchange(target,
+    post(`${CHUNKED}\r\nConnection: close\r\n${field(10_000)}`, `0\r\n${field(size)}\r\n\r\n`));
+  assert.match(await send(10_000), /^HTTP\/1.1 200/);
+  assert.equal(await send(16 * 1024), refusal(431));
+});
+
+test("headersTimeout starts again at a request's first byte", () => {
+  const program = `
+    const options = { headersTimeout: 1000, connectionsCheckingInterval: 20 };
+    const server = http.createServer(options, (request, response) => response.end());
+    const [near, far] = stream.duplexPair();
+    server.listen(0, '127.0.0.1', () => server.emit('connection', far));
+    setTimeout(() => near.write('GET / HTTP/1.0\\r\\n'), 700);
+    setTimeout(() => near.write('\\r\\n'), 1400);
+    near.once('data', (reply) => console.log(\`\${reply}\`.slice(0, 12)) || process.exit());`;
+  assert.equal(`${execFileSync(process.execPath, ['--virtual-time', '-e', program])}`,
+    'HTTP/1.1 200\n');
 });
 
 test('HTTP/1.1 without Host gets 400', async (t) => {

@@ -114,6 +114,30 @@ test('proxyEnv sends requests through the proxy, unless NO_PROXY exempts them', 
   }
 });
 
+test('a bare name in NO_PROXY exempts no subdomain', async (t) => {
+  const [origin, proxy] = await Promise.all(['direct', 'proxy'].map((name) =>
+    serve(t, (request, response) => response.end(name))));
+  const lookup = (_name, _options, done) => done(null, [{ address: origin.host, family: 4 }]);
+  for (const [NO_PROXY, route] of [['a.test', 'proxy'], ['.a.test', 'direct']]) {
+    const agent = new http.Agent({ proxyEnv: { HTTP_PROXY: urlOf(proxy), NO_PROXY } });
+    assert.equal((await ask({ ...origin, host: 'b.a.test', lookup, agent })).body, route);
+  }
+});
+
+test('a proxied request cannot name another authority', async (t) => {
+  const proxy = await serve(t, ({ url }, response) => response.end(url));
+  const agent = new http.Agent({ proxyEnv: { HTTP_PROXY: urlOf(proxy) } });
+  const given = { host: 'a.test', agent };
+  assert.equal((await ask({ ...given, path: 'http://A.test:80/x' })).body, 'http://a.test/x');
+  assert.equal((await ask({ ...given, path: '//b.test/' })).body, 'http://a.test//b.test/');
+  for (const wrong of [
+    { path: 'http://b.test/' }, { path: 'https://a.test/' }, { path: 'http://u@a.test/' },
+    { path: '@b.test/' }, { headers: { Host: 'b.test' } }, { headers: ['host', 'b.test@a.test'] },
+  ]) {
+    assert.throws(() => http.request({ ...given, ...wrong }), { code: 'ERR_INVALID_ARG_VALUE' });
+  }
+});
+
 test('a proxy that refuses a tunnel fails the secure request', async (t) => {
   const server = http.createServer().on('connect', ({ url }, socket) => {
     socket.end(`HTTP/1.1 403 No ${url}\r\n\r\n`);

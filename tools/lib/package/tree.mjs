@@ -44,9 +44,7 @@ function collectFiles() {
   for (const library of libraries) {
     files.set(`lib/gyre/${path.basename(library)}`, readDetached(path.join(toolchain, library)));
   }
-  // Boost's headers are compiled in.
-  const used = [...libraries, 'include/boost/version.hpp'];
-  for (const [name, text] of collectLicences(toolchain, used)) {
+  for (const [name, text] of collectLicences(toolchain, libraries)) {
     files.set(`share/gyre/licences/${name}`, text);
   }
   return files;

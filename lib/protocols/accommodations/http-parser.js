@@ -1,12 +1,12 @@
 'use strict';
 
-// The HTTPParser of `_http_common`. gyre's own connections do not use it, but nock and msw read
-// the messages that they intercept with it.
+// The HTTPParser of `_http_common`. gyre's own connections do not use it, but nock 14 and
+// msw 2 read the messages that they intercept with it.
 
 const { Buffer } = require('../../core/buffer/index.js');
 const { validateBuffer } = require('../../base/validate.js');
-const { METHODS } = require('./constants.js');
-const { Flag, Reader } = require('./reader.js');
+const { METHODS } = require('../http/constants.js');
+const { Flag, Reader } = require('../http/reader.js');
 
 /** Callbacks are stored on a parser at these indexes. */
 const SLOTS = {
@@ -82,7 +82,7 @@ class HTTPParser {
     return /** @type {any} */ (this)[slot]?.(...args);
   }
 
-  /** @param {import('./reader.js').Head} head */
+  /** @param {import('../http/reader.js').Head} head */
   #onHead({ flags, version, method, text, status, fields }) {
     const wantsUpgrade = (flags & Flag.UPGRADE) !== 0 && (this.#isRequest || status === 101);
     const upgrade = wantsUpgrade || method === 'CONNECT';
