@@ -1,5 +1,5 @@
 // OpenSSL's contexts, connections and certificates. A result of false or undefined from a function
-// that does something is a refusal, which `takeError` explains.
+// that does something is a refusal, which `takeErrors` explains.
 
 type NativeTlsContext = { readonly brand: 'TlsContext' };
 type NativeTlsConnection = { readonly brand: 'TlsConnection' };
@@ -15,16 +15,18 @@ interface Bindings {
     verificationFailures(): [name: string, number: number][];
   };
   tlsContext: {
-    takeError(): [message: string, library?: string, reason?: string];
-    create(options: number): NativeTlsContext | undefined;
+    takeErrors(): [message: string, library?: string, reason?: string][];
+    create(): NativeTlsContext | undefined;
+    addOptions(context: NativeTlsContext, options: number): void;
     configure(context: NativeTlsContext, name: string, value: string): boolean;
     cipherNames(context: NativeTlsContext): string[];
     useChain(context: NativeTlsContext, pem: Uint8Array): boolean;
     useKey(context: NativeTlsContext, pem: Uint8Array, passphrase: string): boolean;
     useArchive(context: NativeTlsContext, der: Uint8Array, passphrase: string): string | undefined;
+    diffieHellmanBits(pem: Uint8Array): number | undefined;
     useDiffieHellman(context: NativeTlsContext, pem?: Uint8Array): boolean;
-    secret(size: number): MaybeBytes;
-    setTicketKeys(context: NativeTlsContext, seed: Uint8Array): boolean;
+    ticketKeys(context: NativeTlsContext): ArrayBuffer;
+    setTicketKeys(context: NativeTlsContext, keys: Uint8Array): void;
     setSessionTimeout(context: NativeTlsContext, seconds: number): void;
     ownCertificate(context: NativeTlsContext): MaybeBytes;
     ownIssuer(context: NativeTlsContext): MaybeBytes;
@@ -35,12 +37,15 @@ interface Bindings {
     useStore(context: NativeTlsContext, store: NativeTrust): void;
   };
   tlsConnection: {
-    create(
-      context: NativeTlsContext, isServer: boolean, asksCertificate: boolean,
-      needsCertificate: boolean,
-    ): NativeTlsConnection | undefined;
+    create(context: NativeTlsContext, isServer: boolean): NativeTlsConnection | undefined;
+    setVerification(
+      connection: NativeTlsConnection, asksCertificate: boolean, needsCertificate: boolean,
+    ): void;
     release(connection: NativeTlsConnection): void;
-    handshake(connection: NativeTlsConnection): number;
+    handshake(connection: NativeTlsConnection, findKey?: (text: string | null) => void): number;
+    allowSharedKeys(connection: NativeTlsConnection, hint?: string): boolean;
+    answerKey(connection: NativeTlsConnection, key: Uint8Array, identity: string): void;
+    renegotiate(connection: NativeTlsConnection): boolean;
     read(connection: NativeTlsConnection, space: Uint8Array, offset: number): number;
     write(connection: NativeTlsConnection, text: Uint8Array): number;
     shutdown(connection: NativeTlsConnection): void;
@@ -55,7 +60,8 @@ interface Bindings {
       connection: NativeTlsConnection, scope: string, protocol?: string, session?: Uint8Array,
       ocspResponse?: Uint8Array,
     ): void;
-    useContext(connection: NativeTlsConnection, context: NativeTlsContext): void;
+    useIdentity(connection: NativeTlsConnection, context: NativeTlsContext): boolean;
+    useTrust(connection: NativeTlsConnection, context: NativeTlsContext): void;
     setServerName(connection: NativeTlsConnection, name: string): boolean;
     offerProtocols(connection: NativeTlsConnection, list: Uint8Array): boolean;
     offerSession(connection: NativeTlsConnection, der: Uint8Array): boolean;
@@ -73,6 +79,7 @@ interface Bindings {
     isResumed(connection: NativeTlsConnection): boolean;
     ticket(connection: NativeTlsConnection): MaybeBytes;
     finishedMessage(connection: NativeTlsConnection, peers: boolean): MaybeBytes;
+    negotiatedGroup(connection: NativeTlsConnection): string | undefined;
     ephemeralKey(connection: NativeTlsConnection): [string, string, number] | undefined;
     sharedSignatures(connection: NativeTlsConnection): [signature: string, digest: string][];
     exportKeys(

@@ -137,6 +137,9 @@ Status CheckCombination(const Options& options) {
       return Refuse(absl::StrCat(profiler, setting, " must be used with ", profiler));
     }
   }
+  if (options.Find("--tls-min-v1.3") != nullptr && options.Find("--tls-max-v1.2") != nullptr) {
+    return Refuse("either --tls-min-v1.3 or --tls-max-v1.2 can be used, not both");
+  }
   constexpr std::array kModes = {"throw", "strict", "warn", "warn-with-error-code", "none"};
   const Flag* mode = options.Find("--unhandled-rejections");
   if (mode != nullptr && std::ranges::find(kModes, mode->value.value_or("")) == kModes.end()) {

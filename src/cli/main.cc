@@ -13,6 +13,7 @@
 #include "src/explore/session.h"
 #include "src/loop/loop.h"
 #include "src/loop/quick_clock_world.h"
+#include "src/modules/openssl_setup.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
 #include "src/runtime/runtime.h"
@@ -66,6 +67,9 @@ int Main(const std::vector<std::string>& argv) {
   if (options->Find("--help") != nullptr) {
     std::fputs(HelpText().c_str(), stdout);
     return 0;
+  }
+  if (const Status status = ConfigureOpenSsl(*options); !status.ok()) {
+    return Refuse(argv.front(), status.message());
   }
   return RunProgram(*std::move(options));
 }

@@ -105,7 +105,7 @@ class Dialer {
       if (family !== 0) socket.emit('connectionAttemptFailed', address, port, family, error);
       this.#fail(error);
     };
-    const status = handle.connect(address, port, settle);
+    const status = handle.connect({ oncomplete: (outcome) => settle(outcome) }, address, port);
     if (status < 0) settle(status, ` - Local (${socket.localAddress}:${socket.localPort})`);
   }
 

@@ -180,6 +180,14 @@ class StreamHandle {
     return native.setBlocking(this.native, Boolean(blocking));
   }
 
+  get isClosing() {
+    return this.#closeCallbacks !== null;
+  }
+
+  get isFedByLoop() {
+    return true;
+  }
+
   get fd() {
     return native.descriptor(this.native);
   }
@@ -213,12 +221,12 @@ class TcpHandle extends StreamHandle {
   }
 
   /**
+   * @param {{ oncomplete: Done }} request
    * @param {string} address
    * @param {number} port
-   * @param {Done} done
    */
-  connect(address, port, done) {
-    return native.connect(this.native, address, port, done);
+  connect(request, address, port) {
+    return native.connect(this.native, address, port, request.oncomplete);
   }
 
   /**
@@ -285,12 +293,11 @@ class PipeHandle extends StreamHandle {
   }
 
   /**
+   * @param {{ oncomplete: Done }} request
    * @param {string} path
-   * @param {number} _port Local sockets have none.
-   * @param {Done} done
    */
-  connect(path, _port, done) {
-    return native.connect(this.native, path, 0, done);
+  connect(request, path) {
+    return native.connect(this.native, path, 0, request.oncomplete);
   }
 
   /**

@@ -4,6 +4,9 @@ const { errnoError } = require('../../base/system-errors.js');
 
 /** @typedef {import('./transport.js').Status} Status */
 
+/** @type {Uint8Array} */
+const NO_SPACE = new Uint8Array(0);
+
 /**
  * @param {Status} status
  * @param {string} syscall
@@ -23,6 +26,9 @@ class SocketInput {
 
   /** @type {OnRead | null} */
   #onread = null;
+
+  /** The program's memory for the next read. It outlasts a change of handle. */
+  #space = NO_SPACE;
 
   /**
    * @param {NetSocket} socket
@@ -58,28 +64,27 @@ class SocketInput {
    * @param {OnRead} onread
    */
   #readIntoUserMemory(handle, { buffer, callback }) {
-    /** @type {Uint8Array} */
-    let space;
     /** @param {number} count */
     const onFilled = (count) => {
       this.#socket._unrefTimer();
-      const wantsMore = callback.call(this.#socket, count, space) !== false;
+      const wantsMore = callback.call(this.#socket, count, this.#space) !== false;
       if (typeof buffer === 'function') offer(buffer());
       if (!wantsMore) this.stop();
     };
     /** @param {Uint8Array} next */
     const offer = (next) => {
       if (!(next instanceof Uint8Array)) return;
-      space = next;
-      handle.readInto?.(space, onFilled);
+      this.#space = next;
+      handle.readInto?.(next, onFilled);
     };
-    offer(typeof buffer === 'function' ? buffer() : buffer);
+    if (this.#space.length > 0) offer(this.#space);
+    else offer(typeof buffer === 'function' ? buffer() : buffer);
     if (handle.readInto) return;
     // A layered transport has its own memory, so its chunks are copied over.
     this.#consumer = (chunk) => {
-      for (let start = 0; start < chunk.length && space.length > 0; ) {
-        const part = chunk.subarray(start, (start += space.length));
-        space.set(part);
+      for (let start = 0; start < chunk.length && this.#space.length > 0; ) {
+        const part = chunk.subarray(start, (start += this.#space.length));
+        this.#space.set(part);
         onFilled(part.length);
       }
     };

@@ -229,7 +229,8 @@ function closeHandle(socket, handle, hadError) {
   state.bytesWritten = handle.bytesWritten;
   const emitClose = () => socket.emit('close', hadError);
   if (state.resetOnClose && handle.reset) handle.reset(emitClose);
-  else handle.close(emitClose);
+  // A handle that is another socket's may have closed, and then that socket alone reports it.
+  else if (handle.owner === socket || !handle.isClosing) handle.close(emitClose);
   state.resetOnClose = false;
   socket._handle = null;
   socket._sockname = null;
@@ -287,7 +288,7 @@ const SocketConstructor = inherit(Socket, Duplex, {
    * @param {ErrorCallback} callback
    */
   _write(chunk, encoding, callback) {
-    writeEntries(this, [{ chunk, encoding }], callback);
+    this._writeGeneric(false, chunk, encoding, callback);
   },
 
   /**
@@ -295,7 +296,17 @@ const SocketConstructor = inherit(Socket, Duplex, {
    * @param {ErrorCallback} callback
    */
   _writev(entries, callback) {
-    writeEntries(this, entries, callback);
+    this._writeGeneric(true, entries, '', callback);
+  },
+
+  /**
+   * @param {boolean} isList
+   * @param {any} data One chunk, or a list of entries.
+   * @param {string} encoding
+   * @param {ErrorCallback} callback
+   */
+  _writeGeneric(isList, data, encoding, callback) {
+    writeEntries(this, isList ? data : [{ chunk: data, encoding }], callback);
   },
 
   /** @param {ErrorCallback} callback */
@@ -305,7 +316,7 @@ const SocketConstructor = inherit(Socket, Duplex, {
       return;
     }
     // A peer that has already gone is the reading side's news.
-    const status = this._handle?.shutdown(() => callback());
+    const status = this._handle?.isClosing ? 0 : this._handle?.shutdown(() => callback());
     if (status === QUEUED) return;
     const failed = status && !errors.statusIs(status, 'ENOTCONN');
     callback(failed ? toError(status, 'shutdown') : null);

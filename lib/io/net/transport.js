@@ -31,9 +31,11 @@
  * @property {(done: (status: Status) => void) => Status} shutdown Ends the output. Returns QUEUED
  *   and calls `done` later, or returns the outcome.
  * @property {(done?: () => void) => void} close Always calls `done` later.
+ * @property {boolean} [isClosing]
  * @property {number} bytesRead
  * @property {number} bytesWritten Bytes accepted by `write` and `writev`, sent or not.
  * @property {number} [writeQueueSize] Bytes accepted and not yet sent.
+ * @property {boolean} [isFedByLoop] Whether each chunk is a callback of the loop.
  * @property {number} [fd]
  * @property {() => void} [ref]
  * @property {() => void} [unref]

@@ -16,6 +16,11 @@ const NAMING_OPTIONS = [
   'secureOptions', 'sessionIdContext', 'sigalgs', 'privateKeyIdentifier', 'privateKeyEngine',
 ];
 
+/** These count as well, but Node's names have no place for them, so they follow only if given. */
+const FURTHER_OPTIONS = [
+  'allowPartialTrustChain', 'checkServerIdentity', 'minDHSize', 'pskCallback', 'secureContext',
+];
+
 const kSessions = Symbol('sessions');
 
 /** @type {WeakMap<object, string>} */
@@ -88,7 +93,7 @@ const AgentConstructor = inherit(Agent, HttpAgent, {
 
   /** @param {TlsOptions} [options] */
   getName(options = {}) {
-    const { servername, host, sigalgs, checkServerIdentity, secureContext } = options;
+    const { servername, host, sigalgs } = options;
     /** @type {TlsOptions} */
     const shown = {
       ...options,
@@ -96,7 +101,8 @@ const AgentConstructor = inherit(Agent, HttpAgent, {
       sigalgs: sigalgs && JSON.stringify(sigalgs),
     };
     const parts = NAMING_OPTIONS.map((name) => shown[name]);
-    if (checkServerIdentity || secureContext) parts.push(checkServerIdentity, secureContext);
+    const further = FURTHER_OPTIONS.map((name) => options[name]);
+    if (further.some(Boolean)) parts.push(...further);
     return [HttpAgent.prototype.getName.call(this, options), ...parts.map(describe)].join(':');
   },
 });

@@ -3,13 +3,12 @@
 // A server's part in a handshake: it reads the ClientHello, and asks the program for the
 // certificate, the protocol, a stored session and a stapled OCSP response.
 
-const { codedError } = require('../../base/errors.js');
+const { codedError, invalidArgType } = require('../../base/errors.js');
 const { streamError } = require('../../core/stream/errors.js');
 const { toBuffer } = require('./bytes.js');
 const { handleOf } = require('./context.js');
 const { decodeProtocols } = require('./protocols.js');
 
-const contexts = binding('tlsContext');
 const native = binding('tlsConnection');
 
 // Where the contents begin in each extension, after its lengths and type.
@@ -48,7 +47,7 @@ function chooseProtocol(socket, { ALPNCallback, ALPNProtocols }, offered) {
 
 /**
  * Calls `question(callback)` if there is one, and then `next` with the answer, if the socket is
- * still there.
+ * still there. A question that throws has failed: a client must not be able to end a server.
  * @param {NetSocket} socket
  * @param {((callback: (error?: Error | null, answer?: any) => void) => void) | false} question
  * @param {(answer?: any) => void} next
@@ -56,17 +55,23 @@ function chooseProtocol(socket, { ALPNCallback, ALPNProtocols }, offered) {
 function ask(socket, question, next) {
   if (!question) return next();
   let isAnswered = false;
-  return question((error, answer) => {
-    const isRepeated = isAnswered;
-    isAnswered = true;
-    if (isRepeated) {
-      socket.destroy(streamError('ERR_MULTIPLE_CALLBACK'));
-    } else if (error) {
-      socket.destroy(error);
-    } else if (!socket.destroyed) {
-      next(answer ?? undefined);
-    }
-  });
+  try {
+    return question((error, answer) => {
+      const isRepeated = isAnswered;
+      isAnswered = true;
+      if (isRepeated) {
+        socket.destroy(streamError('ERR_MULTIPLE_CALLBACK'));
+      } else if (error) {
+        socket.destroy(error);
+      } else if (!socket.destroyed) {
+        next(answer ?? undefined);
+      }
+    });
+  } catch (error) {
+    // After the answer it may be from any listener, as the handshake has gone on.
+    if (isAnswered) throw error;
+    return socket.destroy(error);
+  }
 }
 
 /**
@@ -86,24 +91,29 @@ function answerHello(socket, handshake, resume) {
     SNICallback.call(socket, servername, callback);
   }), (context) => {
     if (context && !handleOf(context)) return socket.destroy(new TypeError('Invalid SNI context'));
-    if (context) handshake.useContext(context);
-    return findSession();
+    return ask(socket, context && ((callback) => callback(null, handshake.useContext(context))),
+      findSession);
   });
 
+  /** @type {() => void} */
   const findSession = () => ask(socket, hears('resumeSession', sessionId) && ((callback) => {
     server.emit('resumeSession', sessionId, callback);
   }), findStatus);
 
   /** @param {Buffer} [session] */
   const findStatus = (session) => ask(socket, hears('OCSPRequest', wantsStatus) && ((callback) => {
-    const own = handshake.context.native;
-    const [certificate, issuer] = [contexts.ownCertificate(own), contexts.ownIssuer(own)];
-    server.emit('OCSPRequest', toBuffer(certificate), toBuffer(issuer) ?? null, callback);
+    const { context } = handshake;
+    server.emit('OCSPRequest', context.getCertificate(), context.getIssuer(), callback);
   }), (status) => {
-    const protocol = chooseProtocol(socket, options, protocols);
-    if (socket.destroyed) return;
-    native.answerHello(connection, scope, protocol, session, status);
-    resume();
+    if (status !== undefined && !ArrayBuffer.isView(status)) {
+      return socket.destroy(invalidArgType('response', 'Buffer', status));
+    }
+    return ask(socket, (callback) => callback(null, chooseProtocol(socket, options, protocols)),
+      (protocol) => {
+        const stored = ArrayBuffer.isView(session) ? session : undefined;
+        native.answerHello(connection, scope, protocol, stored, status);
+        resume();
+      });
   });
 
   /** @type {(event: string, occasion: unknown) => boolean} */

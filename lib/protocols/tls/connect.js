@@ -1,11 +1,12 @@
 'use strict';
 
-const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { normalizeConnectArgs } = require('../../io/net/arguments.js');
 const { isIP } = require('../../io/net/ip.js');
 const { validateFunction, validateNumber } = require('../../base/validate.js');
 const { warnOnce } = require('../../base/warn-once.js');
+const { adoptOutcome, dress, kConnectOptions } = require('../accommodations/tls-handles.js');
+const { defaults } = require('./defaults.js');
 const { TLSSocket, handshakeOf } = require('./socket.js');
 
 const SMALLEST_DH_BITS = 1024;
@@ -29,6 +30,7 @@ function readArguments(args) {
     rejectUnauthorized: rejectsByDefault(),
     checkServerIdentity: require('./index.js').checkServerIdentity,
     minDHSize: SMALLEST_DH_BITS,
+    ciphers: defaults.DEFAULT_CIPHERS,
     ...place,
     ...more,
     isServer: false,
@@ -56,12 +58,14 @@ function acceptServer(socket, options, chainFailure) {
   }
   // A resumed session is checked too, since it may have been made with another host.
   const host = options.servername || options.host || options.socket?._host || 'localhost';
+  const certificate = socket.getPeerCertificate(true);
+  // Under TLS 1.3, a server that has shown a pre-shared key has no name to check.
+  const isNameless = !certificate.raw && socket.isSessionReused();
   const failure =
-    chainFailure ?? options.checkServerIdentity(host, socket.getPeerCertificate(true));
+    chainFailure ?? (isNameless ? null : options.checkServerIdentity(host, certificate));
   socket.authorized = !failure;
-  if (!failure) return true;
-  socket.authorizationError = failure.code || failure.message;
-  if (options.rejectUnauthorized === false) return true;
+  socket.authorizationError = failure ? failure.code || failure.message : null;
+  if (!failure || handshakeOf(socket).options.rejectUnauthorized === false) return true;
   socket.destroy(failure);
   return false;
 }
@@ -74,15 +78,20 @@ function connect(...args) {
   const { path, host, port, localAddress } = options;
   handshake.destination = { path, host, port, localAddress };
   handshake.accept = (failure) => acceptServer(socket, options, failure);
-  socket.once('secure', () => socket.emit('secureConnect'));
+  socket[kConnectOptions] = options;
+  socket.on('secure', () => {
+    adoptOutcome(socket);
+    socket.emit('secureConnect');
+  });
   if (onSecure) socket.once('secureConnect', onSecure);
   if (options.servername) socket.setServername(options.servername);
-  if (!options.socket) {
+  if (options.socket) {
+    socket._start();
+  } else {
     if (options.timeout) socket.setTimeout(options.timeout);
-    socket.connect(options);
+    socket.connect(options, socket._start);
+    dress(socket._handle);
   }
-  // After the caller has added its listeners.
-  nextTick(() => handshake.start());
   return socket;
 }
 

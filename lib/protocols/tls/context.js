@@ -3,91 +3,49 @@
 // tls.createSecureContext: from its options to OpenSSL's context.
 
 const { Buffer } = require('../../core/buffer/index.js');
-const {
-  codedError, invalidArgType, invalidArgValue, unsupported,
-} = require('../../base/errors.js');
-const { validateBuffer, validateInt32, validateString } = require('../../base/validate.js');
-const { toBytes } = require('./bytes.js');
-const { defaults } = require('./defaults.js');
-const { checked } = require('./errors.js');
+const { codedError, invalidArgValue, unsupported } = require('../../base/errors.js');
+const { validateBuffer, validateInt32, validateObject } = require('../../base/validate.js');
+const { bytesOption, textOption, toBuffer, toBytes } = require('./bytes.js');
+const { checked, insist, operationFailed, takeError } = require('./errors.js');
+const { applyPolicy } = require('./policy.js');
 const { addAuthorities, getCACertificates, getDefaultStore } = require('./trust.js');
 
 const native = binding('tlsContext');
 
-const VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
 const TICKET_KEYS_SIZE = 48;
-const UNSUPPORTED_OPTIONS = ['clientCertEngine', 'privateKeyEngine', 'pskCallback'];
 
 /** @param {any} value */
 const listOf = (value) => (value ? [value].flat() : []);
 
-/**
- * @param {unknown} value
- * @param {string} name
- */
-function bytesOption(value, name) {
-  if (typeof value === 'string' || ArrayBuffer.isView(value)) return toBytes(value);
-  throw invalidArgType(`options.${name}`, ['string', 'Buffer', 'TypedArray', 'DataView'], value);
-}
+/** @param {unknown} value */
+const isGiven = (value) => value !== undefined && value !== null;
 
 /**
- * @param {any} value
- * @param {string} name
- * @returns {string | undefined}
- */
-function textOption(value, name) {
-  if (value !== undefined && value !== null) validateString(value, `options.${name}`);
-  return value ?? undefined;
-}
-
-/** @param {string} method Such as 'TLSv1_2_method'. */
-function versionsOfMethod(method) {
-  const [, name] = /^(TLS|SSLv23|TLSv1(?:_[12])?)_(?:client_|server_)?method$/.exec(method) ?? [];
-  if (name === 'TLS') return [VERSIONS[0], defaults.DEFAULT_MAX_VERSION];
-  if (name === 'SSLv23') return [defaults.DEFAULT_MIN_VERSION, 'TLSv1.2'];
-  if (name) return [name.replace('_', '.'), name.replace('_', '.')];
-  throw codedError(TypeError, 'ERR_TLS_INVALID_PROTOCOL_METHOD', `Unknown method: ${method}`);
-}
-
-/** @param {TlsOptions} options */
-function versionRange({ secureProtocol, minVersion, maxVersion }) {
-  const limit = minVersion ?? maxVersion;
-  if (secureProtocol && limit) {
-    const message =
-      `TLS protocol version "${limit}" conflicts with secureProtocol "${secureProtocol}"`;
-    throw codedError(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
-  }
-  const range = secureProtocol
-    ? versionsOfMethod(secureProtocol)
-    : [minVersion ?? defaults.DEFAULT_MIN_VERSION, maxVersion ?? defaults.DEFAULT_MAX_VERSION];
-  const wrong = range.findIndex((version) => !VERSIONS.includes(version));
-  if (wrong < 0) return range;
-  const bound = wrong === 0 ? 'minimum' : 'maximum';
-  const message = `${JSON.stringify(range[wrong])} is not a valid ${bound} TLS protocol version`;
-  throw codedError(TypeError, 'ERR_TLS_INVALID_PROTOCOL_VERSION', message);
-}
-
-/**
- * What may be negotiated, in the words of OpenSSL's configuration files.
+ * OpenSSL has replaced its engines with providers, and Node has deprecated these options.
  * @param {TlsOptions} options
  */
-function negotiable(options) {
-  const [lowest, highest] = versionRange(options);
-  const ciphers = (textOption(options.ciphers, 'ciphers') || defaults.DEFAULT_CIPHERS).split(':');
-  // TLS 1.3 has a list of its own.
-  const older = ciphers.filter((name) => !/^!?TLS_/.test(name)).join(':');
-  const groups = textOption(options.ecdhCurve, 'ecdhCurve') ?? defaults.DEFAULT_ECDH_CURVE;
-  const signatures = textOption(options.sigalgs, 'sigalgs');
-  if (signatures === '') throw invalidArgValue('options.sigalgs', signatures);
-  return {
-    MinProtocol: older ? lowest : 'TLSv1.3',
-    MaxProtocol: highest,
-    CipherString: older,
-    Ciphersuites: ciphers.filter((name) => name.startsWith('TLS_')).join(':'),
-    Groups: groups === 'auto' ? '' : groups,
-    SignatureAlgorithms: signatures,
-    Options: options.honorCipherOrder ? 'ServerPreference' : '',
-  };
+function refuseEngines({ clientCertEngine, privateKeyEngine, privateKeyIdentifier }) {
+  if (isGiven(privateKeyIdentifier)) {
+    if (!isGiven(privateKeyEngine)) {
+      throw invalidArgValue('options.privateKeyEngine', privateKeyEngine);
+    }
+    textOption(privateKeyIdentifier, 'privateKeyIdentifier');
+    textOption(privateKeyEngine, 'privateKeyEngine');
+    throw unsupported('The TLS option privateKeyEngine');
+  }
+  if (textOption(clientCertEngine, 'clientCertEngine') !== undefined) {
+    throw unsupported('The TLS option clientCertEngine');
+  }
+}
+
+/** Why a PKCS #12 file was refused. Programs compare these messages. */
+function archiveError() {
+  const { reason } = takeError();
+  if (reason === 'unsupported') {
+    return codedError(Error, 'ERR_CRYPTO_UNSUPPORTED_OPERATION', 'Unsupported PKCS12 PFX data');
+  }
+  const lacking = /^no (.*) assigned$/.exec(reason)?.[1];
+  return lacking ? operationFailed(`Unable to load ${lacking} from PFX data`) : new Error(reason);
 }
 
 /** What programs see as `secureContext.context`. */
@@ -101,53 +59,86 @@ class ContextHandle {
   /** @type {Buffer[]} */
   #revocations;
 
+  hasIdentity = false;
+
   #trustsIntermediates;
   #hasStore = false;
   #hasNames = false;
 
-  /** @type {Buffer | undefined} */
-  #ticketKeys;
-
   /** @param {TlsOptions} options */
   constructor(options) {
-    const lacking = UNSUPPORTED_OPTIONS.find((name) => options[name]);
-    if (lacking) throw unsupported(`The TLS option ${lacking}`);
-    this.native = checked(native.create(options.secureOptions ?? 0));
-    for (const [name, value] of Object.entries(negotiable(options))) {
-      if (value) checked(native.configure(this.native, name, value));
-    }
+    refuseEngines(options);
+    this.native = checked(native.create());
+    applyPolicy(this.native, options);
     this.sessionScope = textOption(options.sessionIdContext, 'sessionIdContext') ?? '';
     this.#trustsDefaults = !options.ca;
     this.#trustsIntermediates = Boolean(options.allowPartialTrustChain);
-    this.#revocations = listOf(options.crl).map((pem) => bytesOption(pem, 'crl'));
+    // An empty text is a mistake, and must not turn the checks off.
+    this.#revocations = [options.crl ?? []].flat().map((pem) => bytesOption(pem, 'crl'));
     for (const pem of listOf(options.ca)) this.addCACert(bytesOption(pem, 'ca'));
     this.#useIdentity(options);
-    const { dhparam, sessionTimeout, ticketKeys } = options;
-    if (dhparam) {
-      const pem = dhparam === 'auto' ? undefined : bytesOption(dhparam, 'dhparam');
-      checked(native.useDiffieHellman(this.native, pem));
-    }
-    if (sessionTimeout !== undefined && sessionTimeout !== null) {
+    const { sessionTimeout, ticketKeys } = options;
+    if (isGiven(sessionTimeout)) {
       validateInt32(sessionTimeout, 'options.sessionTimeout', 0);
       native.setSessionTimeout(this.native, sessionTimeout);
     }
-    if (ticketKeys) this.setTicketKeys(ticketKeys);
-    if (options.ca || options.crl) this.loadTrust();
+    if (isGiven(ticketKeys)) this.setTicketKeys(ticketKeys, 'options.ticketKeys');
+    if (this.#authorities.length + this.#revocations.length > 0) this.loadTrust();
   }
 
   /** @param {TlsOptions} options */
   #useIdentity({ cert, key, pfx, passphrase }) {
-    /** @param {{ passphrase?: unknown }} entry */
-    const secretOf = (entry) => textOption(entry?.passphrase ?? passphrase, 'passphrase') ?? '';
-    for (const pem of listOf(cert)) checked(native.useChain(this.native, bytesOption(pem, 'cert')));
+    for (const pem of listOf(cert)) this.setCert(pem);
     for (const entry of listOf(key)) {
-      checked(native.useKey(this.native, bytesOption(entry?.pem ?? entry, 'key'), secretOf(entry)));
+      const described = Array.isArray(key) && entry?.pem !== undefined;
+      this.setKey(described ? entry.pem : entry, entry?.passphrase ?? passphrase);
     }
     for (const entry of listOf(pfx)) {
-      const archive = bytesOption(entry?.buf ?? entry, 'pfx');
-      const authorities = checked(native.useArchive(this.native, archive, secretOf(entry)));
-      if (authorities) this.addCACert(authorities);
+      this.loadPKCS12(entry?.buf ?? entry, entry?.passphrase ?? passphrase);
     }
+  }
+
+  /** @param {unknown} pem */
+  setCert(pem) {
+    checked(native.useChain(this.native, bytesOption(pem, 'cert')));
+    this.hasIdentity = true;
+  }
+
+  /**
+   * @param {unknown} pem
+   * @param {unknown} [passphrase]
+   */
+  setKey(pem, passphrase) {
+    const bytes = bytesOption(pem, 'key');
+    checked(native.useKey(this.native, bytes, textOption(passphrase, 'passphrase') ?? ''));
+  }
+
+  /**
+   * @param {unknown} archive
+   * @param {string | ArrayBufferView} [passphrase]
+   */
+  loadPKCS12(archive, passphrase) {
+    if (typeof archive !== 'string' && !ArrayBuffer.isView(archive)) {
+      throw operationFailed('Unable to load PFX certificate');
+    }
+    const secret = bytesOption(passphrase ?? '', 'passphrase').toString();
+    const authorities = native.useArchive(this.native, toBytes(archive), secret);
+    if (authorities === undefined) throw archiveError();
+    if (authorities) this.addCACert(authorities);
+    this.hasIdentity = true;
+  }
+
+  getCertificate() {
+    return toBuffer(native.ownCertificate(this.native)) ?? null;
+  }
+
+  getIssuer() {
+    return toBuffer(native.ownIssuer(this.native)) ?? null;
+  }
+
+  /** @param {number} options Bits such as `crypto.constants.SSL_OP_NO_TICKET`. */
+  setOptions(options) {
+    native.addOptions(this.native, options);
   }
 
   /** @param {string | ArrayBufferView} pem */
@@ -170,7 +161,9 @@ class ContextHandle {
     const store = native.createStore(this.#trustsIntermediates);
     if (this.#trustsDefaults) addAuthorities(store, getCACertificates());
     addAuthorities(store, this.#authorities);
-    for (const pem of this.#revocations) checked(native.addRevocations(store, pem));
+    for (const pem of this.#revocations) {
+      insist(native.addRevocations(store, pem), 'Failed to parse CRL');
+    }
     return store;
   }
 
@@ -181,33 +174,35 @@ class ContextHandle {
   }
 
   getTicketKeys() {
-    // Not crypto.randomBytes, which a seeded run makes predictable.
-    if (!this.#ticketKeys) {
-      this.setTicketKeys(Buffer.from(checked(native.secret(TICKET_KEYS_SIZE))));
-    }
-    return Buffer.from(this.#ticketKeys);
+    return Buffer.from(native.ticketKeys(this.native));
   }
 
   /** @param {ArrayBufferView} keys */
-  setTicketKeys(keys) {
-    validateBuffer(keys, 'keys');
+  setTicketKeys(keys, name = 'buffer') {
+    validateBuffer(keys, name);
     if (keys.byteLength !== TICKET_KEYS_SIZE) {
-      throw invalidArgValue('keys', keys.byteLength, `must be exactly ${TICKET_KEYS_SIZE} bytes`);
+      throw invalidArgValue(name, keys.byteLength, `must be exactly ${TICKET_KEYS_SIZE} bytes`);
     }
-    this.#ticketKeys = Buffer.from(toBytes(keys));
-    checked(native.setTicketKeys(this.native, this.#ticketKeys));
+    native.setTicketKeys(this.native, toBytes(keys));
   }
 }
 
-class SecureContext {
-  /** @param {TlsOptions | null} [options] */
-  constructor(options) {
-    this.context = new ContextHandle(options ?? {});
-  }
+/**
+ * @this {{ context: ContextHandle }}
+ * @param {TlsOptions | null} [options]
+ * @returns {any}
+ */
+function SecureContext(options) {
+  if (!(this instanceof SecureContext)) return Reflect.construct(SecureContext, [options]);
+  if (options) validateObject(options, 'options');
+  this.context = new ContextHandle(options || {});
 }
 
-/** @param {TlsOptions} [options] */
-const createSecureContext = (options) => new SecureContext(options);
+/**
+ * @param {TlsOptions} [options]
+ * @returns {{ context: ContextHandle }}
+ */
+const createSecureContext = (options) => Reflect.construct(SecureContext, [options]);
 
 /**
  * @param {any} value A SecureContext, or the handle in one.
@@ -218,8 +213,10 @@ const handleOf = (value) => [value, value?.context].find((each) => each instance
 function getCiphers() {
   const suites = 'TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256:' +
     'TLS_AES_128_CCM_SHA256:TLS_AES_128_CCM_8_SHA256';
-  const { context } = new SecureContext({ ciphers: `${suites}:DEFAULT` });
+  const { context } = createSecureContext({ ciphers: `${suites}:DEFAULT` });
   return native.cipherNames(context.native).map((name) => name.toLowerCase()).sort();
 }
 
-module.exports = { ContextHandle, SecureContext, createSecureContext, getCiphers, handleOf };
+module.exports = {
+  ContextHandle, SecureContext, TICKET_KEYS_SIZE, createSecureContext, getCiphers, handleOf,
+};

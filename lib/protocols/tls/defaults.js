@@ -1,6 +1,6 @@
 'use strict';
 
-// The settings of a context that gives none. Programs change them on node:tls.
+// The settings of a context or server that gives none. Programs change them on node:tls.
 
 const { option } = require('../../base/options.js');
 
@@ -14,6 +14,8 @@ const lowest = ['1.0', '1.1', '1.2', '1.3'].find((version) => option(`--tls-min-
 const highest = ['1.3', '1.2'].find((version) => option(`--tls-max-v${version}`));
 
 const defaults = {
+  CLIENT_RENEG_LIMIT: 3,
+  CLIENT_RENEG_WINDOW: 600,
   /** @type {string} */
   DEFAULT_CIPHERS: option('--tls-cipher-list') ?? CIPHERS.replace(/\s+/g, ':'),
   DEFAULT_ECDH_CURVE: 'auto',

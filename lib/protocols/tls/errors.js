@@ -1,7 +1,8 @@
 'use strict';
 
 const { codedError } = require('../../base/errors.js');
-const { connectionReset } = require('../../io/net/errors.js');
+const { errnoError } = require('../../base/system-errors.js');
+const { connectionReset, errnoNamed } = require('../../io/net/errors.js');
 
 const contexts = binding('tlsContext');
 
@@ -16,10 +17,33 @@ const CODE_PREFIXES = {
 
 /** Why OpenSSL has just refused something. */
 function takeError() {
-  const [message, library = '', reason = 'unknown'] = contexts.takeError();
+  const [first = ['OpenSSL refused, and gave no reason'], ...later] = contexts.takeErrors();
+  const [message, library = '', reason = 'unknown'] = first;
   const name = reason.toUpperCase().replaceAll(' ', '_');
   const code = `ERR_${CODE_PREFIXES[library] ?? 'OSSL_'}${name}`;
-  return Object.assign(new Error(message), { library, reason, code });
+  const opensslErrorStack = later.map(([text]) => text).reverse();
+  return Object.assign(new Error(message), later.length > 0 && { opensslErrorStack },
+    { library, reason, code });
+}
+
+/** @param {Error} cause */
+const writeFailure = (cause) => errnoError(errnoNamed('EPROTO'), 'write', cause.message);
+
+const writeCancelled = () =>
+  errnoError(errnoNamed('ECANCELED'), 'write', 'Canceled because of SSL destruction');
+
+/** @param {string} message */
+const operationFailed = (message) => codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', message);
+
+/**
+ * As `checked`, where Node has words of its own for the refusal.
+ * @param {boolean} succeeded
+ * @param {string} message
+ */
+function insist(succeeded, message) {
+  if (succeeded) return;
+  contexts.takeErrors();
+  throw operationFailed(message);
 }
 
 /**
@@ -55,5 +79,6 @@ const notEstablished = () =>
   codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
 
 module.exports = {
-  checked, handshakeTimeout, hungUp, invalidContext, notEstablished, takeError, verificationError,
+  checked, handshakeTimeout, hungUp, insist, invalidContext, notEstablished, operationFailed,
+  takeError, verificationError, writeCancelled, writeFailure,
 };

@@ -6,16 +6,26 @@ const { Buffer } = require('../../core/buffer/index.js');
 const { option } = require('../../base/options.js');
 const { describeCertificate } = require('./certificate.js');
 const { answerHello } = require('./client-hello.js');
-const { createSecureContext, handleOf } = require('./context.js');
-const { checked, hungUp, invalidContext, verificationError } = require('./errors.js');
+const { handleOf } = require('./context.js');
+const { checked, hungUp, invalidContext, notEstablished, takeError, verificationError } =
+  require('./errors.js');
 const { TlsLayer } = require('./layer.js');
 const { encodeProtocols } = require('./protocols.js');
+const { RenegotiationLimit } = require('./renegotiation.js');
+const { allowSharedKeys } = require('./shared-key.js');
 
 const native = binding('tlsConnection');
 
 /** @param {Buffer} [line] */
 function appendToKeyLog(line) {
   require('../../io/fs/index.js').appendFileSync(option('--tls-keylog'), line, { mode: 0o600 });
+}
+
+/** @param {unknown} secureContext */
+function contextOf(secureContext) {
+  const context = handleOf(secureContext);
+  if (!context) throw invalidContext();
+  return context;
 }
 
 class Handshake {
@@ -28,7 +38,16 @@ class Handshake {
   #layer = null;
 
   #isStarted = false;
+  #isJudged = false;
+  #askedToRenegotiate = false;
+
+  /** Whether the first handshake is over. */
   isSecure = false;
+
+  renegotiations = new RenegotiationLimit();
+
+  /** @type {((text: string | null) => void) | undefined} */
+  findKey;
 
   /**
    * Judges the peer once its chain has been checked, and returns whether to go on.
@@ -49,11 +68,14 @@ class Handshake {
     /** @type {TlsOptions} */
     this.options = { ...options, ALPNProtocols: encodeProtocols(options.ALPNProtocols) };
     this.isServer = isServer;
-    this.verifies = !isServer || Boolean(options.requestCert);
-    this.context = this.#prepare(options.secureContext ?? createSecureContext(options));
-    const needsCertificate = isServer && Boolean(options.rejectUnauthorized);
-    this.connection =
-      checked(native.create(this.context.native, isServer, this.verifies, needsCertificate));
+    // Packages that add authorities to every connection replace the module's function.
+    this.context = contextOf(options.secureContext ??
+      require('./index.js').createSecureContext(options));
+
+    /** The context whose authorities judge the peer. SNI may replace it and keep the other. */
+    this.trusted = this.context;
+    this.connection = checked(native.create(this.context.native, isServer));
+    this.#demandCertificate();
     if (options.enableTrace || option('--trace-tls')) native.trace(this.connection);
     if (isServer) return;
     const { ALPNProtocols } = this.options;
@@ -61,19 +83,34 @@ class Handshake {
     if (options.requestOCSP) native.requestStatus(this.connection);
   }
 
-  /** @param {unknown} secureContext */
-  #prepare(secureContext) {
-    const context = handleOf(secureContext);
-    if (!context) throw invalidContext();
-    if (this.verifies) context.loadTrust();
-    if (this.verifies && this.isServer) context.nameAuthorities();
-    return context;
+  get verifies() {
+    return !this.isServer || Boolean(this.options.requestCert);
   }
 
-  /** @param {unknown} secureContext */
+  #demandCertificate() {
+    const { connection, isServer, trusted, verifies } = this;
+    const needsCertificate = isServer && Boolean(this.options.rejectUnauthorized);
+    native.setVerification(connection, verifies, needsCertificate);
+    if (!verifies) return;
+    trusted.loadTrust();
+    if (!isServer) return;
+    trusted.nameAuthorities();
+    native.useTrust(connection, trusted.native);
+  }
+
+  /**
+   * Takes a context's certificates, if it has any, and its authorities.
+   * @param {unknown} secureContext
+   */
   useContext(secureContext) {
-    this.context = this.#prepare(secureContext);
-    native.useContext(this.connection, this.context.native);
+    const context = contextOf(secureContext);
+    if (context.hasIdentity) {
+      checked(native.useIdentity(this.connection, context.native));
+      this.context = context;
+    }
+    if (!this.isServer) return;
+    this.trusted = context;
+    this.#demandCertificate();
   }
 
   /** @param {NetHandle} below */
@@ -92,6 +129,9 @@ class Handshake {
     this.#isStarted = true;
     const listeners = [this.#socket, this.options.server].map((it) => it?.listenerCount('keylog'));
     if (listeners.some(Boolean) || option('--tls-keylog')) native.reportKeys(this.connection);
+    if (this.options.pskCallback) {
+      this.findKey = allowSharedKeys(this.#socket, this.connection, this.options);
+    }
     this.#layer.start();
   }
 
@@ -107,10 +147,40 @@ class Handshake {
     socket.servername ??= false;
     socket.secureConnecting = false;
     socket._secureEstablished = true;
-    if (!this.accept(this.verifies ? this.verify() : null) || socket.destroyed) return;
+    if (!this.#judge()) return;
     const { server } = this.options;
     const [[session, id] = []] = this.isServer ? this.#sessions.splice(0) : [];
     if (!id || !server?.emit('newSession', id, session, resume)) resume();
+  }
+
+  #judge() {
+    return this.accept(this.verifies ? this.verify() : null) && !this.#socket.destroyed;
+  }
+
+  /**
+   * @param {TlsOptions} options
+   * @returns {Error | null} Why no handshake has begun.
+   */
+  renegotiate({ requestCert, rejectUnauthorized }) {
+    if (!this.#layer || !this.isSecure) return notEstablished();
+    if (requestCert !== undefined) this.options.requestCert = Boolean(requestCert);
+    if (rejectUnauthorized !== undefined) {
+      this.options.rejectUnauthorized = Boolean(rejectUnauthorized);
+    }
+    this.#demandCertificate();
+    this.#askedToRenegotiate = true;
+    return /** @type {Error | 0} */ (this.#layer.renegotiate()) || null;
+  }
+
+  onRenegotiating() {
+    this.#isJudged = false;
+    const refusal = this.isServer && !this.#askedToRenegotiate && this.renegotiations.refusal();
+    if (refusal) this.#socket.destroy(refusal);
+  }
+
+  onRenegotiated() {
+    this.#askedToRenegotiate = false;
+    if (this.#judge()) this.onSecure();
   }
 
   /** What is wrong with the peer's chain, if anything. */
@@ -120,9 +190,10 @@ class Handshake {
   }
 
   onSecure() {
-    this.isSecure = true;
+    this.isSecure = this.#isJudged = true;
     this.#socket.emit('secure');
-    for (const [session] of this.#sessions.splice(0)) this.#socket.emit('session', session);
+    const sessions = this.#sessions.splice(0);
+    if (!this.isServer) for (const [session] of sessions) this.#socket.emit('session', session);
   }
 
   /**
@@ -132,7 +203,7 @@ class Handshake {
    */
   onNotice(name, bytes, id) {
     const socket = this.#socket;
-    if (name === 'session' && !this.isSecure) {
+    if (name === 'session' && !this.#isJudged) {
       this.#sessions.push([bytes, id]);
       return;
     }
@@ -153,7 +224,8 @@ class Handshake {
   /** @param {Buffer | string} session */
   offerSession(session) {
     const bytes = typeof session === 'string' ? Buffer.from(session, 'latin1') : session;
-    checked(native.offerSession(this.connection, bytes));
+    // A session that cannot be used costs a full handshake, as one that has expired does.
+    if (!native.offerSession(this.connection, bytes)) takeError();
   }
 }
 

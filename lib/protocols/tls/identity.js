@@ -43,7 +43,8 @@ function canonicalAddress(address) {
  */
 function mismatch(host, { subject, subjectaltname = '' }) {
   if (isIP(host)) {
-    const addresses = alternativeNames(subjectaltname, 'IP Address').map(canonicalAddress);
+    const addresses =
+      alternativeNames(subjectaltname, 'IP Address').filter(isIP).map(canonicalAddress);
     if (addresses.includes(canonicalAddress(host))) return null;
     return `IP: ${host} is not in the cert's list: ${addresses.join(', ')}`;
   }

@@ -4,15 +4,15 @@ const { connect } = require('./connect.js');
 const { SecureContext, createSecureContext, getCiphers } = require('./context.js');
 const { defaults } = require('./defaults.js');
 const { checkServerIdentity } = require('./identity.js');
+const { getCertificateCompressionAlgorithms } = require('./policy.js');
 const { encodeProtocols } = require('./protocols.js');
 const { Server } = require('./server.js');
 const { TLSSocket } = require('./socket.js');
 const { getCACertificates, setDefaultCACertificates } = require('./trust.js');
 
 module.exports = Object.assign(defaults, {
-  CLIENT_RENEG_LIMIT: 3,
-  CLIENT_RENEG_WINDOW: 600,
   getCiphers,
+  getCertificateCompressionAlgorithms,
   getCACertificates,
   setDefaultCACertificates,
   checkServerIdentity,

@@ -1,14 +1,17 @@
 'use strict';
 
 // A transport that encrypts what goes to another, and decrypts what comes from it. Nothing that
-// the socket writes is sent, and nothing is read for it, until the peer has been accepted.
+// the socket writes is sent, and nothing is read for it, until the peer has been accepted. The
+// last flight of a handshake waits for that too, since it may hold a client's certificate.
 
 const { Buffer } = require('../../core/buffer/index.js');
+const { checkpointIfNeeded } = require('../../prelude/checkpoint.js');
+const { getContext, setContext } = require('../../prelude/context.js');
+const { setImmediate } = require('../../prelude/immediates.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { socketClosed } = require('../../io/net/errors.js');
 const { QUEUED } = require('../../io/net/transport.js');
-const { toBuffer } = require('./bytes.js');
-const { takeError } = require('./errors.js');
+const { bytesOf, joinEntries, toBuffer } = require('./bytes.js');
+const { takeError, writeCancelled, writeFailure } = require('./errors.js');
 
 const native = binding('tlsConnection');
 
@@ -17,9 +20,13 @@ const native = binding('tlsConnection');
 
 /**
  * @typedef {object} Handshaker Decides what the layer cannot. Any of these may close the layer.
+ * @property {() => void} start Starts the layer, when it is ready to.
  * @property {(resume: () => void) => void} onClientHello
  * @property {(resume: () => void) => void} onHandshake Resumes only if the peer is accepted.
  * @property {() => void} onSecure
+ * @property {() => void} onRenegotiating Another handshake has begun.
+ * @property {() => void} onRenegotiated It is over, and the peer must be judged again.
+ * @property {(text: string | null) => void} [findKey] Asked for a pre-shared key.
  * @property {(name: string, bytes?: Buffer, id?: Buffer) => void} onNotice
  * @property {() => Error} hangUpError For a peer that leaves before the handshake is over.
  */
@@ -58,16 +65,15 @@ function copyOut(size) {
   return chunk;
 }
 
-/** @param {WriteEntry} entry */
-const bytesOf = ({ chunk, encoding }) =>
-  (typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk);
-
 class TlsLayer {
   /** @type {import('../../io/net/transport.js').Receiver | null} */
   receiver = null;
 
   bytesRead = 0;
   bytesWritten = 0;
+
+  /** How many handshakes have followed the first. */
+  handshakes = 0;
 
   /** @type {NetHandle} */
   #below;
@@ -83,7 +89,15 @@ class TlsLayer {
   #wantsInput = false;
   #inputEnded = false;
 
-  /** The write or shutdown that came before the handshake was over. @type {(() => void) | null} */
+  #isRenegotiating = false;
+
+  /** Whether the input at hand is a callback of the loop, with no other code beneath it. */
+  #isOutermost = false;
+
+  /**
+   * The write or shutdown that waits for a handshake.
+   * @type {{ operation: () => Status, done: Done } | null}
+   */
   #held = null;
 
   /** What is left to encrypt of the write in flight. @type {Uint8Array} */
@@ -132,19 +146,35 @@ class TlsLayer {
   /** @param {Buffer} chunk */
   #onCiphertext(chunk) {
     if (this.#stage === 'closed' || this.#inputEnded) return;
-    if (!native.putInput(this.#connection, chunk)) this.#endInput(takeError());
-    else if (this.#stage === 'handshaking') this.#shakeHands();
-    else if (this.#stage === 'secure') this.#decrypt();
+    const wasOutermost = this.#isOutermost;
+    this.#isOutermost = Boolean(this.#below.isFedByLoop);
+    try {
+      if (!native.putInput(this.#connection, chunk)) this.#endInput(takeError());
+      else if (this.#stage === 'handshaking') this.#shakeHands();
+      else if (this.#stage === 'secure') this.#decrypt();
+    } finally {
+      this.#isOutermost = wasOutermost;
+    }
+  }
+
+  /** The end of a handshake, and each record, is a callback of its own. */
+  #runQueues() {
+    if (!this.#isOutermost) return;
+    const context = getContext();
+    this.#isOutermost = false;
+    checkpointIfNeeded();
+    this.#isOutermost = true;
+    setContext(context);
   }
 
   #shakeHands() {
-    const result = native.handshake(this.#connection);
+    const result = native.handshake(this.#connection, this.#handshaker.findKey);
     const failure = result < ENDED ? takeError() : 0;
-    this.#flush(ignoreOutcome);
     this.#passNotices();
+    if (result <= 0) this.#flush(ignoreOutcome);
     if (result === NEEDS_INPUT || this.#stage === 'closed') return;
     if (result <= ENDED) {
-      this.#endInput(failure);
+      this.#failHandshake(failure);
       return;
     }
     this.#stage = 'waiting';
@@ -153,39 +183,96 @@ class TlsLayer {
     if (this.#stage === 'waiting') this.#below.readStop();
   }
 
+  /**
+   * A write that was waiting reports the failure as its own: the EPROTO of an HTTPS request.
+   * @param {Error | 0} failure
+   */
+  #failHandshake(failure) {
+    const status = failure && this.#unsent.length > 0 ? writeFailure(failure) : failure;
+    if (status !== failure) this.#releaseHeld(status);
+    this.#endInput(status);
+  }
+
   #becomeSecure() {
     this.#enter('secure');
     if (this.#stage !== 'secure') return;
-    const held = this.#held;
-    this.#held = null;
-    this.#handshaker.onSecure();
-    if (this.#stage === 'secure') held?.();
+    try {
+      // A listener may still refuse the peer, by destroying the socket.
+      this.#handshaker.onSecure();
+      this.#runQueues();
+    } catch (error) {
+      // Should the program survive that, the connection goes on.
+      nextTick(() => this.#carryOn());
+      throw error;
+    }
+    this.#carryOn();
+  }
+
+  #carryOn() {
+    this.#releaseHeld();
+    this.#flush(ignoreOutcome);
     // Records may have come with the last of the handshake.
     this.#decrypt();
   }
 
+  /** @param {Status} [failure] Otherwise the operation is tried. */
+  #releaseHeld(failure) {
+    const held = this.#held;
+    if (held === null) return;
+    this.#held = null;
+    const status = failure || (this.#stage === 'secure' ? held.operation() : writeCancelled());
+    if (status !== QUEUED) held.done(status);
+  }
+
   #passNotices() {
     for (let notice; this.#stage !== 'closed' && (notice = native.takeNotice(this.#connection));) {
-      this.#handshaker.onNotice(notice[0], toBuffer(notice[1]), toBuffer(notice[2]));
+      const [name, bytes, id] = notice;
+      if (name !== 'begun' && name !== 'finished') {
+        this.#handshaker.onNotice(name, toBuffer(bytes), toBuffer(id));
+      } else if (this.#stage === 'secure') {
+        this.#followRenegotiation(name === 'begun');
+      }
     }
+  }
+
+  /** @param {boolean} isUnderWay */
+  #followRenegotiation(isUnderWay) {
+    // A server that asks for a handshake hears of it twice.
+    if (isUnderWay === this.#isRenegotiating) return;
+    this.#isRenegotiating = isUnderWay;
+    if (isUnderWay) this.handshakes++;
+    if (isUnderWay) this.#handshaker.onRenegotiating();
+    else this.#handshaker.onRenegotiated();
+  }
+
+  /** @returns {Status} */
+  renegotiate() {
+    if (!native.renegotiate(this.#connection)) return takeError();
+    this.#passNotices();
+    this.#flush(ignoreOutcome);
+    return 0;
   }
 
   #decrypt() {
     for (let result = 1; result > 0 && this.#stage === 'secure' && !this.#inputEnded;) {
       let size = 0;
-      while (size < clearSpace.length) {
+      // A full record is most likely part of a longer write, so the next may join it.
+      do {
         result = native.read(this.#connection, clearSpace, size);
-        if (result <= 0) break;
-        size += result;
-      }
+        size += Math.max(result, 0);
+      } while (result === LARGEST_RECORD && size < clearSpace.length);
       const failure = result < ENDED ? takeError() : 0;
       const chunk = size > 0 ? copyOut(size) : null;
       this.bytesRead += size;
-      this.#flush(ignoreOutcome);
       this.#passNotices();
-      if (chunk) this.receiver?.onData(chunk);
+      this.#flush(ignoreOutcome);
+      if (chunk) {
+        this.receiver?.onData(chunk);
+        this.#runQueues();
+      }
       if (result <= ENDED) this.#endInput(failure);
     }
+    this.#releaseHeld();
   }
 
   /** @param {Status} status */
@@ -194,7 +281,8 @@ class TlsLayer {
     this.#inputEnded = true;
     if (this.#stage === 'closed') return;
     this.#below.readStop();
-    this.receiver?.onEnd(status || (this.#stage === 'secure' ? 0 : this.#handshaker.hangUpError()));
+    const isOrderly = this.#stage === 'secure' && this.#held === null;
+    this.receiver?.onEnd(status || (isOrderly ? 0 : this.#handshaker.hangUpError()));
   }
 
   /**
@@ -203,7 +291,7 @@ class TlsLayer {
    */
   #flush(done) {
     const size = native.outputSize(this.#connection);
-    if (size === 0) return 0;
+    if (size === 0 || this.#stage === 'closed') return 0;
     const reuses = size > LARGEST_RECORD && size <= SPACE_SIZE && !this.#below.keepsChunks;
     const space = reuses ? (spareSpace ?? Buffer.allocUnsafeSlow(SPACE_SIZE)) : null;
     const output = space?.subarray(0, size) ?? Buffer.allocUnsafe(size);
@@ -230,9 +318,15 @@ class TlsLayer {
       if (status !== QUEUED) done(status);
     };
     while (this.#unsent.length > 0) {
-      if (this.#stage === 'closed') return socketClosed();
-      if (native.write(this.#connection, this.#unsent.subarray(0, WRITE_SLICE)) <= 0) {
-        return takeError();
+      if (this.#stage === 'closed') return writeCancelled();
+      const result = native.write(this.#connection, this.#unsent.subarray(0, WRITE_SLICE));
+      if (result < 0) return writeFailure(takeError());
+      // The write may have finished a handshake, with a peer that has yet to be judged.
+      if (this.#isRenegotiating) this.#passNotices();
+      if (result === NEEDS_INPUT) {
+        this.#flush(ignoreOutcome);
+        this.#held = { operation: () => this.#encryptUnsent(done), done };
+        return QUEUED;
       }
       const isLast = this.#unsent.length <= WRITE_SLICE;
       this.#unsent = isLast ? NOTHING : this.#unsent.subarray(WRITE_SLICE);
@@ -249,15 +343,14 @@ class TlsLayer {
    */
   #onceSecure(operation, done) {
     if (this.#stage === 'secure') return operation();
-    this.#held = () => {
-      const status = this.#stage === 'secure' ? operation() : socketClosed();
-      if (status !== QUEUED) done(status);
-    };
-    nextTick(() => this.start());
+    this.#held = { operation, done };
+    nextTick(() => this.#handshaker.start());
     return QUEUED;
   }
 
   /**
+   * As in Node, a write completes no sooner than the check phase. Those made meanwhile wait in the
+   * socket, and then share a record.
    * @param {string | Uint8Array} chunk
    * @param {string} encoding
    * @param {Done} done
@@ -265,7 +358,11 @@ class TlsLayer {
   write(chunk, encoding, done) {
     this.#unsent = bytesOf({ chunk, encoding });
     this.bytesWritten += this.#unsent.length;
-    return this.#onceSecure(() => this.#encryptUnsent(done), done);
+    /** @type {Done} */
+    const finish = (outcome) => (outcome ? done(outcome) : void setImmediate(done, 0));
+    const status = this.#onceSecure(() => this.#encryptUnsent(finish), finish);
+    if (status === 0) finish(0);
+    return status || QUEUED;
   }
 
   /**
@@ -273,7 +370,7 @@ class TlsLayer {
    * @param {Done} done
    */
   writev(entries, done) {
-    return this.write(Buffer.concat(entries.map(bytesOf)), 'buffer', done);
+    return this.write(joinEntries(entries), 'buffer', done);
   }
 
   /** @param {Done} done */
@@ -299,13 +396,16 @@ class TlsLayer {
   close(done) {
     this.#stage = 'closed';
     this.receiver = null;
-    if (this.#held) nextTick(this.#held);
-    this.#held = null;
+    if (this.#held) nextTick(() => this.#releaseHeld());
     this.#below.close(done);
   }
 
   get writeQueueSize() {
     return this.#unsent.length + (this.#below.writeQueueSize ?? 0);
+  }
+
+  get isClosing() {
+    return this.#stage === 'closed';
   }
 
   get fd() {

@@ -3,7 +3,7 @@
 // ALPN's list of protocols: each name after one byte that gives its length.
 
 const { Buffer } = require('../../core/buffer/index.js');
-const { outOfRange } = require('../../base/errors.js');
+const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { toBytes } = require('./bytes.js');
 
 const LONGEST_NAME = 255;
@@ -13,12 +13,27 @@ const LONGEST_NAME = 255;
  * @returns {Buffer | undefined}
  */
 function encodeProtocols(protocols) {
-  if (ArrayBuffer.isView(protocols)) return Buffer.from(toBytes(protocols));
+  if (ArrayBuffer.isView(protocols)) return checkEncoded(Buffer.from(toBytes(protocols)));
   if (!Array.isArray(protocols)) return undefined;
-  return Buffer.concat(protocols.map(toBytes).flatMap((name, index) => {
-    if (name.length > 0 && name.length <= LONGEST_NAME) return [Buffer.of(name.length), name];
-    throw outOfRange(`ALPNProtocols[${index}]`, `1 to ${LONGEST_NAME} bytes long`, name.length);
+  return Buffer.concat(protocols.flatMap((name, index) => {
+    const size = Buffer.byteLength(name);
+    if (size === 0) {
+      throw invalidArgValue(`protocols[${index}]`, name, 'must be a non-empty string');
+    }
+    if (size <= LONGEST_NAME) return [Buffer.of(size), toBytes(name)];
+    throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `The byte length of the protocol at index ${
+      index} exceeds the maximum length. It must be <= ${LONGEST_NAME}. Received ${size}`);
   }));
+}
+
+/** @param {Buffer} list */
+function checkEncoded(list) {
+  for (let start = 0; start < list.length; start += 1 + list[start]) {
+    if (list[start] > 0 && start + list[start] < list.length) continue;
+    const flaw = list[start] === 0 ? 'zero-length' : 'truncated';
+    throw invalidArgValue('ALPNProtocols', list, `contains ${flaw} protocol`);
+  }
+  return list;
 }
 
 /**

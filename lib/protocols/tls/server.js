@@ -1,16 +1,25 @@
 'use strict';
 
+const { Buffer } = require('../../core/buffer/index.js');
 const { setTimeout, clearTimeout } = require('../../prelude/timers.js');
 const { codedError, invalidArgType } = require('../../base/errors.js');
 const { inherit } = require('../../base/inherit.js');
 const { Server: NetServer } = require('../../io/net/server.js');
 const { validateNumber, validateObject } = require('../../base/validate.js');
-const { createSecureContext, handleOf } = require('./context.js');
+const { TICKET_KEYS_SIZE, createSecureContext, handleOf } = require('./context.js');
 const { handshakeTimeout, hungUp } = require('./errors.js');
 const { encodeProtocols } = require('./protocols.js');
 const { TLSSocket, handshakeOf, validateCallbacks } = require('./socket.js');
 
 const DEFAULT_HANDSHAKE_TIMEOUT = 120_000;
+
+/** The options that make a server's context. They are its properties too. */
+const CONTEXT_OPTIONS = [
+  'allowPartialTrustChain', 'ca', 'cert', 'certificateCompression', 'ciphers', 'clientCertEngine',
+  'crl', 'dhparam', 'ecdhCurve', 'key', 'maxVersion', 'minVersion', 'passphrase', 'pfx',
+  'privateKeyEngine', 'privateKeyIdentifier', 'secureOptions', 'secureProtocol',
+  'sessionIdContext', 'sessionTimeout', 'sigalgs', 'ticketKeys',
+];
 
 const kSettings = Symbol('settings');
 
@@ -38,23 +47,24 @@ function Server(given, onSecure) {
   /** @type {(name: string, callback: (error: null, context: unknown) => void) => void} */
   const findNamed = (name, callback) =>
     callback(null, named.findLast(([pattern]) => pattern.test(name))?.[1]);
-  const { SNICallback = findNamed, enableTrace } = options;
-  this[kSettings] = { timeout, named, SNICallback, enableTrace };
+  const { SNICallback, enableTrace, pskCallback, pskIdentityHint } = options;
+  const forSockets =
+    { SNICallback: SNICallback || findNamed, enableTrace, pskCallback, pskIdentityHint };
+  this[kSettings] = { timeout, named, forSockets };
   this.setSecureContext(options);
   if (typeof listener === 'function') this.on('secureConnection', listener);
 }
 
 /**
- * @param {NetServer} server
  * @param {NetSocket} socket
  * @param {Error & { code?: string } | null} failure
  */
-function acceptClient(server, socket, failure) {
-  socket.authorized = server.requestCert && !failure;
-  if (!failure) return true;
-  socket.authorizationError = failure.code;
-  if (server.rejectUnauthorized) socket.destroy();
-  return !server.rejectUnauthorized;
+function acceptClient(socket, failure) {
+  const { requestCert, rejectUnauthorized } = handshakeOf(socket).options;
+  socket.authorized = Boolean(requestCert) && !failure;
+  socket.authorizationError = failure?.code ?? null;
+  if (failure && rejectUnauthorized) socket.destroy();
+  return !socket.destroyed;
 }
 
 /**
@@ -63,22 +73,24 @@ function acceptClient(server, socket, failure) {
  * @param {NetStream} stream
  */
 function beginHandshake(stream) {
-  const { context, SNICallback, enableTrace, timeout } = this[kSettings];
+  const { forSockets, timeout } = this[kSettings];
   const { requestCert, rejectUnauthorized, ALPNCallback, ALPNProtocols, highWaterMark } = this;
   const socket = new TLSSocket(stream, {
-    secureContext: context,
+    ...forSockets,
+    secureContext: this._sharedCreds,
     isServer: true,
     server: this,
     pauseOnConnect: this.pauseOnConnect,
-    requestCert, rejectUnauthorized, ALPNCallback, ALPNProtocols, SNICallback, enableTrace,
-    highWaterMark,
+    requestCert, rejectUnauthorized, ALPNCallback, ALPNProtocols, highWaterMark,
   });
-  handshakeOf(socket).accept = (failure) => acceptClient(this, socket, failure);
+  handshakeOf(socket).accept = (failure) => acceptClient(socket, failure);
   const timer = setTimeout(() => socket.destroy(handshakeTimeout()), timeout).unref();
+  let isReported = false;
   /** @param {Error} error */
   const onError = (error) => {
+    if (isReported) return;
+    isReported = true;
     clearTimeout(timer);
-    socket.off('close', onClose);
     this.emit('tlsClientError', error, socket);
   };
   const onClose = () => onError(hungUp(true));
@@ -93,10 +105,22 @@ const ServerConstructor = inherit(Server, NetServer, {
   /** @param {TlsOptions} options */
   setSecureContext(options) {
     validateObject(options, 'options');
-    const secureContext = createSecureContext({ honorCipherOrder: true, ...options });
-    // Chosen now, or tickets issued before the first `getTicketKeys` would stop working then.
-    secureContext.context.getTicketKeys();
-    this[kSettings].context = secureContext;
+    const honorCipherOrder = options.honorCipherOrder === undefined || options.honorCipherOrder;
+    const settings = Object.fromEntries(CONTEXT_OPTIONS.map((name) => [name, options[name]]));
+    settings.honorCipherOrder = Boolean(honorCipherOrder);
+    settings.sessionTimeout ??= this.sessionTimeout;
+    settings.ticketKeys ??= this.ticketKeys;
+    Object.assign(this, settings, { _sharedCreds: createSecureContext(settings) });
+  },
+
+  /** With `_setServerData`, this gives all the workers of a cluster the same ticket keys. */
+  _getServerData() {
+    return { ticketKeys: this.getTicketKeys().toString('hex') };
+  },
+
+  /** @param {{ ticketKeys: string }} data */
+  _setServerData({ ticketKeys }) {
+    this.setTicketKeys(Buffer.from(ticketKeys, 'hex'));
   },
 
   /**
@@ -114,12 +138,16 @@ const ServerConstructor = inherit(Server, NetServer, {
   },
 
   getTicketKeys() {
-    return this[kSettings].context.context.getTicketKeys();
+    return this._sharedCreds.context.getTicketKeys();
   },
 
   /** @param {ArrayBufferView} keys */
   setTicketKeys(keys) {
-    this[kSettings].context.context.setTicketKeys(keys);
+    if (ArrayBuffer.isView(keys) && keys.byteLength !== TICKET_KEYS_SIZE) {
+      throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE',
+        `Session ticket keys must be a ${TICKET_KEYS_SIZE}-byte buffer`);
+    }
+    this._sharedCreds.context.setTicketKeys(keys);
   },
 
   /**

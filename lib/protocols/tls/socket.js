@@ -7,6 +7,7 @@ const { inherit } = require('../../base/inherit.js');
 const { Socket, attachHandle } = require('../../io/net/socket.js');
 const { kWrapTransport } = require('../../io/net/transport.js');
 const validate = require('../../base/validate.js');
+const { dress, idleHandle, isIntercepted } = require('../accommodations/tls-handles.js');
 const { toBuffer } = require('./bytes.js');
 const { describeCertificate } = require('./certificate.js');
 const { createSecureContext, handleOf } = require('./context.js');
@@ -25,10 +26,10 @@ const SOCKET_OPTIONS = [
 ];
 
 /**
- * @param {NetSocket} socket
+ * @param {NetSocket} socket An interceptor may have given it the handle of another.
  * @returns {InstanceType<typeof Handshake>}
  */
-const handshakeOf = (socket) => socket[kHandshake];
+const handshakeOf = (socket) => socket._handle?.owner[kHandshake] ?? socket[kHandshake];
 
 /**
  * Asks OpenSSL about a socket's connection, or gives null once the socket has closed.
@@ -40,9 +41,12 @@ const inquire = (socket, question) =>
   (socket.destroyed ? null : question(handshakeOf(socket).connection));
 
 /** @param {TlsOptions} options */
-function validateCallbacks({ ALPNCallback, ALPNProtocols, SNICallback }) {
+function validateCallbacks(options) {
+  const { ALPNCallback, ALPNProtocols, SNICallback, pskCallback, pskIdentityHint } = options;
   if (SNICallback) validate.validateFunction(SNICallback, 'options.SNICallback');
   if (ALPNCallback) validate.validateFunction(ALPNCallback, 'options.ALPNCallback');
+  if (pskCallback) validate.validateFunction(pskCallback, 'options.pskCallback');
+  if (pskIdentityHint) validate.validateString(pskIdentityHint, 'options.pskIdentityHint');
   if (ALPNCallback && ALPNProtocols) {
     throw codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS',
       'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive');
@@ -54,11 +58,7 @@ function validateCallbacks({ ALPNCallback, ALPNProtocols, SNICallback }) {
  * @param {NetStream} stream
  */
 function runOver(socket, stream) {
-  const handshake = handshakeOf(socket);
-  const transport = new StreamTransport(stream, (error) => {
-    socket.destroy(error ?? (handshake.isSecure ? undefined : handshake.hangUpError()));
-  });
-  attachHandle(socket, handshake.layerOver(transport));
+  attachHandle(socket, dress(socket._wrapHandle(stream, stream._handle ?? stream)));
   if (stream instanceof Socket) socket._parent = stream;
   socket.connecting = Boolean(stream.connecting || stream.pending);
   if (!socket.connecting) return;
@@ -80,6 +80,7 @@ function TLSSocket(stream, given) {
   }
   const options = { ...given };
   validateCallbacks(options);
+  validate.validateBoolean(options.enableTrace ?? false, 'options.enableTrace');
   if (stream) options.allowHalfOpen = stream.allowHalfOpen;
   const handshake = new Handshake(this, options);
   Socket.call(this, Object.fromEntries(SOCKET_OPTIONS.map((name) => [name, options[name]])));
@@ -96,21 +97,41 @@ function TLSSocket(stream, given) {
   if (!stream) return;
   runOver(this, stream);
   // A client begins with its first write, so that it can still be given a name or a session.
-  if (handshake.isServer) nextTick(() => handshake.start());
+  if (handshake.isServer) this._start();
   if (!options.pauseOnConnect) this.read(0);
   else this._readableState.flowing = false;
 }
 
-/** @param {[string, string, number]} key */
-function describeEphemeralKey([type, group, size]) {
+/** @param {NativeTlsConnection} connection */
+function describeEphemeralKey(connection) {
+  const [type, curve, size] = native.ephemeralKey(connection) ?? [];
   if (type === 'DH') return { type, size };
-  return { type: 'ECDH', name: type === 'EC' ? group : type, size };
+  if (type === 'EC') return { type: 'ECDH', name: curve, size };
+  if (type === 'X25519' || type === 'X448') return { type: 'ECDH', name: type, size };
+  // A key that is encapsulated, as in the post-quantum groups.
+  const name = native.version(connection) === 'TLSv1.3' && native.negotiatedGroup(connection);
+  return name ? { type: 'TLSGroup', name } : {};
 }
 
 const TLSSocketConstructor = inherit(TLSSocket, Socket, {
   /** @param {NetHandle} handle */
   [kWrapTransport](handle) {
-    return handshakeOf(this).layerOver(handle);
+    return isIntercepted(handle) ? handle : dress(handshakeOf(this).layerOver(handle));
+  },
+
+  /**
+   * @param {NetStream} stream
+   * @param {unknown} [handle] An interceptor leaves it out, to keep the socket off the stream.
+   */
+  _wrapHandle(stream, handle) {
+    if (!handle) {
+      this.once('close', () => stream.destroy());
+      return idleHandle();
+    }
+    const handshake = handshakeOf(this);
+    return handshake.layerOver(new StreamTransport(stream, (error) => {
+      this.destroy(error ?? (handshake.isSecure ? undefined : handshake.hangUpError()));
+    }));
   },
 
   /** For drivers that upgrade a socket with `new TLSSocket`, and then judge the peer themselves. */
@@ -118,8 +139,9 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
     return inquire(this, () => ({ verifyError: () => handshakeOf(this).verify() }));
   },
 
+  /** The handshake waits a tick, for the caller to add its listeners. */
   _start() {
-    handshakeOf(this).start();
+    nextTick(() => handshakeOf(this).start());
   },
 
   /**
@@ -128,6 +150,10 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
    */
   _destroy(error, callback) {
     Socket.prototype._destroy.call(this, error, callback);
+    this._destroySSL();
+  },
+
+  _destroySSL() {
     native.release(handshakeOf(this).connection);
   },
 
@@ -164,11 +190,22 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
     inquire(this, native.trace);
   },
 
-  /** Renegotiation is always refused. */
-  disableRenegotiation() {},
+  disableRenegotiation() {
+    handshakeOf(this).renegotiations.isDisabled = true;
+  },
 
-  renegotiate() {
-    throw unsupported('TLS renegotiation');
+  /**
+   * @param {TlsOptions} options
+   * @param {ErrorCallback} [callback]
+   */
+  renegotiate(options, callback) {
+    validate.validateObject(options, 'options');
+    if (callback !== undefined) validate.validateFunction(callback, 'callback');
+    if (this.destroyed) return undefined;
+    const failure = handshakeOf(this).renegotiate(options);
+    if (callback && failure) nextTick(callback, failure);
+    else if (callback) this.once('secure', () => callback(null));
+    return !failure;
   },
 
   /** @param {boolean} [detailed] */
@@ -197,9 +234,7 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
   },
 
   getEphemeralKeyInfo() {
-    if (this.destroyed || handshakeOf(this).isServer) return null;
-    const key = inquire(this, native.ephemeralKey);
-    return key ? describeEphemeralKey(key) : {};
+    return handshakeOf(this).isServer ? null : inquire(this, describeEphemeralKey);
   },
 
   getSharedSigalgs() {

@@ -6,6 +6,7 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { codedError } = require('../../base/errors.js');
 const { Socket } = require('../../io/net/socket.js');
 const { QUEUED, kTakeInput } = require('../../io/net/transport.js');
+const { bytesOf, joinEntries } = require('./bytes.js');
 
 /** @typedef {import('../../io/net/transport.js').Status} Status */
 
@@ -15,7 +16,9 @@ class StreamTransport {
 
   #stream;
   #isListening = false;
+  #hasCaughtUp = false;
   #isShutDown = false;
+  #hasClosed;
 
   /**
    * @param {NetStream} stream
@@ -23,12 +26,14 @@ class StreamTransport {
    */
   constructor(stream, onBroken) {
     this.#stream = stream;
+    this.#hasClosed = stream.destroyed;
     // When output ends is now for the socket above to decide.
     stream.allowHalfOpen = true;
     stream.pause();
     stream.on('error', onBroken);
     stream.on('end', () => this.receiver?.onEnd(0));
     stream.on('close', () => {
+      this.#hasClosed = true;
       // After an orderly end, what has been decrypted is still to be read.
       if (!(this.#isShutDown && stream.readableEnded)) onBroken();
     });
@@ -51,6 +56,7 @@ class StreamTransport {
     // Earlier listeners on a socket must not be shown the ciphertext.
     if (stream[kTakeInput]) stream[kTakeInput](deliver);
     else stream.on('data', deliver);
+    this.#hasCaughtUp = true;
     return 0;
   }
 
@@ -60,14 +66,23 @@ class StreamTransport {
   }
 
   /**
-   * @param {Uint8Array} bytes
-   * @param {string} _encoding
+   * @param {string | Uint8Array} data
+   * @param {string} encoding
    * @param {(status: Status) => void} done
    */
-  write(bytes, _encoding, done) {
+  write(data, encoding, done) {
     if (this.#isShutDown) return 0;
+    const bytes = bytesOf({ chunk: data, encoding });
     this.#stream.write(bytes, (/** @type {Error | null} */ error) => done(error ?? 0));
     return QUEUED;
+  }
+
+  /**
+   * @param {WriteEntry[]} entries
+   * @param {(status: Status) => void} done
+   */
+  writev(entries, done) {
+    return this.write(joinEntries(entries), 'buffer', done);
   }
 
   /** @param {(status: Status) => void} done */
@@ -82,14 +97,20 @@ class StreamTransport {
     const stream = this.#stream;
     this.receiver = null;
     // A socket's 'close' comes from the close phase, and so must that of the socket above (S40).
-    if (stream._handle && !stream.destroyed) stream.once('close', () => done());
-    else nextTick(done);
+    if (stream instanceof Socket && !this.#hasClosed) stream.once('close', () => done());
+    // The second tick lets an 'error' come first.
+    else nextTick(nextTick, done);
     stream.destroy();
   }
 
   /** Whether what is written may still be in use after its callback, as in a PassThrough. */
   get keepsChunks() {
     return !(this.#stream instanceof Socket);
+  }
+
+  /** What a socket had buffered comes from within `readStart`. */
+  get isFedByLoop() {
+    return this.#hasCaughtUp && Boolean(this.#stream._handle?.isFedByLoop);
   }
 
   get writeQueueSize() {

@@ -3,10 +3,10 @@
 // The authorities that are trusted when a context names none: the machine's, and those in
 // NODE_EXTRA_CA_CERTS. OpenSSL's own default paths are those of the machine that built it.
 
-const { codedError, invalidArgType, invalidArgValue } = require('../../base/errors.js');
+const { invalidArgType, invalidArgValue } = require('../../base/errors.js');
 const { validateArray, validateString } = require('../../base/validate.js');
 const { toBytes } = require('./bytes.js');
-const { checked, takeError } = require('./errors.js');
+const { checked, operationFailed, takeError } = require('./errors.js');
 
 const native = binding('tlsContext');
 
@@ -16,7 +16,8 @@ const SYSTEM_BUNDLES = [
   '/etc/ssl/ca-bundle.pem', // SUSE
   '/etc/ssl/cert.pem',
 ];
-const CERTIFICATE = /-----BEGIN (TRUSTED )?CERTIFICATE-----[^-]*-----END \1CERTIFICATE-----/g;
+const CERTIFICATE =
+  /-----BEGIN (TRUSTED |X509 )?CERTIFICATE-----[^-]*-----END \1CERTIFICATE-----/g;
 
 /** @type {Record<string, readonly string[] | undefined>} */
 const lists = {};
@@ -50,15 +51,29 @@ function readBundle(path, role) {
   }
 }
 
+/**
+ * OpenSSL trusts only the files that `openssl rehash` has named.
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function readHashedFolder(folder) {
+  /** @type {string[]} */
+  const names = loadFs().globSync(`${'[0-9a-f]'.repeat(8)}.+([0-9])`, { cwd: folder });
+  return names.flatMap((name) => readBundle(`${folder}/${name}`, 'system'));
+}
+
 /** @type {Record<string, () => readonly string[]>} */
 const SOURCES = {
   system() {
     const path = process.env.SSL_CERT_FILE || SYSTEM_BUNDLES.find(loadFs().existsSync);
-    return readBundle(path ?? SYSTEM_BUNDLES[0], 'system');
+    const folders = process.env.SSL_CERT_DIR?.split(':') ?? [];
+    const needsBundle = path || folders.length === 0;
+    const bundle = needsBundle ? readBundle(path ?? SYSTEM_BUNDLES[0], 'system') : [];
+    return [...new Set([...bundle, ...folders.flatMap(readHashedFolder)])];
   },
   extra() {
     const path = process.env.NODE_EXTRA_CA_CERTS;
-    return path ? readBundle(path, 'extra') : [];
+    return path ? readBundle(path, 'extra').map((pem) => `${pem}\n`) : [];
   },
   bundled: () => getCACertificates('system'),
   default: () => [...new Set([...getCACertificates('system'), ...getCACertificates('extra')])],
@@ -79,8 +94,7 @@ function setDefaultCACertificates(certs) {
     throw invalidArgType(`certs[${index}]`, ['string', 'ArrayBufferView'], pem);
   });
   if (certs.length > 0 && certificates.length === 0) {
-    const message = 'No valid certificates found in the provided array';
-    throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', message);
+    throw operationFailed('No valid certificates found in the provided array');
   }
   const store = native.createStore(false);
   for (const pem of certificates) checked(native.addAuthorities(store, toBytes(pem)));

@@ -1,10 +1,12 @@
-// binding('tlsConnection'), for lib/protocols/tls/. A connection turns bytes into bytes: it does no
-// I/O and never calls JavaScript, so the sockets beneath it stay on the loop's seam.
+// binding('tlsConnection'), for lib/protocols/tls/.
+
+#include "src/modules/tls/connection.h"
 
 #include <openssl/ssl.h>
+#include <v8-context.h>
+#include <v8-function.h>
 
 #include <array>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,101 +21,31 @@
 namespace gyre::tls {
 namespace {
 
-using MaybeBytes = std::optional<OwnedBytes>;
-using Session = Owned<SSL_SESSION, SSL_SESSION_free>;
-
-// Something learned during a call: its name, its bytes, and for a session the identifier.
-using Notice = std::tuple<const char*, MaybeBytes, MaybeBytes>;
-
 // What a step gives when it has not succeeded. lib/protocols/tls/layer.js repeats these.
 enum Halt : int { kNeedsInput = 0, kNeedsAnswer = -1, kEnded = -2, kFailed = -3 };
 
-// A server's decisions about a ClientHello.
-struct Answer {
-  // Nothing to ignore ALPN; empty to refuse the client's protocols.
-  std::optional<std::string> protocol;
-  Session session;
-  std::vector<uint8_t> ocsp_response;
-};
-
-struct Connection : Native<Connection> {
-  static Connection& Of(const SSL* ssl) { return *static_cast<Connection*>(SSL_get_app_data(ssl)); }
-
-  Owned<SSL, SSL_free> ssl;
-  std::optional<Answer> answer;
-  std::deque<Notice> notices;
-  bool wants_keys = false;
-};
-
-int OnClientHello(SSL* ssl, int* /*alert*/, void* /*argument*/) {
-  return Connection::Of(ssl).answer ? SSL_CLIENT_HELLO_SUCCESS : SSL_CLIENT_HELLO_RETRY;
-}
-
-int OnProtocols(SSL* ssl, const unsigned char** chosen, unsigned char* size,
-                const unsigned char* /*offered*/, unsigned /*offered_size*/, void* /*argument*/) {
-  const std::optional<std::string>& protocol = Connection::Of(ssl).answer->protocol;
-  if (!protocol) return SSL_TLSEXT_ERR_NOACK;
-  if (protocol->empty()) return SSL_TLSEXT_ERR_ALERT_FATAL;
-  *chosen = reinterpret_cast<const unsigned char*>(protocol->data());
-  *size = protocol->size();
-  return SSL_TLSEXT_ERR_OK;
-}
-
-SSL_SESSION* OnSessionWanted(SSL* ssl, const unsigned char* /*id*/, int /*size*/, int* copy) {
-  *copy = 0;
-  return Connection::Of(ssl).answer->session.release();
-}
-
-int OnNewSession(SSL* ssl, SSL_SESSION* session) {
-  unsigned id_size = 0;
-  const unsigned char* id = SSL_SESSION_get_id(session, &id_size);
-  Connection::Of(ssl).notices.emplace_back("session", ToDer(session, i2d_SSL_SESSION),
-                                           Copy({id, id_size}));
-  return 0;  // No reference is kept.
-}
-
-void OnKey(const SSL* ssl, const char* line) {
-  Connection& connection = Connection::Of(ssl);
-  if (!connection.wants_keys) return;
-  const std::string text = std::string(line) + '\n';
-  const ConstBytes bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
-  connection.notices.emplace_back("keylog", Copy(bytes), std::nullopt);
-}
-
-int OnCertificateStatus(SSL* ssl, void* /*argument*/) {
-  Connection& connection = Connection::Of(ssl);
-  if (SSL_is_server(ssl) == 0) {
-    const unsigned char* response = nullptr;
-    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, static_cast<void*>(&response));
-    connection.notices.emplace_back("OCSPResponse", Copy(ConstBytes(response, std::max(size, 0L))),
-                                    std::nullopt);
-    return 1;
-  }
-  const std::vector<uint8_t>& response = connection.answer->ocsp_response;
-  if (response.empty()) return SSL_TLSEXT_ERR_NOACK;
-  SSL_set_tlsext_status_ocsp_resp(ssl, OPENSSL_memdup(response.data(), response.size()),
-                                  response.size());
-  return SSL_TLSEXT_ERR_OK;
-}
-
-// The handshake goes on whatever is wrong with the peer's certificate: see VerificationFailure.
-std::unique_ptr<Connection> Create(Context& context, bool is_server, bool asks_certificate,
-                                   bool needs_certificate) {
+std::unique_ptr<Connection> Create(Context& context, bool is_server) {
   auto connection = std::make_unique<Connection>();
   connection->ssl.reset(SSL_new(context.ssl.get()));
   SSL* ssl = connection->ssl.get();
   if (ssl == nullptr) return nullptr;
+  connection->ticket_keys = context.ticket_keys;
   SSL_set_app_data(ssl, connection.get());
   SSL_set_bio(ssl, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
   is_server ? SSL_set_accept_state(ssl) : SSL_set_connect_state(ssl);
-  const int mode = SSL_VERIFY_PEER | (needs_certificate ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
-  SSL_set_verify(ssl, asks_certificate ? mode : SSL_VERIFY_NONE,
-                 [](int /*valid*/, X509_STORE_CTX* /*check*/) { return 1; });
   return connection;
+}
+
+// The handshake goes on whatever is wrong with the peer's certificate: see VerificationFailure.
+void SetVerification(Connection& connection, bool asks_certificate, bool needs_certificate) {
+  const int mode = SSL_VERIFY_PEER | (needs_certificate ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
+  SSL_set_verify(connection.ssl.get(), asks_certificate ? mode : SSL_VERIFY_NONE,
+                 [](int /*valid*/, X509_STORE_CTX* /*check*/) { return 1; });
 }
 
 // Frees the buffers, whose size the collector does not know.
 void Release(Connection& connection) {
+  if (connection.ask_for_key) return;
   SSL_set_bio(connection.ssl.get(), BIO_new(BIO_s_null()), BIO_new(BIO_s_null()));
 }
 
@@ -131,9 +63,38 @@ int Outcome(Connection& connection, int result) {
   }
 }
 
-int Handshake(Connection& connection) {
+// `find_key` is given a hint or an identity, and may call AnswerKey.
+int Handshake(v8::Isolate* isolate, Connection& connection,
+              std::optional<v8::Local<v8::Function>> find_key) {
+  if (connection.ask_for_key) return kNeedsInput;
+  if (find_key) {
+    connection.ask_for_key = [isolate, function = *find_key](const char* text) {
+      v8::Local<v8::Value> argument = v8::Null(isolate);
+      if (text != nullptr && !bind::ToValue(isolate, text).ToLocal(&argument)) return;
+      std::ignore =
+          function->Call(isolate->GetCurrentContext(), v8::Undefined(isolate), 1, &argument);
+    };
+  }
   ERR_clear_error();
-  return Outcome(connection, SSL_do_handshake(connection.ssl.get()));
+  const int result = SSL_do_handshake(connection.ssl.get());
+  connection.ask_for_key = nullptr;
+  return Outcome(connection, result);
+}
+
+bool AllowSharedKeys(Connection& connection, const std::optional<std::string>& hint) {
+  InstallSharedKeyCallbacks(connection.ssl.get());
+  return !hint || SSL_use_psk_identity_hint(connection.ssl.get(), hint->c_str()) == 1;
+}
+
+void AnswerKey(Connection& connection, Bytes key, std::string identity) {
+  connection.shared_key = {.identity = std::move(identity), .key = {key.begin(), key.end()}};
+}
+
+// Begins another handshake, which reading and writing then carry on.
+bool Renegotiate(Connection& connection) {
+  SSL* ssl = connection.ssl.get();
+  ERR_clear_error();
+  return SSL_renegotiate(ssl) == 1 && Outcome(connection, SSL_do_handshake(ssl)) != kFailed;
 }
 
 // Decrypts one record at most into space[offset...].
@@ -201,8 +162,32 @@ void AnswerHello(Connection& connection, const std::string& scope,
   if (ocsp_response) answer.ocsp_response.assign(ocsp_response->begin(), ocsp_response->end());
 }
 
-void UseContext(Connection& connection, Context& context) {
-  SSL_set_SSL_CTX(connection.ssl.get(), context.ssl.get());
+// Takes the certificates and keys of another context, one for each kind of key. What may be
+// negotiated stays as it was, which SSL_set_SSL_CTX would not leave it.
+bool UseIdentity(Connection& connection, Context& context) {
+  if (connection.ask_for_key) return false;
+  SSL* ssl = connection.ssl.get();
+  SSL_CTX* source = context.ssl.get();
+  SSL_certs_clear(ssl);
+  // Missing links of a chain are looked for among the context's authorities.
+  SSL_set1_chain_cert_store(ssl, SSL_CTX_get_cert_store(source));
+  for (int which = SSL_CERT_SET_FIRST; SSL_CTX_set_current_cert(source, which) == 1;
+       which = SSL_CERT_SET_NEXT) {
+    STACK_OF(X509)* chain = nullptr;
+    SSL_CTX_get0_chain_certs(source, static_cast<void*>(&chain));
+    if (SSL_use_cert_and_key(ssl, SSL_CTX_get0_certificate(source), SSL_CTX_get0_privatekey(source),
+                             chain, 1) != 1) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Judges the peer by the authorities of another context.
+void UseTrust(Connection& connection, Context& context) {
+  SSL* ssl = connection.ssl.get();
+  SSL_set1_verify_cert_store(ssl, SSL_CTX_get_cert_store(context.ssl.get()));
+  SSL_set_client_CA_list(ssl, SSL_dup_CA_list(SSL_CTX_get_client_CA_list(context.ssl.get())));
 }
 
 bool SetServerName(Connection& connection, const std::string& name) {
@@ -234,12 +219,23 @@ bool SetLargestRecord(Connection& connection, int size) {
   return SSL_set_max_send_fragment(connection.ssl.get(), size) == 1;
 }
 
+// TLS 1.3 takes a pre-shared key for a session to resume. A ticket that passed for an identity
+// cannot do that: OpenSSL then uses the key that the program gave, and not the ticket.
+bool IsPeerKnownByKey(const Connection& connection) {
+  const SSL* ssl = connection.ssl.get();
+  if (!connection.shared_key) return false;
+  if (SSL_version(ssl) == TLS1_3_VERSION) return SSL_session_reused(ssl) == 1;
+  const SSL_CIPHER* cipher = SSL_get_current_cipher(ssl);
+  return cipher != nullptr && SSL_CIPHER_get_auth_nid(cipher) == NID_auth_psk;
+}
+
 // OpenSSL's number and words for what is wrong with the peer's certificate, if anything is.
 std::optional<std::pair<long, const char*>> VerificationFailure(Connection& connection) {
   const SSL* ssl = connection.ssl.get();
-  const long result = SSL_get0_peer_certificate(ssl) == nullptr
-                          ? X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT
-                          : SSL_get_verify_result(ssl);
+  const bool has_certificate = SSL_get0_peer_certificate(ssl) != nullptr;
+  if (!has_certificate && IsPeerKnownByKey(connection)) return std::nullopt;
+  const long result =
+      has_certificate ? SSL_get_verify_result(ssl) : X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT;
   if (result == X509_V_OK) return std::nullopt;
   return std::pair(result, X509_verify_cert_error_string(result));
 }
@@ -298,6 +294,13 @@ MaybeBytes FinishedMessage(Connection& connection, bool peers) {
   return Copy({message.data(), get(connection.ssl.get(), message.data(), message.size())});
 }
 
+std::optional<const char*> NegotiatedGroup(Connection& connection) {
+  // OpenSSL reads the session without looking whether there is one.
+  if (SSL_get_session(connection.ssl.get()) == nullptr) return std::nullopt;
+  const char* name = SSL_get0_group_name(connection.ssl.get());
+  return name == nullptr ? std::nullopt : std::optional(name);
+}
+
 // The type of the peer's key for the exchange, its group if it has a name, and its size in bits.
 std::optional<std::tuple<std::string, std::string, int>> EphemeralKey(Connection& connection) {
   EVP_PKEY* found = nullptr;
@@ -332,6 +335,10 @@ constexpr Binding kFunctions[] = {
     Bind<&Create>("create"),
     Bind<&Release>("release"),
     Bind<&Handshake>("handshake"),
+    Bind<&SetVerification>("setVerification"),
+    Bind<&AllowSharedKeys>("allowSharedKeys"),
+    Bind<&AnswerKey>("answerKey"),
+    Bind<&Renegotiate>("renegotiate"),
     Bind<&Read>("read"),
     Bind<&Write>("write"),
     Bind<&Shutdown>("shutdown"),
@@ -341,7 +348,8 @@ constexpr Binding kFunctions[] = {
     Bind<&TakeNotice>("takeNotice"),
     Bind<&ClientHello>("clientHello"),
     Bind<&AnswerHello>("answerHello"),
-    Bind<&UseContext>("useContext"),
+    Bind<&UseIdentity>("useIdentity"),
+    Bind<&UseTrust>("useTrust"),
     Bind<&SetServerName>("setServerName"),
     Bind<&OfferProtocols>("offerProtocols"),
     Bind<&OfferSession>("offerSession"),
@@ -359,6 +367,7 @@ constexpr Binding kFunctions[] = {
     Bind<&IsResumed>("isResumed"),
     Bind<&Ticket>("ticket"),
     Bind<&FinishedMessage>("finishedMessage"),
+    Bind<&NegotiatedGroup>("negotiatedGroup"),
     Bind<&EphemeralKey>("ephemeralKey"),
     Bind<&SharedSignatures>("sharedSignatures"),
     Bind<&ExportKeys>("exportKeys"),
@@ -366,14 +375,4 @@ constexpr Binding kFunctions[] = {
 const Facility kTlsConnection("tlsConnection", kFunctions);
 
 }  // namespace
-
-void InstallHandshakeCallbacks(SSL_CTX* context) {
-  SSL_CTX_set_client_hello_cb(context, OnClientHello, nullptr);
-  SSL_CTX_set_alpn_select_cb(context, OnProtocols, nullptr);
-  SSL_CTX_sess_set_get_cb(context, OnSessionWanted);
-  SSL_CTX_sess_set_new_cb(context, OnNewSession);
-  SSL_CTX_set_keylog_callback(context, OnKey);
-  SSL_CTX_set_tlsext_status_cb(context, OnCertificateStatus);
-}
-
 }  // namespace gyre::tls

@@ -1,11 +1,12 @@
 // binding('tlsContext'), for lib/protocols/tls/context.js. False or nothing means that OpenSSL
-// refused, and takeError says why.
+// refused, and takeErrors says why.
 
 #include "src/modules/tls/context.h"
 
 #include <openssl/pkcs12.h>
 #include <openssl/rand.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -24,29 +25,42 @@ struct TrustStore : Native<TrustStore> {
   Owned<X509_STORE, X509_STORE_free> store{X509_STORE_new()};
 };
 
-// The message, library and reason of the first failure. Empties the queue.
-std::tuple<std::string, std::optional<const char*>, std::optional<const char*>> TakeError() {
-  constexpr size_t kLongestMessage = 256;
-  std::array<char, kLongestMessage> message = {};
-  const auto code = ERR_get_error();
-  ERR_error_string_n(code, message.data(), message.size());
-  ERR_clear_error();
+// A message, a library and a reason.
+using Failure = std::tuple<std::string, std::optional<const char*>, std::optional<const char*>>;
+
+// Empties OpenSSL's queue of failures, oldest first.
+std::vector<Failure> TakeErrors() {
   auto known = [](const char* text) {
     return text == nullptr ? std::nullopt : std::optional(text);
   };
-  return {message.data(), known(ERR_lib_error_string(code)), known(ERR_reason_error_string(code))};
+  std::vector<Failure> failures;
+  while (const auto code = ERR_get_error()) {
+    constexpr size_t kLongestMessage = 256;
+    std::array<char, kLongestMessage> message = {};
+    ERR_error_string_n(code, message.data(), message.size());
+    failures.emplace_back(message.data(), known(ERR_lib_error_string(code)),
+                          known(ERR_reason_error_string(code)));
+  }
+  return failures;
 }
 
-std::unique_ptr<Context> Create(uint64_t options) {
+std::unique_ptr<Context> Create() {
   auto context = std::make_unique<Context>();
   SSL_CTX* ssl = context->ssl.get();
-  if (ssl == nullptr) return nullptr;
-  // A second handshake could swap the certificate that lib/ has verified.
-  SSL_CTX_set_options(ssl, options | SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_mode(ssl, SSL_MODE_RELEASE_BUFFERS);
+  TicketKeys& keys = context->ticket_keys;
+  if (ssl == nullptr || RAND_priv_bytes(keys.data(), keys.size()) != 1) return nullptr;
+  // lib/ counts later handshakes, and judges the peer after each. A server begins one to ask for a
+  // certificate, which a resumed session would not bring.
+  SSL_CTX_set_options(
+      ssl, SSL_OP_ALLOW_CLIENT_RENEGOTIATION | SSL_OP_NO_SESSION_RESUMPTION_ON_RENEGOTIATION);
+  SSL_CTX_set_mode(ssl, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
   SSL_CTX_set_session_cache_mode(ssl, SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL);
   InstallHandshakeCallbacks(ssl);
   return context;
+}
+
+void AddOptions(Context& context, int64_t options) {
+  SSL_CTX_set_options(context.ssl.get(), options);
 }
 
 // The names are those of OpenSSL's configuration files, such as "CipherString".
@@ -70,6 +84,7 @@ bool UseChain(Context& context, Bytes pem) {
   const std::vector<Certificate> chain = ReadCertificates(pem);
   SSL_CTX* ssl = context.ssl.get();
   return !chain.empty() && SSL_CTX_use_certificate(ssl, chain[0].get()) == 1 &&
+         SSL_CTX_clear_chain_certs(ssl) == 1 &&
          std::all_of(chain.begin() + 1, chain.end(), [ssl](const Certificate& link) {
            return SSL_CTX_add1_chain_cert(ssl, link.get()) == 1;
          });
@@ -95,7 +110,8 @@ std::optional<std::string> UseArchive(Context& context, Bytes der, const std::st
   const std::tuple<PrivateKey, Certificate, Owned<STACK_OF(X509), FreeCertificates>> owners(
       key, certificate, chain);
   if (certificate == nullptr || key == nullptr) {
-    ERR_raise(ERR_LIB_SSL, SSL_R_NO_CERTIFICATE_ASSIGNED);
+    ERR_raise(ERR_LIB_SSL,
+              key == nullptr ? SSL_R_NO_PRIVATE_KEY_ASSIGNED : SSL_R_NO_CERTIFICATE_ASSIGNED);
     return std::nullopt;
   }
   if (!SSL_CTX_use_cert_and_key(context.ssl.get(), certificate, key, chain, 1)) return std::nullopt;
@@ -103,6 +119,14 @@ std::optional<std::string> UseArchive(Context& context, Bytes der, const std::st
   for (int i = 0; i < sk_X509_num(chain); ++i)
     PEM_write_bio_X509(pem.get(), sk_X509_value(chain, i));
   return TextOf(pem);
+}
+
+// Nothing if the text holds no parameters for Diffie-Hellman.
+std::optional<int> DiffieHellmanBits(Bytes pem) {
+  const PrivateKey parameters(PEM_read_bio_Parameters(Reader(pem).get(), nullptr));
+  ERR_clear_error();
+  if (!parameters || EVP_PKEY_is_a(parameters.get(), "DH") != 1) return std::nullopt;
+  return EVP_PKEY_get_bits(parameters.get());
 }
 
 // Without parameters, OpenSSL chooses some that suit the key.
@@ -114,19 +138,11 @@ bool UseDiffieHellman(Context& context, std::optional<Bytes> pem) {
   return true;
 }
 
-std::optional<OwnedBytes> Secret(int size) {
-  OwnedBytes secret;
-  if (!secret.Resize(size) || RAND_priv_bytes(secret.data(), size) != 1) return std::nullopt;
-  return secret;
-}
+std::optional<OwnedBytes> CopyTicketKeys(Context& context) { return Copy(context.ticket_keys); }
 
-// OpenSSL wants more bytes than programs give, so they are stretched.
-bool SetTicketKeys(Context& context, Bytes seed) {
-  constexpr size_t kKeysSize = 80;
-  std::array<uint8_t, kKeysSize> keys = {};
-  return PKCS5_PBKDF2_HMAC(reinterpret_cast<const char*>(seed.data()), seed.size(), nullptr, 0, 1,
-                           EVP_sha256(), keys.size(), keys.data()) == 1 &&
-         SSL_CTX_set_tlsext_ticket_keys(context.ssl.get(), keys.data(), keys.size()) == 1;
+void SetTicketKeys(Context& context, Bytes keys) {
+  if (keys.size() == context.ticket_keys.size())
+    std::ranges::copy(keys, context.ticket_keys.begin());
 }
 
 void SetSessionTimeout(Context& context, int seconds) {
@@ -157,7 +173,7 @@ std::optional<OwnedBytes> OwnIssuer(Context& context) {
 
 // Tells clients whose certificates will do.
 void NameClientAuthorities(Context& context, const std::vector<Bytes>& texts) {
-  SSL_CTX_set_client_CA_list(context.ssl.get(), nullptr);
+  SSL_CTX_set_client_CA_list(context.ssl.get(), sk_X509_NAME_new_null());
   for (const Bytes pem : texts) {
     for (const Certificate& authority : ReadCertificates(pem)) {
       SSL_CTX_add_client_CA(context.ssl.get(), authority.get());
@@ -190,15 +206,17 @@ void UseStore(Context& context, TrustStore& trust) {
 }
 
 constexpr Binding kFunctions[] = {
-    Bind<&TakeError>("takeError"),
+    Bind<&TakeErrors>("takeErrors"),
     Bind<&Create>("create"),
+    Bind<&AddOptions>("addOptions"),
     Bind<&Configure>("configure"),
     Bind<&CipherNames>("cipherNames"),
     Bind<&UseChain>("useChain"),
     Bind<&UseKey>("useKey"),
     Bind<&UseArchive>("useArchive"),
+    Bind<&DiffieHellmanBits>("diffieHellmanBits"),
     Bind<&UseDiffieHellman>("useDiffieHellman"),
-    Bind<&Secret>("secret"),
+    Bind<&CopyTicketKeys>("ticketKeys"),
     Bind<&SetTicketKeys>("setTicketKeys"),
     Bind<&SetSessionTimeout>("setSessionTimeout"),
     Bind<&OwnCertificate>("ownCertificate"),

@@ -1,5 +1,5 @@
 // Moves OpenSSL's objects to and from PEM and DER. A failure leaves its reason in OpenSSL's error
-// queue, for binding('tlsContext').takeError.
+// queue, for binding('tlsContext').takeErrors.
 
 #ifndef GYRE_SRC_MODULES_TLS_ENCODING_H_
 #define GYRE_SRC_MODULES_TLS_ENCODING_H_
