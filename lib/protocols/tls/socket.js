@@ -2,7 +2,7 @@
 
 const { Buffer } = require('../../core/buffer/index.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { codedError, invalidArgType, unsupported } = require('../../base/errors.js');
+const { codedError, invalidArgType } = require('../../base/errors.js');
 const { inherit } = require('../../base/inherit.js');
 const { Socket, attachHandle } = require('../../io/net/socket.js');
 const { kWrapTransport } = require('../../io/net/transport.js');
@@ -39,6 +39,9 @@ const handshakeOf = (socket) => socket._handle?.owner[kHandshake] ?? socket[kHan
  */
 const inquire = (socket, question) =>
   (socket.destroyed ? null : question(handshakeOf(socket).connection));
+
+/** @param {ArrayBuffer[]} chain */
+const toX509 = (chain) => require('../../io/crypto/x509.js').certificateChain(chain);
 
 /** @param {TlsOptions} options */
 function validateCallbacks(options) {
@@ -221,11 +224,12 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
   },
 
   getPeerX509Certificate() {
-    throw unsupported('crypto.X509Certificate');
+    return toX509(inquire(this, native.peerChain) ?? []);
   },
 
   getX509Certificate() {
-    throw unsupported('crypto.X509Certificate');
+    const der = inquire(this, native.ownCertificate);
+    return toX509(der ? [der] : []);
   },
 
   getCipher() {

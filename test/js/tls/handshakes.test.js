@@ -173,6 +173,14 @@ test('each record is a callback of its own, and a write ends in the check phase'
   assert.equal(writer.writableLength, 1);
 });
 
+test('each side gives the certificates as X509Certificates', async (t) => {
+  const [client, accepted] = await pair(t);
+  const shown = client.getPeerX509Certificate();
+  assert.equal(`${shown}`, `${accepted.getX509Certificate()}`);
+  assert.equal(shown.checkHost('localhost'), 'localhost');
+  assert.equal(accepted.getPeerX509Certificate() ?? client.getX509Certificate(), undefined);
+});
+
 test('a server renegotiates to ask for a certificate', async (t) => {
   const [client, accepted] = await pair(t, { ca }, alice);
   assert.equal(await renegotiate(accepted, { requestCert: true }), null);
