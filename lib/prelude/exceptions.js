@@ -4,6 +4,7 @@
 
 const { exitNow } = require('./exit.js');
 const { setImmediate } = require('./immediates.js');
+const { observer } = require('./observer.js');
 const { reporters } = require('./reporters.js');
 
 const { describeValue, printError } = binding('engine');
@@ -84,6 +85,8 @@ function die(error, status, location) {
  * @param {string} [location] Where it was thrown, if known.
  */
 function reportUncaught(error, origin = 'uncaughtException', location) {
+  // C++ has told of one whose place it knows.
+  if (observer.on && location === undefined) observer.threw(error);
   if (typeof process._fatalException !== 'function') die(error, BROKEN_HANDLER_STATUS, location);
   try {
     if (process._fatalException(error, origin === 'unhandledRejection')) return;

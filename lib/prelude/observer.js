@@ -4,7 +4,10 @@
 // first, which is all that an unobserved program pays. Nothing here is on the stack while a
 // callback runs, or marks an object, so an observed program prints the same errors and values.
 
-const { isObserved, scheduled, entered, left, dropped, referenced, calling } = binding('scheduler');
+const {
+  isObserved, areFunctionsWanted, scheduled, scheduledUnnamed, entered, left, dropped, referenced,
+  calling, serving, asking, threw,
+} = binding('scheduler');
 
 // As in loop::Queue.
 const Queue = { TICK: 0, MICROTASK: 1, TIMER: 2, IMMEDIATE: 3 };
@@ -16,11 +19,26 @@ const setId = ids.set.bind(ids);
 
 /** @typedef {{ id: number, callback: Function }} Ticket */
 
+let areNamed = true;
+
+/**
+ * The query is left out, as it may hold secrets.
+ * @param {unknown} method
+ * @param {unknown} target
+ */
+function nameRequest(method, target) {
+  if (typeof method !== 'string' || typeof target !== 'string') return 'a request';
+  const end = target.indexOf('?');
+  return `${method} ${end === -1 ? target : target.slice(0, end)}`;
+}
+
 const observer = {
   on: false,
 
   attach() {
-    if (isObserved()) observer.on = true;
+    if (!isObserved()) return;
+    observer.on = true;
+    areNamed = areFunctionsWanted();
   },
 
   /**
@@ -37,7 +55,7 @@ const observer = {
 
   /** @param {object} waiter */
   entered(waiter) {
-    entered(idOf(waiter) ?? 0, '');
+    entered(idOf(waiter) ?? 0, false);
   },
 
   left,
@@ -65,8 +83,20 @@ const observer = {
    * @param {unknown} [event] What it listens for.
    */
   calling(callee, event) {
-    calling(callee, typeof event === 'string' ? event : '');
+    if (areNamed) calling(callee, typeof event === 'string' ? event : '');
   },
+
+  /** @param {unknown} method @param {unknown} target */
+  serving(method, target) {
+    if (areNamed) serving(nameRequest(method, target));
+  },
+
+  /** @param {unknown} method @param {unknown} target */
+  asking(method, target) {
+    asking(nameRequest(method, target));
+  },
+
+  threw,
 
   /**
    * For a callback that runs once and cannot be cancelled. The ticket waits in its place.
@@ -76,7 +106,8 @@ const observer = {
    * @returns {any}
    */
   ticket(queue, operation, callback) {
-    return { id: scheduled(queue, operation, callback, 0), callback };
+    const id = areNamed ? scheduled(queue, operation, callback, 0) : scheduledUnnamed(queue);
+    return { id, callback };
   },
 
   /**
@@ -86,8 +117,7 @@ const observer = {
   redeem(ticket) {
     if (typeof ticket === 'function') return ticket;
     const { id, callback } = ticket;
-    entered(id, '');
-    dropped(id);
+    entered(id, true);
     return callback;
   },
 };

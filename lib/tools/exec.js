@@ -4,6 +4,7 @@
 // as the command does.
 
 const { writeText } = binding('stdio');
+const { option } = require('../base/options.js');
 const { spawn } = require('../io/child/index.js');
 const fs = require('../io/fs/index.js');
 const os = require('../io/os/index.js');
@@ -32,6 +33,8 @@ function exec() {
   const PATH = [makeNodeFolder(), process.env.PATH].filter(Boolean).join(':');
   const child = spawn(command, words, { stdio: 'inherit', env: { ...process.env, PATH } });
   for (const signal of PASSED_SIGNALS) {
+    // --why-alive asks the whole tree by itself, and this signal would end a shell.
+    if (signal === 'SIGUSR2' && option('--why-alive') && !option('--trace-on-signal')) continue;
     process.on(signal, () => isFromKeyboard(signal) || child.kill(signal));
   }
   child.on('error', (/** @type {{ code: string }} */ { code }) => {

@@ -72,7 +72,12 @@ interface Bindings {
     wallTime(): number;
     isObserved(): boolean;
     scheduled(queue: number, operation: string, callback: Function, delay: number): number;
-    entered(id: number, event: string): void;
+    areFunctionsWanted(): boolean;
+    scheduledUnnamed(queue: number): number;
+    serving(request: string): void;
+    asking(request: string): void;
+    threw(error: unknown): void;
+    entered(id: number, isLastTime: boolean): void;
     left(): void;
     dropped(id: number): void;
     referenced(id: number, referenced: boolean): void;

@@ -47,6 +47,8 @@ declare namespace Explore {
     /** The working directory in which the run began, and its private TMPDIR. */
     project: string;
     folder?: string;
+    /** How the working directory is kept as it was. */
+    protection: string;
     confines?: { writes?: boolean; network?: boolean };
     printsNotes?: boolean;
     events?: { labels: string[]; sites: string[]; count: number };
@@ -189,7 +191,8 @@ interface Bindings {
     sharedPlan(): string;
     focus(): void;
     beginActor(project: string, portOffset: number): void;
-    raiseFence(project: string, folder: string): void;
+    protection(): string;
+    raiseFence(project: string, folder: string, protection: string): void;
     waitOn(cells: ArrayBufferView, byteOffset: number, timeoutMs: number): boolean;
     notify(cells: ArrayBufferView, byteOffset: number, most: number): number;
     preempt(operation: string): void;
@@ -205,6 +208,8 @@ interface Bindings {
     laneCount(): number;
     startRun(lane: number, plan: string): void;
     awaitRun(): Explore.RawRun | undefined;
-    writeComparison(path: string, labels: string[], pages: string[], explanation: string): string;
+    /** Of all the runs so far. */
+    sideEffects(): [whyNoOverlay: string, haveWritten: boolean, mostOutputOmitted: number];
+    writeComparison(path: string, pages: string[], commentary: string): string;
   };
 }

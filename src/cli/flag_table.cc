@@ -22,7 +22,9 @@ constexpr FlagSpec kWhatToRun[] = {
 constexpr FlagSpec kSeeing[] = {
     {"--trace-loop[=FILE]", "account for every callback, on stderr or in FILE.json or FILE.html"},
     {"--trace-internals", "include gyre's own callbacks in the trace"},
-    {"--why-alive", "on SIGINT or SIGUSR2, list what keeps the process running"},
+    {"--trace-own-code", "leave out what only packages do"},
+    {"--trace-on-signal", "start and stop the trace on SIGUSR2"},
+    {"--why-alive", "on SIGINT, SIGTERM or SIGUSR2, list what keeps the process running"},
     {"--warn-blocked[=MS]", "report a blocked or starved loop while it happens"},
 };
 
@@ -32,8 +34,11 @@ constexpr FlagSpec kExploring[] = {
     {"--explore[=RUNS]", "search the legal schedules for one that fails"},
     {"--shard=I/N", "do part I of a search divided among N machines"},
     {"--schedule-out=FILE", "where to save the failing schedule"},
-    {"--explore-report=FILE", "write the outcomes to FILE.json, or both runs to FILE.html"},
-    {"--explore-all", "go on after a failure, to list every outcome"},
+    {"--explore-report=FILE", "write FILE.json, JUnit in FILE.xml, or both runs in FILE.html"},
+    {"--explore-merge", "join the JSON reports that follow, such as those of shards"},
+    {"--explore-all", "go on after a failure, to find every flaky test"},
+    {"--explore-time=DURATION", "stop after a time such as 90s or 10m, shared among the files"},
+    {"--explore-protect[=HOW]", "keep the working directory safe by 'overlay' or by 'restore'"},
     {"--explore-max-delay=MS", "hold events back for up to MS, even past a timeout"},
     {"--explore-timeout=MS", "the real time after which the first run counts as hung"},
     {"--explore-jobs=N", "do at most N runs at once"},

@@ -114,8 +114,13 @@ void BeginActor(Runtime& runtime, std::string project_folder, int port_offset) {
   DirectorOf(runtime).BeginActor();
 }
 
-void RaiseFence(Runtime& runtime, const std::string& project, const std::string& private_folder) {
-  SimulatedWorld::Of(runtime)->pool().RaiseFence(project, private_folder);
+// Empty unless this is a run that a lane will clear up after.
+std::string Protection(Runtime& runtime) { return LanesOf(runtime).workspace().protection(); }
+
+void RaiseFence(Runtime& runtime, std::string project, std::string private_folder,
+                std::string protection) {
+  SimulatedWorld::Of(runtime)->pool().RaiseFence(
+      {std::move(project), std::move(private_folder), std::move(protection)});
 }
 
 bool WaitOn(Runtime& runtime, Bytes cells, size_t offset, double timeout_ms) {
@@ -173,16 +178,15 @@ std::optional<std::tuple<int, int, int, std::string, std::string, std::string>> 
                     std::move(run->stderr_text), std::move(run->journal));
 }
 
+std::tuple<std::string, bool, int64_t> SideEffects(Runtime& runtime) {
+  const Lanes& lanes = LanesOf(runtime);
+  return {lanes.workspace().why_no_overlay(), lanes.have_written(), lanes.most_output_omitted()};
+}
+
 // Returns what went wrong, if anything did.
 std::string WriteComparison(Runtime& runtime, const std::string& path,
-                            const std::vector<std::string>& labels,
-                            const std::vector<std::string>& pages, const std::string& explanation) {
-  std::vector<trace::ComparedRun> runs;
-  runs.reserve(pages.size());
-  for (size_t i = 0; i < pages.size(); ++i) {
-    runs.push_back({.label = labels.at(i), .page_path = pages[i]});
-  }
-  return std::string(trace::WriteComparison(runtime.image(), path, runs, explanation).message());
+                            const std::vector<std::string>& pages, const std::string& commentary) {
+  return trace::WriteComparison(runtime.image(), path, pages, commentary).message();
 }
 
 constexpr Binding kFunctions[] = {
@@ -208,6 +212,7 @@ constexpr Binding kFunctions[] = {
     Bind<&SharedPlan>("sharedPlan"),
     Bind<&Focus>("focus"),
     Bind<&BeginActor>("beginActor"),
+    Bind<&Protection>("protection"),
     Bind<&RaiseFence>("raiseFence"),
     Bind<&WaitOn>("waitOn"),
     Bind<&Notify>("notify"),
@@ -224,6 +229,7 @@ constexpr Binding kFunctions[] = {
     Bind<&LaneCount>("laneCount"),
     Bind<&StartRun>("startRun"),
     Bind<&AwaitRun>("awaitRun"),
+    Bind<&SideEffects>("sideEffects"),
     Bind<&WriteComparison>("writeComparison"),
 };
 const Facility kExplore("explore", kFunctions);

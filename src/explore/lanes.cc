@@ -1,6 +1,7 @@
 #include "src/explore/lanes.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,29 +13,31 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
-#include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "src/explore/memory_files.h"
+#include "src/explore/simulated_world.h"
 #include "src/loop/stdio.h"
 
 namespace gyre::explore {
 namespace {
 
-namespace fs = std::filesystem;
-
 // What a lane tells the search. It is small enough to cross a shared pipe in one piece.
 struct Report {
   int lane;
   int wait_status;
+  bool has_written;
 };
 
 constexpr char kNoLane[] = "cannot start a process for the runs";
 constexpr int kNoRun = -1;
 constexpr size_t kPipeCapacity = size_t{64} << 10;
-constexpr off_t kLongestText = off_t{128} << 20;
+// How often a lane looks at its run's output and requests.
+constexpr timespec kWatchPeriod = {.tv_sec = 0, .tv_nsec = 10'000'000};
 
 volatile std::sig_atomic_t stopping = 0;
 volatile std::sig_atomic_t running = 0;
@@ -53,27 +56,13 @@ void Stop(int /*signal*/) {
   if (next_lane != 0) kill(next_lane, SIGTERM);
 }
 
-// So the death of any lane ends them all, and the search does not wait for its result for ever.
-void StopWithNextLane() {
-  struct sigaction action = {};
-  action.sa_flags = SA_SIGINFO | SA_NOCLDSTOP | SA_RESTART;
-  action.sa_sigaction = [](int signal, siginfo_t* child, void* /*context*/) {
-    if (child->si_pid == next_lane) Stop(signal);
-  };
-  sigaction(SIGCHLD, &action, nullptr);
-}
-
-int NewMemoryFile() {
-  const int fd = memfd_create("gyre", MFD_CLOEXEC);
-  fcntl(fd, F_SETFL, O_APPEND);
-  return fd;
-}
-
-std::string TakeContents(int fd) {
-  std::string text(std::clamp<off_t>(lseek(fd, 0, SEEK_END), 0, kLongestText), '\0');
-  text.resize(std::max<ssize_t>(pread(fd, text.data(), text.size(), 0), 0));
-  std::ignore = ftruncate(fd, 0);
-  return text;
+// SIGCHLD then comes only during a ppoll, and ends it.
+void HoldChildSignal(bool holds) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  sigprocmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &signals, nullptr);
+  std::signal(SIGCHLD, holds ? +[](int /*signal*/) {} : SIG_DFL);
 }
 
 // V8 asks the kernel to leave its memory out of a fork.
@@ -94,26 +83,20 @@ int WaitFor(pid_t pid) {
   return status;
 }
 
-}  // namespace
-
-StatusOr<std::string> EnterPrivateFolder() {
-  static const std::string parent = [] {
-    const char* given = std::getenv("TMPDIR");
-    std::error_code ignored;
-    return fs::absolute(given != nullptr && *given != '\0' ? given : "/tmp", ignored).string();
-  }();
-  std::string folder = fs::path(parent) / "gyre-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    return Status::SystemError(absl::StrCat("cannot make a folder in ", parent));
+// A lane adopts its runs' orphans, so each that it ends leaves it the next generation.
+void EndDescendants() {
+  for (bool has_ended_one = true; has_ended_one;) {
+    has_ended_one = false;
+    std::ifstream children("/proc/thread-self/children");
+    for (const pid_t child : std::vector(std::istream_iterator<pid_t>(children), {})) {
+      if (child == next_lane || kill(child, SIGKILL) != 0) continue;
+      WaitFor(child);
+      has_ended_one = true;
+    }
   }
-  setenv("TMPDIR", folder.c_str(), /*replace=*/1);
-  return folder;
 }
 
-void RemoveFolder(const std::string& folder) {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-}
+}  // namespace
 
 void EmptyStandardInput() {
   const int nothing = open("/dev/null", O_RDONLY);
@@ -121,7 +104,9 @@ void EmptyStandardInput() {
   close(nothing);
 }
 
-Status Lanes::Fork() {
+Status Lanes::Fork(std::string_view protection) {
+  OnStopSignals(Stop);
+  if (Status opened = workspace_.Open(protection); !opened.ok()) return opened;
   if (pipe2(results_.data(), O_CLOEXEC) != 0) return Status::SystemError("pipe");
   lanes_.resize(uv_available_parallelism());
   for (Lane& lane : lanes_) {
@@ -130,7 +115,6 @@ Status Lanes::Fork() {
       return Status::SystemError(kNoLane);
     }
   }
-  OnStopSignals(Stop);
   const Status forked = ForkNextLane();
   if (!is_lane()) close(results_[1]);
   return forked;
@@ -144,18 +128,41 @@ Status Lanes::ForkNextLane() {
   next_lane = pid;
   if (pid != 0) return {};
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  StopWithNextLane();
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  setpgid(0, 0);
+  HoldChildSignal(true);
   parent_ = self;
   own_ = &lane;
   EmptyStandardInput();
   dup2(own_->out, STDOUT_FILENO);
   dup2(own_->err, STDERR_FILENO);
+  if (const Status joined = workspace_.Join(); !joined.ok()) GiveUp(joined);
   return {};
+}
+
+Status Lanes::ForkOneRun(std::string_view protection, const std::string& output) {
+  OnStopSignals(Stop);
+  if (Status opened = workspace_.Open(protection); !opened.ok()) return opened;
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  HoldChildSignal(true);
+  parent_ = getppid();
+  if (const Status joined = workspace_.Join(); !joined.ok()) GiveUp(joined);
+  if (const Status prepared = workspace_.Prepare(); !prepared.ok()) GiveUp(prepared);
+  if (!output.empty()) workspace_.Uncover(output);
+  if (ForkRun()) {
+    workspace_.AwaitTurn();
+    return {};
+  }
+  AwaitHints();
+  FinishRun();
+  constexpr int kSignalBase = 128;
+  EndLane(WIFSIGNALED(wait_status_) ? kSignalBase + WTERMSIG(wait_status_)
+                                    : WEXITSTATUS(wait_status_));
 }
 
 std::optional<std::string> Lanes::ForkRuns() {
   for (;; FinishRun()) {
-    if (running == 0 && ForkRun()) return std::nullopt;
+    if (folder_.empty() && ForkRun()) return std::nullopt;
     if (std::string hints = AwaitHints(); !hints.empty()) return hints;
   }
 }
@@ -166,6 +173,7 @@ bool Lanes::ForkRun() {
   while (is_warm_ && next_lane == 0 && forked_lanes_ < lanes_.size()) {
     if (const Status forked = ForkNextLane(); !forked.ok()) GiveUp(forked);
   }
+  if (const Status prepared = workspace_.Prepare(); !prepared.ok()) GiveUp(prepared);
   const StatusOr<std::string> folder = EnterPrivateFolder();
   if (!folder.ok()) GiveUp(folder.status());
   folder_ = *folder;
@@ -176,7 +184,12 @@ bool Lanes::ForkRun() {
   close(hints[run == 0 ? 0 : 1]);
   if (run == 0) {
     OnStopSignals(SIG_DFL);
-    std::signal(SIGCHLD, SIG_DFL);
+    HoldChildSignal(false);
+    next_lane = 0;
+    if (const Status entered = workspace_.Enter(); !entered.ok()) {
+      loop::WriteFully(STDERR_FILENO, entered.message());
+      _exit(kCouldNotExploreStatus);
+    }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setsid();
     return true;
@@ -188,39 +201,73 @@ bool Lanes::ForkRun() {
 
 // Each hint crosses the pipe in one piece, and the buffer holds all that a pipe does.
 std::string Lanes::AwaitHints() {
-  std::array<char, kPipeCapacity> buffer;
-  const ssize_t size = read(hints_, buffer.data(), buffer.size());
-  if (size <= 0) return {};
-  heap_has_grown_ = true;
-  return {buffer.data(), static_cast<size_t>(size)};
+  sigset_t none;
+  sigemptyset(&none);
+  while (true) {
+    ReapChildren();
+    pollfd hints = {.fd = hints_, .events = POLLIN, .revents = 0};
+    constexpr timespec kAtOnce = {};
+    if (ppoll(&hints, 1, running != 0 ? &kWatchPeriod : &kAtOnce, &none) > 0) {
+      std::array<char, kPipeCapacity> buffer;
+      if (const ssize_t size = read(hints_, buffer.data(), buffer.size()); size > 0) {
+        heap_has_grown_ = true;
+        return {buffer.data(), static_cast<size_t>(size)};
+      }
+      close(std::exchange(hints_, -1));
+    }
+    if (running == 0) return {};
+    workspace_.Attend();
+    if (is_lane()) {
+      TrimOutput(own_->out);
+      TrimOutput(own_->err);
+    }
+  }
+}
+
+// Orphans too, or a program that waits for one to be gone would wait for ever.
+void Lanes::ReapChildren() {
+  int status = 0;
+  for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+    if (child == running) {
+      running = 0;
+      wait_status_ = status;
+    } else if (child == next_lane) {
+      // So the death of any lane ends them all, and the search does not wait for it for ever.
+      next_lane = 0;
+      Stop(SIGCHLD);
+    }
+  }
 }
 
 void Lanes::FinishRun() {
-  const pid_t run = running;
-  const int wait_status = WaitFor(run);
-  running = 0;
-  kill(-run, SIGKILL);  // Children that the run left behind.
-  close(hints_);
+  EndDescendants();
+  if (hints_ >= 0) close(std::exchange(hints_, -1));
   is_warm_ = true;
-  Conclude(wait_status);
+  const StatusOr<bool> has_written = workspace_.Reset();
+  if (!has_written.ok()) GiveUp(has_written.status());
+  Conclude(wait_status_, *has_written);
 }
 
 void Lanes::GiveUp(const Status& why) {
   loop::WriteFully(STDERR_FILENO, why.message());
-  Conclude(kNoRun);
-  EndLane();
+  Conclude(kNoRun, /*has_written=*/false);
+  EndLane(kCouldNotExploreStatus);
 }
 
-void Lanes::EndLane() {
+void Lanes::EndLane(int status) {
   Close();
-  _exit(0);
+  workspace_.Leave();
+  _exit(status);
 }
 
-void Lanes::Conclude(int wait_status) {
-  const Report report = {.lane = static_cast<int>(own_ - lanes_.data()),
-                         .wait_status = wait_status};
-  if (stopping == 0) std::ignore = write(results_[1], &report, sizeof report);
-  if (!folder_.empty()) RemoveFolder(std::exchange(folder_, {}));
+void Lanes::Conclude(int wait_status, bool has_written) {
+  if (is_lane() && stopping == 0) {
+    const Report report = {.lane = static_cast<int>(own_ - lanes_.data()),
+                           .wait_status = wait_status,
+                           .has_written = has_written};
+    std::ignore = write(results_[1], &report, sizeof report);
+  }
+  if (!folder_.empty()) RemoveTree(std::exchange(folder_, {}));
 }
 
 void Lanes::LeaveHint(std::string_view hint) const {
@@ -240,11 +287,13 @@ std::optional<Lanes::Result> Lanes::AwaitRun() {
   if (size == 0) return Result{.exit_code = kNoRun, .stderr_text = "its parent process was killed"};
   const Lane& lane = lanes_[report.lane];
   const int status = report.wait_status;
+  have_written_ |= report.has_written;
+  most_output_omitted_ = std::max({most_output_omitted_, OmittedOf(lane.out), OmittedOf(lane.err)});
   return Result{.lane = report.lane,
                 .exit_code = status == kNoRun ? kNoRun : WEXITSTATUS(status),
                 .signal = status != kNoRun && WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                .stdout_text = TakeContents(lane.out),
-                .stderr_text = TakeContents(lane.err),
+                .stdout_text = TakeOutput(lane.out),
+                .stderr_text = TakeOutput(lane.err),
                 .journal = TakeContents(lane.journal)};
 }
 
@@ -260,6 +309,7 @@ std::string Lanes::AwaitPlan() {
   char start = 0;
   while (read(own_->start[0], &start, 1) < 0) {
   }
+  workspace_.AwaitTurn();
   return TakeContents(own_->plan);
 }
 

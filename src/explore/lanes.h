@@ -1,6 +1,8 @@
 // The processes that a search's runs are forked from, one for each core. Each has a runtime that
 // has started but has run none of the program, so a run is a fresh process that skips exec and V8's
-// start-up. A lane does one run at a time, in a process group and a TMPDIR of the run's own.
+// start-up. A lane does one run at a time, with a TMPDIR of the run's own. Afterwards it ends
+// every process that the run started, and undoes what it did to the working directory. Lanes are
+// outside the search's process group, so that they can still do so when that is killed.
 //
 // The search forks the first lane, and each lane forks the next. The first does so after its first
 // run, so that the others neither slow that run nor repeat what was prepared during it.
@@ -18,12 +20,10 @@
 
 #include "src/base/status.h"
 #include "src/explore/units.h"
+#include "src/explore/workspace.h"
 
 namespace gyre::explore {
 
-// Makes a folder in the system's temporary one, and points TMPDIR at it.
-StatusOr<std::string> EnterPrivateFolder();
-void RemoveFolder(const std::string& folder);
 // Input could be read by only one run, so none has any.
 void EmptyStandardInput();
 
@@ -39,7 +39,12 @@ class Lanes {
   };
 
   // Before any thread exists. Returns in the caller, which is the search, and in the first lane.
-  Status Fork();
+  // `protection` is as for Workspace::Open().
+  Status Fork(std::string_view protection);
+  // For a replay that must leave nothing behind. Returns in a run, for which the caller stays to
+  // be the lane. The file `output`, if there is one, is kept.
+  Status ForkOneRun(std::string_view protection, const std::string& output);
+  const Workspace& workspace() const { return workspace_; }
   // True in a lane's runs too.
   bool is_lane() const { return own_ != nullptr; }
 
@@ -49,6 +54,9 @@ class Lanes {
   void StartRun(size_t lane, std::string_view plan);
   // Empty once SIGINT or SIGTERM has come.
   std::optional<Result> AwaitRun();
+  // Of all the runs so far.
+  bool have_written() const { return have_written_; }
+  int64_t most_output_omitted() const { return most_output_omitted_; }
   // Ends the runs under way, and waits until their folders are gone.
   static void Close();
 
@@ -77,11 +85,13 @@ class Lanes {
   bool ForkRun();
   // Empty once the run is over.
   std::string AwaitHints();
+  void ReapChildren();
   void FinishRun();
   [[noreturn]] void GiveUp(const Status& why);
-  [[noreturn]] static void EndLane();
-  void Conclude(int wait_status);
+  [[noreturn]] void EndLane(int status = 0);
+  void Conclude(int wait_status, bool has_written);
 
+  Workspace workspace_;
   std::vector<Lane> lanes_;
   std::array<int, 2> results_ = {};  // A pipe.
   size_t forked_lanes_ = 0;
@@ -89,10 +99,13 @@ class Lanes {
   const Lane* own_ = nullptr;
   bool is_warm_ = false;
   bool heap_has_grown_ = true;
+  bool have_written_ = false;
+  int64_t most_output_omitted_ = 0;
 
   // Of the run under way.
   std::string folder_;
   int hints_ = -1;  // This process's end of a pipe.
+  int wait_status_ = 0;
 };
 
 }  // namespace gyre::explore

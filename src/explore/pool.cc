@@ -72,22 +72,40 @@ Footprint Pool::Admit(const loop::Operation& operation) {
     director_.Note(absl::StrCat("the lookup of ", operation.host));
   }
   Footprint footprint = Footprint::Of(operation);
-  if (!operation.writes || !fence_) return footprint;
+  if (operation.writes && fence_) Guard(operation, footprint);
+  return footprint;
+}
+
+void Pool::Guard(const loop::Operation& operation, Footprint& footprint) {
+  const std::string_view name = operation.name;
   auto check = [&](const std::string& path) {
     const Fence::Reach reach = fence_->ReachOf(path, name);
+    footprint.is_beyond |= reach == Fence::Reach::kBeyond;
     // A runner's logs and caches are not the test's doing.
     if (reach == Fence::Reach::kBeyond && director_.Locate().owner == Owner::kRunner) return;
     if (reach == Fence::Reach::kBeyond && director_.plan().confines_writes) {
-      director_.Stop(Director::Halt::kRefusal,
-                     absl::StrCat("every run would repeat ", name, " on ", path,
-                                  ", which is outside TMPDIR and the working directory. Allow it "
-                                  "with --explore-allow-writes"));
+      director_.Stop(
+          Director::Halt::kRefusal,
+          absl::StrCat("every run would repeat ", name, " on ", path,
+                       ", which is outside TMPDIR and the working directory, or linked to "
+                       "there. Allow it with --explore-allow-writes"));
     }
     if (reach != Fence::Reach::kPrivate) director_.journal().Write("shares", stage_.now(), path);
   };
   check(footprint.path);
   if (name == "fs.rename") check(footprint.source);
-  return footprint;
+}
+
+// Links may have changed since the job was admitted.
+bool Pool::FirstStep(loop::Job& job, const Footprint& admitted) {
+  const loop::Operation& operation = job.operation();
+  if (!operation.writes || !fence_) return job.Step();
+  Footprint footprint = Footprint::Of(operation);
+  if (!admitted.is_beyond) Guard(operation, footprint);
+  if (const Status saved = fence_->Preserve(operation, footprint); !saved.ok()) {
+    director_.Stop(Director::Halt::kRefusal, saved.message());
+  }
+  return fence_->Step(job);
 }
 
 void Pool::Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job) {
@@ -122,8 +140,7 @@ void Pool::RunNow(loop::Job& job) {
       RecordEffect(operation, task, footprint);
     }
   }
-  while (job.Step()) {
-  }
+  for (bool has_more = FirstStep(job, footprint); has_more;) has_more = job.Step();
   StampFile(operation, footprint);
 }
 
@@ -148,7 +165,11 @@ void Pool::RunAmongActors(loop::Job& job) {
       director_.Stall(kPreemptPoint, *task);
       RecordEffect(operation, *task, footprint);
     }
-    footprint.may_block ? company_.RunAside(step) : step();
+    if (footprint.may_block) {
+      company_.RunAside(step);
+    } else {
+      has_more = steps_taken == 0 ? FirstStep(job, footprint) : job.Step();
+    }
     if (operation.writes) director_.turns().Speak(director_.current());
   }
   StampFile(operation, footprint);
@@ -183,8 +204,8 @@ void Pool::TakeStep(Work work) {
   if (!work.footprint.path.empty() && work.steps_taken < 2) {
     RecordEffect(work.job->operation(), work.task, work.footprint);
   }
-  ++work.steps_taken;
-  const bool has_more = work.job->Step();
+  const bool has_more =
+      work.steps_taken++ == 0 ? FirstStep(*work.job, work.footprint) : work.job->Step();
   StampFile(work.job->operation(), work.footprint);
   if (work.job->operation().writes) director_.turns().Prod();
   if (has_more) {

@@ -25,10 +25,7 @@ class Pool {
 
   void Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job);
   void RunNow(loop::Job& job);
-  // Judges writes by the run's working directory and its TMPDIR.
-  void RaiseFence(const std::string& project, const std::string& private_folder) {
-    fence_.emplace(project, private_folder);
-  }
+  void RaiseFence(Fence::Bounds bounds) { fence_.emplace(std::move(bounds)); }
 
   bool HasCompletions() const { return !completed_.empty(); }
   // One batch: a job that finishes meanwhile waits for another poll (S37).
@@ -46,6 +43,8 @@ class Pool {
 
   Footprint Admit(const loop::Operation& operation);
   void RunAmongActors(loop::Job& job);
+  void Guard(const loop::Operation& operation, Footprint& footprint);
+  bool FirstStep(loop::Job& job, const Footprint& admitted);
   void StartWaitingJobs();
   void Continue(Work work);
   void TakeStep(Work work);

@@ -27,15 +27,22 @@ Status Session::Start(Options& options) {
     return {};
   }
   Tree::Disown();
+  const Flag* protect = options.Find("--explore-protect");
+  const std::string protection = protect != nullptr ? protect->value.value_or("") : "";
   if (has("--explore")) {
     if (has("--trace-loop") || has("--why-alive") || has("--warn-blocked")) {
       return Status::Error(
           "a search cannot be traced. Use --explore-report=FILE.html, or trace a --replay");
     }
-    if (Status forked = lanes_.Fork(); !forked.ok() || !lanes_.is_lane()) return forked;
+    if (Status forked = lanes_.Fork(protection); !forked.ok() || !lanes_.is_lane()) return forked;
     engine_.HoldBackgroundTasks();
     // A short run then starts no thread and collects no garbage.
     Engine::ApplyFlags({"--no-concurrent-sparkplug", "--min-semi-space-size=8"});
+  } else if (has("--replay") && protect != nullptr) {
+    EmptyStandardInput();
+    const Flag* trace = options.Find("--trace-loop");
+    const std::string output = trace != nullptr ? trace->value.value_or("") : "";
+    if (Status forked = lanes_.ForkOneRun(protection, output); !forked.ok()) return forked;
   } else if (has("--replay")) {
     const StatusOr<std::string> folder = EnterPrivateFolder();
     if (!folder.ok()) return folder.status();
@@ -94,7 +101,7 @@ int Session::Finish(int status) {
   tree_.PrintMessages();
   if (replays && !world_->director().replay_check().Finish()) status = kCouldNotExploreStatus;
   if (world_) world_->Leave(/*whole_process=*/true);
-  if (!private_folder_.empty()) RemoveFolder(private_folder_);
+  if (!private_folder_.empty()) RemoveTree(private_folder_);
   return status;
 }
 

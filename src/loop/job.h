@@ -37,6 +37,8 @@ class Job : public ListLink {
   virtual void Complete() {}
 
   const Operation& operation() const { return operation_; }
+  // Before the first step.
+  void ReplaceSource(std::string source) { operation_.source = std::move(source); }
 
   // The callback that Complete() will run.
   virtual CallbackId callback_id() const { return 0; }

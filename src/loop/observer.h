@@ -5,6 +5,7 @@
 #define GYRE_SRC_LOOP_OBSERVER_H_
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace gyre::loop {
@@ -34,9 +35,21 @@ struct CallbackInfo {
   int script_id = 0;  // 0 for a native function.
 };
 
+// Bytes on a stream, or a message on a port.
+struct Transfer {
+  CallbackId reader = 0;  // The callback for what comes in on that handle.
+  const Handle* handle = nullptr;
+  // How many bytes have gone the same way before. For a message, a number that no other has.
+  uint64_t position = 0;
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
+
+  // An observer that can do without Calling(), and without the functions of ticks and microtasks,
+  // leaves `wanted` alone. Those are most of what being observed costs.
+  virtual void AskForFunctions(bool* wanted) const { *wanted = true; }
 
   virtual void PhaseStarted(Phase /*phase*/) {}
 
@@ -56,10 +69,21 @@ class Observer {
 
   // A script or a module of the program's is about to run.
   virtual void ScriptCompiled(std::string_view /*script*/, std::string_view /*source_map_url*/) {}
+  // The running code now answers a request, or makes one: "GET /users".
+  virtual void Serving(std::string_view /*request*/) {}
+  virtual void Asking(std::string_view /*request*/) {}
+  // Nothing caught an exception. `operation` describes it, and the place is where it was thrown.
+  virtual void Threw(const CallbackInfo& /*info*/) {}
 
   // Comes from Handle's constructor, so the handle is not yet ready for use.
   virtual void HandleOpened(const Handle& /*handle*/) {}
   virtual void HandleClosing(const Handle& /*handle*/) {}
+  // `pipes` goes by the child's descriptors, and has null for those that are no new pipe.
+  virtual void ChildStarted(const Handle& /*child*/, std::string_view /*command*/,
+                            std::span<const Handle* const> /*pipes*/) {}
+  virtual void Sending(const Transfer& /*transfer*/) {}
+  // Just before its reader is entered.
+  virtual void Receiving(const Transfer& /*transfer*/) {}
   // A signal that the program listens for.
   virtual void SignalCaught(int /*signal*/) {}
   // The program is about to write to stdout or stderr.

@@ -78,8 +78,9 @@ struct DescribedCallback {
     if (!resource.IsEmpty()) script = Text::Convert(isolate, resource).value_or("");
     info.function = name;
     info.script = script;
-    info.line = function->GetScriptLineNumber() + 1;
-    info.column = function->GetScriptColumnNumber() + 1;
+    v8::Location location = function->GetScriptLocation();
+    info.line = location.GetLineNumber() + 1;
+    info.column = location.GetColumnNumber() + 1;
     info.script_id = function->ScriptId();
   }
 
@@ -358,6 +359,7 @@ bool Runtime::Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
 
 void Runtime::ReportUncaught(v8::Local<v8::Value> error, v8::Local<v8::Message> message) {
   const v8::TryCatch try_catch(isolate_);
+  NoteThrow(loop_, isolate_, message);
   std::array<v8::Local<v8::Value>, 2> arguments = {
       error, bind::ToValue(isolate_, DescribeThrowLocation(isolate_, message))
                  .FromMaybe(v8::Local<v8::Value>(v8::String::Empty(isolate_)))};

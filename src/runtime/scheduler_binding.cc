@@ -1,6 +1,7 @@
 // What the prelude's queues need of the loop and of V8.
 
 #include <v8-context.h>
+#include <v8-exception.h>
 #include <v8-function.h>
 
 #include <string>
@@ -8,6 +9,7 @@
 #include "src/bind/bind.h"
 #include "src/runtime/microtask_counters.h"
 #include "src/runtime/runtime.h"
+#include "src/runtime/throw_location.h"
 
 namespace gyre {
 namespace {
@@ -49,6 +51,16 @@ double WallTime(Runtime& runtime) { return runtime.loop().world().WallTimeMs(); 
 
 bool IsObserved(Runtime& runtime) { return runtime.loop().observed(); }
 
+bool AreFunctionsWanted(Runtime& runtime) {
+  bool wanted = false;
+  runtime.loop().Notify(&loop::Observer::AskForFunctions, &wanted);
+  return wanted;
+}
+
+loop::CallbackId ScheduledUnnamed(Runtime& runtime, uint8_t queue) {
+  return runtime.loop().Announce({.queue = static_cast<loop::Queue>(queue)});
+}
+
 loop::CallbackId Scheduled(Runtime& runtime, uint8_t queue, const std::string& operation,
                            v8::Local<v8::Function> function, double delay_ms) {
   return runtime.Announce(
@@ -56,8 +68,9 @@ loop::CallbackId Scheduled(Runtime& runtime, uint8_t queue, const std::string& o
       function);
 }
 
-void Entered(Runtime& runtime, loop::CallbackId id, const std::string& event) {
-  runtime.NoteEntered(id, event);
+void Entered(Runtime& runtime, loop::CallbackId id, bool is_last_time) {
+  runtime.NoteEntered(id, "");
+  if (is_last_time) runtime.loop().Notify(&loop::Observer::Dropped, id);
 }
 
 void Left(Runtime& runtime) { runtime.NoteLeft(); }
@@ -74,6 +87,16 @@ void Calling(Runtime& runtime, v8::Local<v8::Value> callee, const std::string& e
   if (callee->IsFunction()) runtime.NoteCalling(event, callee.As<v8::Function>());
 }
 
+template <void (loop::Observer::*kEvent)(std::string_view)>
+void NoteRequest(Runtime& runtime, const std::string& request) {
+  runtime.loop().Notify(kEvent, request);
+}
+
+void Threw(Runtime& runtime, v8::Local<v8::Value> error) {
+  NoteThrow(runtime.loop(), runtime.isolate(),
+            v8::Exception::CreateMessage(runtime.isolate(), error));
+}
+
 constexpr Binding kFunctions[] = {
     Bind<&ShareAgenda>("shareAgenda"),
     Bind<&ShareMicrotaskCounters>("shareMicrotaskCounters"),
@@ -84,12 +107,17 @@ constexpr Binding kFunctions[] = {
     Bind<&MonotonicNs>("monotonicNs"),
     Bind<&WallTime>("wallTime"),
     Bind<&IsObserved>("isObserved"),
+    Bind<&AreFunctionsWanted>("areFunctionsWanted"),
     Bind<&Scheduled>("scheduled"),
+    Bind<&ScheduledUnnamed>("scheduledUnnamed"),
     Bind<&Entered>("entered"),
     Bind<&Left>("left"),
     Bind<&Dropped>("dropped"),
     Bind<&Referenced>("referenced"),
     Bind<&Calling>("calling"),
+    Bind<&NoteRequest<&loop::Observer::Serving>>("serving"),
+    Bind<&NoteRequest<&loop::Observer::Asking>>("asking"),
+    Bind<&Threw>("threw"),
 };
 const Facility kScheduler("scheduler", kFunctions);
 

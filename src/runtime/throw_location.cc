@@ -33,6 +33,21 @@ std::string DescribeThrowLocation(v8::Isolate* isolate, v8::Local<v8::Message> m
          marker + "\n";
 }
 
+void NoteThrow(const loop::Loop& loop, v8::Isolate* isolate, v8::Local<v8::Message> message) {
+  if (!loop.observed() || message.IsEmpty()) return;
+  const v8::ScriptOrigin origin = message->GetScriptOrigin();
+  const std::string text = bind::ToUtf8(isolate, message->Get());
+  const std::string script =
+      bind::FromJs<std::string>::Convert(isolate, origin.ResourceName()).value_or("");
+  const int line = message->GetLineNumber(isolate->GetCurrentContext()).FromMaybe(0);
+  loop.Notify(&loop::Observer::Threw,
+              loop::CallbackInfo{.operation = text,
+                                 .script = script,
+                                 .line = line,
+                                 .column = message->GetStartColumn() + 1,
+                                 .script_id = line > 0 ? origin.ScriptId() : 0});
+}
+
 ThrowStack ThrowStack::Of(v8::Isolate* isolate, v8::Local<v8::Message> message) {
   ThrowStack stack;
   if (message.IsEmpty() || message->GetStackTrace().IsEmpty()) return stack;

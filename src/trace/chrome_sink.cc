@@ -1,13 +1,9 @@
 #include "src/trace/chrome_sink.h"
 
-#include <unistd.h>
-
 #include <cmath>
-#include <mutex>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "src/trace/trace_file.h"
 #include "src/trace/wording.h"
 
 namespace gyre::trace {
@@ -19,140 +15,162 @@ constexpr int64_t kTracksPerLoop = 10'000;
 
 // Both ends are rounded as they will be written, so that slices still nest.
 std::string Length(double start, double end) {
-  return JsonTime((std::floor(end * 10) - std::floor(start * 10) + 0.5) / 10);
+  return JsonTime((std::round(end * 10) - std::round(start * 10)) / 10);
 }
 
-void AddText(std::string& args, std::string_view key, std::string_view value) {
-  if (!value.empty()) absl::StrAppend(&args, ",\"", key, "\":", Quoted(value));
+std::string ProcessName(const LoopName& loop) {
+  return absl::StrCat(R"({"ph":"M","name":"process_name","args":{"name":)", Quoted(loop.program),
+                      R"(},"pid":)", loop.pid, "}");
 }
 
-std::string Arguments(const Run& run) {
-  std::string args = absl::StrCat(R"("id":)", run.number(), R"(,"iteration":)", run.iteration);
-  AddText(args, "phase", PhaseName(run.phase));
-  if (run.kind != Kind::kScript) AddText(args, "definedAt", Place(run.function));
-  if (const uint64_t cause = run.queued.cause_number(); cause != 0) {
-    absl::StrAppend(&args, R"(,"cause":)", cause);
-  }
-  if (run.wait == nullptr) return args;
-  AddText(args, "request", Request(run));
-  AddText(args, "scheduledAt", Place(run.site()));
-  absl::StrAppend(&args, R"(,"scheduledBy":)", run.wait->scheduled.cause_number(), R"(,"waited":)",
-                  JsonTime(run.waited));
-  return args;
-}
-
-// All the loops of a process write to it.
-struct SharedFile {
-  std::mutex mutex;
-  std::unique_ptr<TraceFile> file;
-  uint64_t flows = 0;
-};
+std::string HexId(uint64_t number) { return absl::StrCat("\"0x", absl::Hex(number), "\""); }
 
 class ChromeSink final : public Sink {
  public:
-  // The main loop is worker 0.
-  ChromeSink(std::shared_ptr<SharedFile> shared, int worker, double later_by)
-      : shared_(std::move(shared)), worker_(worker), later_by_(std::floor(later_by)) {
+  ChromeSink(std::unique_ptr<TraceFile> file, LoopName loop)
+      : file_(std::move(file)), loop_(std::move(loop)) {
+    if (!loop_.is_first_process && loop_.worker == 0) file_->Append(",\n" + ProcessName(loop_));
     NameTrack(kLoopTrack, "event loop");
   }
 
-  std::unique_ptr<Sink> ForWorker(int id, double later_by) override {
-    return std::make_unique<ChromeSink>(shared_, id, later_by);
+  void OnRun(const Run& run) override {
+    const std::string request = Request(run);
+    // Anonymous functions are best told apart by what asked for them.
+    const bool unnamed = run.name.empty() && run.listens_for.empty() && !run.begins_work &&
+                         run.wait != nullptr &&
+                         (run.function == nullptr || run.function->function.empty());
+    BeginSlice(kLoopTrack, KindName(run.kind), unnamed ? request : RunName(run), run.start,
+               run.end);
+    AddArguments(run, request);
+    End("}}");
+    if (run.pool) PoolSlice(run, request);
+    if (run.received != 0) Flow(R"("f","bp":"e")", "message", HexId(run.received), run.start);
+    if (run.queued.cause_number() == 0) return;
+    const std::string id = NextFlowId();
+    Flow(R"("s")", "cause", id, run.queued.cause_time());
+    if (run.pool) Flow(R"("t")", "cause", id, run.pool->start, kLoopTrack + run.pool->thread);
+    Flow(R"("f","bp":"e")", "cause", id, run.start);
   }
 
-  void OnRun(const Run& run) override {
-    // Anonymous functions are best told apart by what asked for them.
-    const bool unnamed = run.name.empty() && run.listens_for.empty() && run.wait != nullptr &&
-                         (run.function == nullptr || run.function->function.empty());
-    Slice(kLoopTrack, KindName(run.kind), unnamed ? Request(run) : RunName(run), run.start.time,
-          run.end.time, Arguments(run));
-    if (run.pool) PoolSlice(run);
-    if (run.queued.cause_number() == 0) return;
-    NextFlow();
-    Flow(R"("s")", kLoopTrack, run.queued.cause->inherited_at.value_or(run.queued.time));
-    if (run.pool) Flow(R"("t")", kLoopTrack + run.pool->thread, run.pool->start);
-    Flow(R"("f","bp":"e")", kLoopTrack, run.start.time);
+  void OnSend(const Moment& when, Mark mark) override {
+    Flow(R"("s")", "message", HexId(mark), when.cause_time());
+  }
+
+  void OnThrow(const Run& run, const Moment& when, std::string_view error) override {
+    Begin(kLoopTrack, R"("i","s":"t")", "throw", error, when.time);
+    absl::StrAppend(&event_, R"(,"args":{"callback":)", run.number());
+    AddText("thrownAt", Place(when.origin.site));
+    End("}}");
   }
 
   void OnSleep(const PhaseSpan& sleep, uint64_t /*order*/) override {
-    Slice(kLoopTrack, "sleep", "asleep", sleep.start, sleep.end, "");
+    BeginSlice(kLoopTrack, "sleep", "asleep", sleep.start, sleep.end);
+    End("}}");
   }
 
   void OnPhase(const PhaseSpan& span) override {
-    Slice(kLoopTrack, "phase", PhaseName(span.phase), span.start, span.end,
-          absl::StrCat(R"("iteration":)", span.iteration));
+    BeginSlice(kLoopTrack, "phase", PhaseName(span.phase), span.start, span.end);
+    absl::StrAppend(&event_, R"("iteration":)", span.iteration);
+    End("}}");
   }
 
+  void Flush() override { file_->Flush(); }
+
   void OnEnd(const Moment& when, std::string_view how) override {
-    Event(kLoopTrack, absl::StrCat(R"("ph":"i","s":)", worker_ == 0 ? R"("p")" : R"("t")",
-                                   R"(,"cat":"end","name":)", Quoted(how), R"(,"ts":)",
-                                   JsonTime(later_by_ + when.time)));
-    const std::scoped_lock lock(shared_->mutex);
-    shared_->file->Flush();
+    Begin(kLoopTrack, loop_.worker == 0 ? R"("i","s":"p")" : R"("i","s":"t")", "end", how,
+          when.time);
+    End("}");
+    Flush();
   }
 
  private:
-  void Event(int track, std::string_view fields) {
-    const std::string event = absl::StrCat(",\n{", fields, R"(,"pid":)", pid_, R"(,"tid":)",
-                                           (worker_ * kTracksPerLoop) + track, "}");
-    const std::scoped_lock lock(shared_->mutex);
-    shared_->file->Append(event);
+  void Begin(int track, std::string_view phase, std::string_view category, std::string_view name,
+             double time) {
+    event_.clear();
+    absl::StrAppend(&event_, ",\n{\"ph\":", phase, R"(,"cat":")", category, R"(","pid":)",
+                    loop_.pid, R"(,"tid":)", (loop_.worker * kTracksPerLoop) + track, R"(,"ts":)",
+                    JsonTime(loop_.later_by + time), R"(,"name":)");
+    AppendQuoted(event_, name);
   }
 
-  void NextFlow() {
-    const std::scoped_lock lock(shared_->mutex);
-    flow_ = ++shared_->flows;
+  // Its arguments are left open.
+  void BeginSlice(int track, std::string_view category, std::string_view name, double start,
+                  double end) {
+    Begin(track, R"("X")", category, name, start);
+    absl::StrAppend(&event_, R"(,"dur":)", Length(start, end), R"(,"args":{)");
+  }
+
+  void End(std::string_view brackets) { file_->Append(event_ += brackets); }
+
+  void AddText(std::string_view key, std::string_view value) {
+    if (value.empty()) return;
+    absl::StrAppend(&event_, ",\"", key, "\":");
+    AppendQuoted(event_, value);
+  }
+
+  void AddArguments(const Run& run, std::string_view request) {
+    absl::StrAppend(&event_, R"("id":)", run.number(), R"(,"iteration":)", run.iteration);
+    AddText("phase", PhaseName(run.phase));
+    if (run.kind != Kind::kScript) AddText("definedAt", Place(run.function));
+    if (run.work != nullptr) AddText("work", *run.work);
+    if (const uint64_t cause = run.queued.cause_number(); cause != 0) {
+      absl::StrAppend(&event_, R"(,"cause":)", cause);
+    }
+    if (run.wait == nullptr) return;
+    AddText("request", request);
+    AddText("scheduledAt", Place(run.site()));
+    absl::StrAppend(&event_, R"(,"scheduledBy":)", run.scheduled()->cause_number(), R"(,"waited":)",
+                    JsonTime(run.waited));
   }
 
   void NameTrack(int track, std::string_view name) {
-    const std::string owner = worker_ == 0 ? "" : absl::StrCat("worker ", worker_, ": ");
-    Event(track,
-          absl::StrCat(R"("ph":"M","name":"thread_name","args":{"name":")", owner, name, R"("})"));
+    const std::string owner = loop_.worker == 0 ? "" : absl::StrCat("worker ", loop_.worker, ": ");
+    Begin(track, R"("M")", "__metadata", "thread_name", 0);
+    End(absl::StrCat(R"(,"args":{"name":")", owner, name, R"("}})"));
   }
 
-  void Slice(int track, std::string_view category, std::string_view name, double start, double end,
-             std::string_view args) {
-    Event(track, absl::StrCat(R"("ph":"X","cat":")", category, R"(","name":)", Quoted(name),
-                              R"(,"ts":)", JsonTime(later_by_ + start), R"(,"dur":)",
-                              Length(start, end), R"(,"args":{)", args, "}"));
-  }
-
-  void PoolSlice(const Run& run) {
+  void PoolSlice(const Run& run, std::string_view request) {
     const PoolWork& work = *run.pool;
     while (named_threads_ < work.thread) {
       ++named_threads_;
       NameTrack(kLoopTrack + named_threads_, absl::StrCat("pool thread ", named_threads_));
     }
-    Slice(kLoopTrack + work.thread, "pool", Request(run), work.start, work.end,
-          absl::StrCat(R"("callback":)", run.number(), R"(,"waited":)",
-                       JsonTime(work.start - run.queued.time)));
+    BeginSlice(kLoopTrack + work.thread, "pool", request, work.start, work.end);
+    absl::StrAppend(&event_, R"("callback":)", run.number(), R"(,"waited":)",
+                    JsonTime(work.start - run.queued.time));
+    End("}}");
   }
 
-  void Flow(std::string_view step, int track, double time) {
-    Event(track, absl::StrCat(R"("ph":)", step, R"(,"cat":"cause","name":"cause","id":)", flow_,
-                              R"(,"ts":)", JsonTime(later_by_ + time)));
+  // All the loops of a trace draw on one set of ids.
+  std::string NextFlowId() {
+    ++flows_;
+    if (loop_.is_first_process && loop_.worker == 0) return absl::StrCat(flows_);
+    return HexId(std::hash<std::string>()(absl::StrCat(loop_.pid, " ", loop_.worker, " ", flows_)));
   }
 
-  const std::shared_ptr<SharedFile> shared_;
-  const int worker_;
-  const double later_by_;  // Whole, so that times round as they would without it.
-  const int pid_ = getpid();
-  uint64_t flow_ = 0;
+  void Flow(std::string_view step, std::string_view category, std::string_view id, double time,
+            int track = kLoopTrack) {
+    Begin(track, step, category, category, time);
+    absl::StrAppend(&event_, R"(,"id":)", id);
+    End("}");
+  }
+
+  const std::unique_ptr<TraceFile> file_;
+  const LoopName loop_;
+  std::string event_;
+  uint64_t flows_ = 0;
   int named_threads_ = 0;
 };
 
 }  // namespace
 
-StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path, std::string_view program) {
-  const std::string opening =
-      absl::StrCat(R"({"format":"gyre-trace","version":)", kFormatVersion, R"(,"traceEvents":[)",
-                   "\n", R"({"ph":"M","name":"process_name","args":{"name":)", Quoted(program),
-                   R"(},"pid":)", getpid(), "}");
-  auto file = TraceFile::Create(path, opening, "\n]}\n");
-  if (!file.ok()) return file.status();
-  auto shared = std::make_shared<SharedFile>();
-  shared->file = *std::move(file);
-  return std::make_unique<ChromeSink>(std::move(shared), 0, 0);
+std::string ChromeOpening(const LoopName& first) {
+  return absl::StrCat(R"({"format":"gyre-trace","version":)", kFormatVersion, R"(,"traceEvents":[)",
+                      "\n", ProcessName(first));
+}
+
+std::unique_ptr<Sink> MakeChromeSink(std::unique_ptr<TraceFile> file, const LoopName& loop) {
+  return std::make_unique<ChromeSink>(std::move(file), loop);
 }
 
 }  // namespace gyre::trace

@@ -7,12 +7,15 @@
 #include <string>
 #include <string_view>
 
-#include "src/base/status.h"
 #include "src/trace/model.h"
+#include "src/trace/trace_file.h"
 
 namespace gyre::trace {
 
-StatusOr<std::unique_ptr<Sink>> OpenChromeSink(const std::string& path, std::string_view program);
+std::string ChromeOpening(const LoopName& first);
+constexpr std::string_view kChromeClosing = "\n]}\n";
+
+std::unique_ptr<Sink> MakeChromeSink(std::unique_ptr<TraceFile> file, const LoopName& loop);
 
 }  // namespace gyre::trace
 

@@ -15,34 +15,54 @@
 
 namespace gyre::trace {
 
+// A name that many records share. Null for none.
+using Label = std::shared_ptr<const std::string>;
+
 struct Script {
+  enum class Owner : uint8_t { kRuntime, kPackage, kUser };
+
   std::string name;  // Relative to the working directory, if below it.
-  bool internal = false;
+  Owner owner = Owner::kUser;
+  bool internal = false;  // Its frames and callbacks are not the program's business.
   std::optional<std::string> source;
 };
 
-// A place in a function. Each is made once and never freed, so pointers can be compared.
+// A place in a function, after source maps. Each is made once and never freed, so pointers can be
+// compared.
 struct Frame {
   const Script* script = nullptr;  // Null for a native function.
   std::string function;
   int line = 0;
+  int column = 0;
+  std::string place;  // "app.js:3"
+  Label test;         // The title of the test that it is written in.
 
   bool in_program() const { return script != nullptr && !script->internal; }
+  bool is_users() const { return script != nullptr && script->owner == Script::Owner::kUser; }
 };
 
 struct Stack {
-  // Innermost first. The runtime's frames are left out unless internals are shown.
+  // Innermost first. Internal frames are left out unless they are to be shown.
   std::vector<const Frame*> frames;
-  const Frame* site = nullptr;  // The innermost frame of the program's.
+  // The innermost frame of the user's or, with none, of a package's.
+  const Frame* site = nullptr;
+  // What the site is calling in a package: "pg.query".
+  Label call;
+  // The test that the outermost frame of the user's is in.
+  Label test;
   const Script* top = nullptr;  // Whose code was running.
-  // Whether only the queues' own functions were above the site.
+  // Whether only the queues' own functions were above the program's.
   bool direct = false;
-
   // Whether nothing is above the code that drains the microtask queue.
-  bool IsBetweenJobs() const {
-    return top == nullptr ||
-           (site == nullptr && top->name == "node:internal/prelude/microtask-queue");
-  }
+  bool is_between_jobs = false;
+};
+
+// On whose behalf something is done. Code that is not the user's inherits it from what led to it.
+struct Origin {
+  std::shared_ptr<const Stack> stack;  // The last that had a site.
+  const Frame* site = nullptr;
+  Label errand;  // What was asked for there: "GET /users", "pg.query".
+  Label work;    // The request that is being answered, or the test.
 };
 
 enum class Kind : uint8_t {
@@ -65,15 +85,17 @@ struct Cause {
   std::optional<double> inherited_at;  // For a hidden run, a time inside that shown run.
 };
 
+// No two moments of one loop have the same order, or the same time.
 struct Moment {
-  uint64_t order = 0;  // Unlike time, it differs for any two moments.
+  uint64_t order = 0;
   double time = 0;
   std::shared_ptr<const Cause> cause;
   std::shared_ptr<const Stack> stack;
-  // The stack's site or, in the runtime's own code, the line on whose behalf it works.
-  const Frame* site = nullptr;
+  Origin origin;
 
   uint64_t cause_number() const { return cause != nullptr ? cause->number : 0; }
+  // A time inside the shown run that it is put down to.
+  double cause_time() const { return cause != nullptr ? cause->inherited_at.value_or(time) : time; }
 };
 
 // The time that a job spent on a pool thread.
@@ -100,6 +122,9 @@ struct Wait {
   bool published = false;
 };
 
+// The same for a write or a message at both of its ends, in any loop of the trace. 0 for none.
+using Mark = uint64_t;
+
 // One call of a callback.
 struct Run {
   std::shared_ptr<Cause> self;
@@ -108,19 +133,29 @@ struct Run {
   loop::Phase phase = loop::Phase::kEntry;
   uint64_t iteration = 0;
   std::shared_ptr<Wait> wait;  // Null for the script and for kRuntime.
-  // What put it in its queue. For a promise job, that may be the settling of the promise.
+  // What put it in its queue. That may be the settling of a promise, or a peer's write.
   Moment queued;
-  const Frame* function = nullptr;  // The first of the program's that it called, if any.
-  std::string name;                 // Used in place of the function's.
-  std::string event;                // A handle's: "read".
+  std::shared_ptr<const Moment> asked;  // For a reply, the write that asked for it.
+  Mark received = 0;                    // If that was sent by another loop.
+  // The user's function that it called or, with none, a package's.
+  const Frame* function = nullptr;
+  std::string name;   // Used in place of the function's.
+  std::string event;  // A handle's: "read".
   std::string listens_for;
+  Label work;
+  bool begins_work = false;
   std::optional<PoolWork> pool;
   double waited = 0;
-  Moment start;
-  Moment end;
+  double start = 0;
+  double end = 0;
+  uint64_t start_order = 0;
+  uint64_t end_order = 0;
 
   uint64_t number() const { return self->number; }
-  const Frame* site() const { return wait != nullptr ? wait->scheduled.site : nullptr; }
+  const Moment* scheduled() const {
+    return asked != nullptr ? asked.get() : (wait != nullptr ? &wait->scheduled : nullptr);
+  }
+  const Frame* site() const { return wait != nullptr ? scheduled()->origin.site : nullptr; }
 };
 
 struct PhaseSpan {
@@ -128,6 +163,15 @@ struct PhaseSpan {
   uint64_t iteration = 0;
   double start = 0;
   double end = 0;
+};
+
+// One of the loops that share a trace.
+struct LoopName {
+  std::string program;
+  int pid = 0;
+  int worker = 0;  // 0 for a process's main loop.
+  bool is_first_process = true;
+  double later_by = 0;  // Its clock started that long after the first one's. A whole number.
 };
 
 // Hears only of what is shown.
@@ -143,15 +187,16 @@ class Sink {
   virtual void OnRun(const Run& /*run*/) {}
   virtual void OnOutput(const Run& /*run*/, const Moment& /*when*/, int /*fd*/,
                         std::string_view /*bytes*/) {}
+  virtual void OnSend(const Moment& /*when*/, Mark /*mark*/) {}
+  // The moment's site is the line that threw.
+  virtual void OnThrow(const Run& /*run*/, const Moment& /*when*/, std::string_view /*error*/) {}
   virtual void OnSleep(const PhaseSpan& /*sleep*/, uint64_t /*order*/) {}
   // Comes when a phase that ran or slept is over.
   virtual void OnPhase(const PhaseSpan& /*span*/) {}
+  // Nothing more may come for a long time.
+  virtual void Flush() {}
   // `how` is "exit code 0" or "SIGINT".
   virtual void OnEnd(const Moment& /*when*/, std::string_view /*how*/) {}
-
-  // A sink that adds a worker's loop to the same trace, or null if there is no such thing. That
-  // loop's clock started `later_by` after this one's. Any thread.
-  virtual std::unique_ptr<Sink> ForWorker(int /*id*/, double /*later_by*/) { return nullptr; }
 };
 
 }  // namespace gyre::trace

@@ -10,13 +10,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "src/trace/trace_file.h"
 #include "src/trace/wording.h"
 
 namespace gyre::trace {
 namespace {
 
-constexpr int kFormatVersion = 1;
 constexpr uint64_t kMostCallbacks = 250'000;
 constexpr size_t kMegabyte = 1024 * 1024;
 constexpr size_t kMostBytes = 100 * kMegabyte;
@@ -25,26 +23,16 @@ constexpr size_t kLongestOutput = 16 * 1024;
 constexpr std::string_view kAssets = "file/tools/trace/page/";
 constexpr std::string_view kTraceTag = "<script type=\"application/json\" class=\"trace\">\n";
 
-// Everything but the data. HTML needs no closing tags after it.
-std::string Viewer(const Image& image) {
-  const auto asset = [&image](std::string_view name) {
-    return image.Find(absl::StrCat(kAssets, name)).value_or("");
-  };
-  std::string styles;
-  std::string modules;
-  for (const std::string_view name : image.List(kAssets)) {
-    if (name.ends_with(".css")) styles += asset(name);
-    if (name.ends_with(".js")) {
-      absl::StrAppend(&modules, "'./", name, "'(module, require) {\n", asset(name), "},\n");
-    }
-  }
-  return absl::StrReplaceAll(asset("index.html"),
-                             {{"/* styles */", styles}, {"/* modules */", modules}});
-}
-
 class PageSink final : public Sink {
  public:
-  explicit PageSink(std::unique_ptr<TraceFile> file) : file_(std::move(file)) {}
+  // Loops take turns to write, so each piece says whose it is.
+  PageSink(std::unique_ptr<TraceFile> file, const LoopName& loop) : file_(std::move(file)) {
+    const std::string name =
+        Array(Quoted(loop.program), loop.pid, loop.worker, JsonTime(loop.later_by));
+    file_->Enclose(absl::StrCat(kTraceTag, "[", name), "]\n</script>\n");
+    Record("begin");
+    Flush();
+  }
 
   void OnWait(const Wait& wait) override {
     if (IsCut()) return;
@@ -66,9 +54,22 @@ class PageSink final : public Sink {
                  : "0";
     Record("run", run.number(), Quoted(KindName(run.kind)), Quoted(RunName(run)),
            Quoted(Request(run)), run.wait != nullptr ? run.wait->id : 0, FrameId(run.function),
-           Quoted(PhaseName(run.phase)), run.iteration, run.start.order, JsonTime(run.start.time),
-           run.end.order, JsonTime(run.end.time), queued_later ? Json(run.queued) : "0", pool);
+           Quoted(PhaseName(run.phase)), run.iteration, run.start_order, JsonTime(run.start),
+           run.end_order, JsonTime(run.end), queued_later ? Json(run.queued) : "0", pool,
+           run.work != nullptr ? Quoted(*run.work) : "0",
+           run.asked != nullptr ? Json(*run.asked) : "0",
+           run.received != 0 ? Json(run.received) : "0");
   }
+
+  void OnSend(const Moment& when, Mark mark) override {
+    if (!IsCut()) Record("send", Json(mark), Json(when));
+  }
+
+  void OnThrow(const Run& /*run*/, const Moment& when, std::string_view error) override {
+    if (!IsCut()) Record("throw", Quoted(error.substr(0, kLongestOutput)), Json(when));
+  }
+
+  void Flush() override { file_->Flush(); }
 
   void OnOutput(const Run& /*run*/, const Moment& when, int fd, std::string_view bytes) override {
     if (IsCut()) return;
@@ -123,7 +124,8 @@ class PageSink final : public Sink {
   size_t ScriptId(const Script* script) {
     if (script == nullptr) return 0;
     const auto [id, added] = Number(scripts_, script);
-    if (added) Record("script", id, Quoted(script->name));
+    if (added)
+      Record("script", id, Quoted(script->name), script->owner == Script::Owner::kUser ? 1 : 0);
     if (script->source && sources_.insert(script).second) {
       Record("source", id, Quoted(*script->source));
     }
@@ -134,7 +136,7 @@ class PageSink final : public Sink {
     if (frame == nullptr) return 0;
     const size_t script = ScriptId(frame->script);
     const auto [id, added] = Number(frames_, frame);
-    if (added) Record("frame", id, script, Quoted(frame->function), frame->line);
+    if (added) Record("frame", id, script, Quoted(frame->function), frame->line, frame->column);
     return id;
   }
 
@@ -152,8 +154,10 @@ class PageSink final : public Sink {
 
   std::string Json(const Moment& moment) {
     return Array(moment.order, JsonTime(moment.time), moment.cause_number(),
-                 StackId(moment.stack.get()), FrameId(moment.site));
+                 StackId(moment.stack.get()), FrameId(moment.origin.site));
   }
+
+  static std::string Json(Mark mark) { return absl::StrCat("\"", absl::Hex(mark), "\""); }
 
   const std::unique_ptr<TraceFile> file_;
   absl::flat_hash_map<const Script*, size_t> scripts_;
@@ -166,32 +170,38 @@ class PageSink final : public Sink {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
-                                             std::string_view program) {
-  const std::string opening = absl::StrCat(Viewer(image), kTraceTag, R"([["gyre-page",)",
-                                           kFormatVersion, ",", Quoted(program), "]");
-  auto file = TraceFile::Create(path, opening, "]\n</script>\n");
-  if (!file.ok()) return file.status();
-  return std::make_unique<PageSink>(*std::move(file));
+std::string PageOpening(const Image& image) {
+  const auto asset = [&image](std::string_view name) {
+    return image.Find(absl::StrCat(kAssets, name)).value_or("");
+  };
+  std::string styles;
+  std::string modules;
+  for (const std::string_view name : image.List(kAssets)) {
+    if (name.ends_with(".css")) styles += asset(name);
+    if (name.ends_with(".js")) {
+      absl::StrAppend(&modules, "'./", name, "'(module, require) {\n", asset(name), "},\n");
+    }
+  }
+  return absl::StrReplaceAll(asset("index.html"),
+                             {{"/* styles */", styles}, {"/* modules */", modules}});
+}
+
+std::unique_ptr<Sink> MakePageSink(std::unique_ptr<TraceFile> file, const LoopName& loop) {
+  return std::make_unique<PageSink>(std::move(file), loop);
 }
 
 Status WriteComparison(const Image& image, const std::string& path,
-                       std::span<const ComparedRun> runs, std::string_view explanation) {
-  std::string page = Viewer(image);
-  std::vector<std::string> labels;
-  for (const ComparedRun& run : runs) {
+                       std::span<const std::string> pages, std::string_view commentary) {
+  std::string page = PageOpening(image);
+  for (const std::string& run : pages) {
     std::ostringstream content;
-    content << std::ifstream(run.page_path, std::ios::binary).rdbuf();
+    content << std::ifstream(run, std::ios::binary).rdbuf();
     const size_t start = content.view().find(kTraceTag);
-    if (start == std::string_view::npos) {
-      return Status::Error(absl::StrCat(run.page_path, " holds no trace"));
-    }
-    page += content.view().substr(start);
-    labels.push_back(Quoted(run.label));
+    if (start == std::string_view::npos) return Status::Error(absl::StrCat(run, " holds no trace"));
+    absl::StrAppend(&page, "<div hidden>", content.view().substr(start), "</div>\n");
   }
-  absl::StrAppend(&page, R"(<script type="application/json" id="comparison">{"labels":[)",
-                  absl::StrJoin(labels, ","), R"(],"explanation":)", Quoted(explanation),
-                  "}</script>\n");
+  absl::StrAppend(&page, R"(<script type="application/json" id="commentary">)",
+                  absl::StrReplaceAll(commentary, {{"<", "\\u003c"}}), "</script>\n");
   return TraceFile::Create(path, page, "").status();
 }
 

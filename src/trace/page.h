@@ -12,20 +12,18 @@
 #include "src/base/status.h"
 #include "src/runtime/image.h"
 #include "src/trace/model.h"
+#include "src/trace/trace_file.h"
 
 namespace gyre::trace {
 
-StatusOr<std::unique_ptr<Sink>> OpenPageSink(const Image& image, const std::string& path,
-                                             std::string_view program);
+// Everything but the data. HTML needs no closing tags after it.
+std::string PageOpening(const Image& image);
+std::unique_ptr<Sink> MakePageSink(std::unique_ptr<TraceFile> file, const LoopName& loop);
 
-struct ComparedRun {
-  std::string label;      // "Passing run"
-  std::string page_path;  // As written by --trace-loop.
-};
-
-// Writes a page that shows the runs side by side, opened where they part.
+// Writes a page that shows the runs side by side, opened where they part. `pages` are as written by
+// --trace-loop, and `commentary` is the JSON of a Commentary in lib/tools/trace/page/types.d.ts.
 Status WriteComparison(const Image& image, const std::string& path,
-                       std::span<const ComparedRun> runs, std::string_view explanation);
+                       std::span<const std::string> pages, std::string_view commentary);
 
 }  // namespace gyre::trace
 

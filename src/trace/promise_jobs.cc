@@ -4,14 +4,10 @@
 
 #include <utility>
 
-#include "src/trace/signals.h"
-
 namespace gyre::trace {
 namespace {
 
-// V8's promises have one field for the embedder.
-constexpr int kRecordField = 0;
-constexpr v8::EmbedderDataTypeTag kTag = v8::kEmbedderDataTypeTagDefault;
+constexpr char kNoHandler[] = "(passes the result on)";
 
 }  // namespace
 
@@ -19,18 +15,21 @@ constexpr v8::EmbedderDataTypeTag kTag = v8::kEmbedderDataTypeTagDefault;
 struct PromiseJobs::Record {
   v8::Global<v8::Promise> promise;  // Weak.
   // The last time, since a promise resolved with another is resolved again when that settles.
-  std::shared_ptr<Moment> resolved = std::make_shared<Moment>();
+  std::shared_ptr<Moment> resolved;
   bool resolution_shown = false;
   bool has_derived = false;
   // These two are set from then() or await until the job runs.
   std::shared_ptr<Wait> reaction;
   std::shared_ptr<const Moment> parent_resolved;
+  void* spare_field = nullptr;
+
+  Moment& Resolved() {
+    return *(resolved != nullptr ? resolved : resolved = std::make_shared<Moment>());
+  }
 };
 
 void PromiseJobs::OnHook(v8::PromiseHookType type, v8::Local<v8::Promise> promise,
                          v8::Local<v8::Value> parent) {
-  const HoldSignals hold;
-  const v8::HandleScope scope(isolate_);
   switch (type) {
     case v8::PromiseHookType::kInit:
       if (parent->IsPromise()) OnDerived(RecordOf(promise), RecordOf(parent.As<v8::Promise>()));
@@ -48,11 +47,11 @@ void PromiseJobs::OnHook(v8::PromiseHookType type, v8::Local<v8::Promise> promis
 }
 
 PromiseJobs::Record& PromiseJobs::RecordOf(v8::Local<v8::Promise> promise) {
-  if (void* known = promise->GetAlignedPointerFromInternalField(kRecordField, kTag)) {
+  if (void* known = FieldOf(promise)) {
     return *static_cast<Record*>(known);
   }
   auto* record = new Record();
-  promise->SetAlignedPointerInInternalField(kRecordField, record, kTag);
+  SetField(promise, record);
   record->promise.Reset(isolate_, promise);
   record->promise.SetWeak(
       record, [](const v8::WeakCallbackInfo<Record>& info) { delete info.GetParameter(); },
@@ -60,9 +59,13 @@ PromiseJobs::Record& PromiseJobs::RecordOf(v8::Local<v8::Promise> promise) {
   return *record;
 }
 
+void*& PromiseJobs::SpareFieldOf(v8::Local<v8::Promise> promise) {
+  return RecordOf(promise).spare_field;
+}
+
 bool PromiseJobs::IsShown(const Moment& moment) const {
   if (recorder_.shows_internals()) return true;
-  if (!moment.stack->IsBetweenJobs()) return !moment.stack->top->internal;
+  if (!moment.stack->is_between_jobs) return !moment.stack->top->internal;
   // V8 itself is acting, for the job that is running.
   const Run& run = *recorder_.running();
   return (run.kind == Kind::kPromise || run.kind == Kind::kAwait) && run.wait->shown;
@@ -70,28 +73,36 @@ bool PromiseJobs::IsShown(const Moment& moment) const {
 
 void PromiseJobs::OnDerived(Record& record, Record& parent) {
   parent.has_derived = true;
+  parent.Resolved();
   record.parent_resolved = parent.resolved;
   record.reaction = recorder_.NewWait(Kind::kPromise, "then", recorder_.Here());
   record.reaction->shown = IsShown(record.reaction->scheduled);
+  // V8 calls a `finally` handler from a function of its own, which takes the interrupt that would
+  // have named it. That function shows itself by waiting for the handler's result.
+  Run& run = *recorder_.running();
+  if (run.name == kNoHandler) run.name = "(finally handler)";
 }
 
 void PromiseJobs::OnResolved(Record& record) {
   if (record.reaction == nullptr) {
-    *record.resolved = recorder_.Here();
+    record.Resolved() = recorder_.Here();
   } else {
     // It was no reaction, but the promise in which `await` wraps a value of any other kind.
     const std::shared_ptr<Wait> mistaken = std::exchange(record.reaction, nullptr);
     mistaken->shown = false;
     record.parent_resolved = nullptr;
-    *record.resolved = recorder_.Here(mistaken->scheduled.stack);
+    record.Resolved() = recorder_.Here(mistaken->scheduled.stack);
   }
   record.resolution_shown = IsShown(*record.resolved);
 }
 
-// The promise was resolved with a thenable, and this job calls its then().
-void PromiseJobs::OnAdoption(const Record& record) {
-  const Moment resolved = record.resolved->stack != nullptr ? *record.resolved : recorder_.Here();
-  const std::shared_ptr<Wait> wait = recorder_.NewWait(Kind::kPromise, "resolve", resolved);
+// The promise was resolved with a thenable, and this job calls its then(). Or else the job was
+// asked for while the trace was paused.
+void PromiseJobs::OnAdoption(Record& record) {
+  const bool is_known = record.Resolved().stack != nullptr;
+  const Moment resolved = is_known ? *record.resolved : recorder_.Here();
+  const std::shared_ptr<Wait> wait =
+      recorder_.NewWait(Kind::kPromise, is_known ? "resolve" : "then", resolved);
   wait->shown = record.resolution_shown;
   recorder_.BeginRun(wait, Kind::kPromise, resolved).name = "(follows another promise)";
   recorder_.WatchNextCall();
@@ -114,7 +125,7 @@ void PromiseJobs::OnJob(v8::Local<v8::Promise> promise, Record& record) {
     recorder_.BeginRun(wait, wait->shown ? Kind::kAwait : Kind::kPromise, queued);
     return;
   }
-  recorder_.BeginRun(wait, Kind::kPromise, queued).name = "(passes the result on)";
+  recorder_.BeginRun(wait, Kind::kPromise, queued).name = kNoHandler;
   recorder_.WatchNextCall();
 }
 

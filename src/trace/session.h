@@ -9,9 +9,8 @@
 
 namespace gyre::trace {
 
-// Call it once, before Run(). It covers workers too. With none of those flags it does nothing. What
-// it starts has threads and signal handlers, and so lasts until the process ends. An error says
-// what to tell the user.
+// Call it once, before Run(). With none of those flags it does nothing. What it starts has threads
+// and signal handlers, and so lasts until the process ends. An error says what to tell the user.
 Status StartTracing(Runtime& runtime);
 
 }  // namespace gyre::trace

@@ -19,13 +19,22 @@ namespace {
 constexpr time_t kPatienceSeconds = 3;
 
 pthread_t loop_thread;
-int harmless_signal = 0;
+sigset_t harmless_signals;
 sem_t asked;
 sem_t answered;
 std::atomic<int> asked_signal = 0;
 std::atomic<int> held_signal = 0;
-std::atomic<int> holds = 0;
+// Only the loop's thread and its handlers use it, so it needs no costlier atomicity.
+volatile std::sig_atomic_t holds = 0;
 thread_local std::recursive_timed_mutex* worker_lock = nullptr;
+
+bool IsHarmless(int signal) { return sigismember(&harmless_signals, signal) == 1; }
+
+void CountHolds(int change) {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  holds = holds + change;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
 
 void StopAndAnswer(int signal) {
   const HoldSignals hold;
@@ -36,7 +45,7 @@ void StopAndAnswer(int signal) {
   deadline.tv_sec += kPatienceSeconds;
   while (sem_timedwait(&answered, &deadline) != 0 && errno == EINTR) {
   }
-  if (signal != harmless_signal) loop::DieOfSignal(signal);
+  if (!IsHarmless(signal)) loop::DieOfSignal(signal);
 }
 
 void OnSignal(int signal) {
@@ -45,9 +54,9 @@ void OnSignal(int signal) {
     pthread_kill(loop_thread, signal);
   } else if (holds == 0) {
     StopAndAnswer(signal);
-  } else if (held_signal == 0 || held_signal == harmless_signal) {
+  } else if (held_signal == 0 || IsHarmless(held_signal)) {
     held_signal = signal;
-  } else if (signal != harmless_signal) {
+  } else if (!IsHarmless(signal)) {
     // The hold may be stuck on a full stderr. A second Ctrl-C must still work.
     loop::DieOfSignal(signal);
   }
@@ -56,10 +65,11 @@ void OnSignal(int signal) {
 
 }  // namespace
 
-void AnswerSignals(std::initializer_list<int> signals, int harmless,
+void AnswerSignals(const std::vector<int>& fatal, const std::vector<int>& harmless,
                    absl::AnyInvocable<void(int)> answer) {
   loop_thread = pthread_self();
-  harmless_signal = harmless;
+  sigemptyset(&harmless_signals);
+  for (const int signal : harmless) sigaddset(&harmless_signals, signal);
   sem_init(&asked, 0, 0);
   sem_init(&answered, 0, 0);
   std::thread([answer = std::move(answer)]() mutable {
@@ -69,7 +79,8 @@ void AnswerSignals(std::initializer_list<int> signals, int harmless,
       sem_post(&answered);
     }
   }).detach();
-  for (const int signal : signals) loop::InterceptSignal(signal, OnSignal);
+  for (const int signal : fatal) loop::InterceptSignal(signal, OnSignal);
+  for (const int signal : harmless) loop::InterceptSignal(signal, OnSignal);
 }
 
 void HoldSignalsWith(std::recursive_timed_mutex& lock) { worker_lock = &lock; }
@@ -78,7 +89,7 @@ HoldSignals::HoldSignals() {
   if (worker_lock != nullptr) {
     worker_lock->lock();
   } else {
-    ++holds;
+    CountHolds(1);
   }
 }
 
@@ -87,7 +98,8 @@ HoldSignals::~HoldSignals() {
     worker_lock->unlock();
     return;
   }
-  if (--holds > 0 || held_signal == 0) return;
+  CountHolds(-1);
+  if (holds > 0 || held_signal == 0) return;
   if (const int signal = held_signal.exchange(0); signal != 0) StopAndAnswer(signal);
 }
 

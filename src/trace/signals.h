@@ -5,16 +5,16 @@
 #ifndef GYRE_SRC_TRACE_SIGNALS_H_
 #define GYRE_SRC_TRACE_SIGNALS_H_
 
-#include <initializer_list>
 #include <mutex>
+#include <vector>
 
 #include "absl/functional/any_invocable.h"
 
 namespace gyre::trace {
 
-// Calls `answer` for each of the signals that the program has no listener for. The signal then
-// kills the process, unless it is `harmless`. Call it once, on the loop's thread.
-void AnswerSignals(std::initializer_list<int> signals, int harmless,
+// Calls `answer` for each of the signals that the program has no listener for. One of `fatal` then
+// kills the process. Call it once, on the loop's thread.
+void AnswerSignals(const std::vector<int>& fatal, const std::vector<int>& harmless,
                    absl::AnyInvocable<void(int)> answer);
 
 // A worker does not stop for a signal. Call this on its thread, and its holds take `lock` instead,

@@ -13,23 +13,26 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
 #include "src/trace/model.h"
+#include "src/trace/source_map.h"
+#include "src/trace/test_titles.h"
 
 namespace gyre::trace {
 
-class Stacks {
+// As an observer, it learns of source maps.
+class Stacks final : public loop::Observer {
  public:
   struct Settings {
     bool internals = false;
+    bool packages = true;
     bool sources = false;
   };
 
   Stacks(v8::Isolate* isolate, Settings settings);
 
-  std::shared_ptr<const Stack> Whole();
-  // Enough of it to find the site, which is much cheaper.
-  std::shared_ptr<const Stack> Top();
+  std::shared_ptr<const Stack> Current();
   // Where a function is defined.
   const Frame* Definition(const loop::CallbackInfo& info);
 
@@ -41,21 +44,36 @@ class Stacks {
   std::string DisplayName(std::string_view name) const;
 
   v8::Isolate* isolate() const { return isolate_; }
-  bool shows_internals() const { return settings_.internals; }
+  const Settings& settings() const { return settings_; }
+
+  void AskForFunctions(bool* /*wanted*/) const override {}
+  void ScriptCompiled(std::string_view script, std::string_view source_map_url) override;
 
  private:
-  // Returns whether the stack had no more frames than that.
-  bool Read(int frame_limit, Stack& stack);
-  Script& AddScript(int id, std::string_view name);
-  const Script& ScriptOf(v8::Local<v8::StackFrame> frame);
-  const Frame& FrameOf(v8::Local<v8::StackFrame> frame, const Script& script);
+  struct Text : Script {
+    void SetSource(std::string text);
+
+    std::shared_ptr<const SourceMap> map;
+    TestTitles titles;
+  };
+
+  std::shared_ptr<const Stack> Read();
+  Text Describe(std::string_view name) const;
+  Text& AddScript(int id, std::string_view name);
+  const Text& ScriptOf(v8::Local<v8::StackFrame> frame);
+  const Frame& FrameOf(v8::Local<v8::StackFrame> frame, const Text& script);
+  Frame Locate(const Text& script, std::string_view function, int line, int column);
 
   v8::Isolate* isolate_;
   const Settings settings_;
   std::string directory_;
-  absl::node_hash_map<int, Script> scripts_;
-  absl::node_hash_map<std::pair<const Script*, int>, Frame> frames_;  // By position.
-  absl::node_hash_map<std::tuple<int, int, std::string>, Frame> definitions_;
+  absl::flat_hash_map<std::string, std::shared_ptr<const SourceMap>> maps_;  // By script.
+  absl::node_hash_map<int, Text> scripts_;
+  absl::node_hash_map<std::string, Text> originals_;                // By path.
+  absl::node_hash_map<std::pair<const Text*, int>, Frame> frames_;  // By position.
+  absl::node_hash_map<std::tuple<int, int, int, std::string>, Frame> definitions_;
+  // By the bytes of their return addresses.
+  absl::flat_hash_map<std::string, std::shared_ptr<const Stack>> known_;
 };
 
 }  // namespace gyre::trace

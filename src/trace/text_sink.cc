@@ -22,24 +22,31 @@ std::string Heading(const Run& run) {
 
 // The function's own place is given only where it is news.
 std::string Subject(const Run& run) {
-  const std::string place = Place(run.function);
+  const std::string_view place = Place(run.function);
   if (run.kind == Kind::kScript || place.empty() || place == Place(run.site())) return RunName(run);
   return absl::StrCat(RunName(run), " ", place);
 }
 
-std::string Origin(const Run& run) {
+std::string Provenance(const Run& run) {
   if (run.wait == nullptr) return "";
   std::string origin = "<- " + Request(run);
   if (run.site() != nullptr) absl::StrAppend(&origin, " at ", Place(run.site()));
-  const uint64_t scheduler = run.wait->scheduled.cause_number();
+  const uint64_t scheduler = run.scheduled()->cause_number();
   if (scheduler != 0) absl::StrAppend(&origin, " in #", scheduler);
   if (run.queued.cause_number() != scheduler) {
-    absl::StrAppend(&origin, ", settled by #", run.queued.cause_number());
+    absl::StrAppend(&origin, run.kind == Kind::kIo ? ", sent by #" : ", settled by #",
+                    run.queued.cause_number());
   }
+  if (run.work != nullptr && !run.begins_work) absl::StrAppend(&origin, ", for ", *run.work);
   return origin;
 }
 
 }  // namespace
+
+TextSink::TextSink(const LoopName& loop) {
+  if (!loop.is_first_process) prefix_ = absl::StrCat("[process ", loop.pid, "] ");
+  if (loop.worker != 0) absl::StrAppend(&prefix_, "[worker ", loop.worker, "] ");
+}
 
 void TextSink::Print(std::string_view line) const { Report(absl::StrCat(prefix_, line)); }
 
@@ -55,11 +62,10 @@ void TextSink::OnRun(const Run& run) {
   ++runs_;
   PrintHeading(run);
   const std::string waited = run.wait != nullptr ? "waited " + Duration(run.waited) + ", " : "";
-  const std::string origin = Origin(run);
+  const std::string origin = Provenance(run);
   Print(absl::StrFormat("%5s %-9s %-14s %s%s[%sran %s]\n", absl::StrCat("#", run.number()),
                         KindName(run.kind), Printable(Subject(run)), Printable(origin),
-                        origin.empty() ? "" : " ", waited,
-                        Duration(run.end.time - run.start.time)));
+                        origin.empty() ? "" : " ", waited, Duration(run.end - run.start)));
 }
 
 void TextSink::OnOutput(const Run& run, const Moment& /*when*/, int /*fd*/,
@@ -76,8 +82,11 @@ void TextSink::OnEnd(const Moment& when, std::string_view how) {
                      Duration(when.time), "\n"));
 }
 
-std::unique_ptr<Sink> TextSink::ForWorker(int id, double /*later_by*/) {
-  return std::make_unique<TextSink>(absl::StrCat("[worker ", id, "] "));
+void TextSink::OnThrow(const Run& run, const Moment& when, std::string_view error) {
+  PrintHeading(run);
+  const std::string_view place = Place(when.origin.site);
+  Print(absl::StrCat("-- #", run.number(), " throws", place.empty() ? "" : " at ", Printable(place),
+                     ": ", Printable(error), "\n"));
 }
 
 }  // namespace gyre::trace

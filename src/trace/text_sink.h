@@ -15,20 +15,19 @@ namespace gyre::trace {
 
 class TextSink final : public Sink {
  public:
-  // `prefix` starts each line.
-  explicit TextSink(std::string prefix = "") : prefix_(std::move(prefix)) {}
+  explicit TextSink(const LoopName& loop);
 
   void OnRun(const Run& run) override;
   void OnOutput(const Run& run, const Moment& when, int fd, std::string_view bytes) override;
   void OnSleep(const PhaseSpan& sleep, uint64_t order) override;
   void OnEnd(const Moment& when, std::string_view how) override;
-  std::unique_ptr<Sink> ForWorker(int id, double later_by) override;
+  void OnThrow(const Run& run, const Moment& when, std::string_view error) override;
 
  private:
   void PrintHeading(const Run& run);
   void Print(std::string_view line) const;
 
-  const std::string prefix_;
+  std::string prefix_;  // Starts each line.
   std::optional<std::pair<uint64_t, loop::Phase>> heading_;
   double slept_ = 0;
   uint64_t runs_ = 0;

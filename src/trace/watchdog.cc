@@ -24,6 +24,8 @@ std::string Elapsed(Watchdog::Clock::time_point since) {
       std::chrono::duration<double, std::micro>(Watchdog::Clock::now() - since).count());
 }
 
+bool IsCheckpoint(Queue queue) { return queue == Queue::kTick || queue == Queue::kMicrotask; }
+
 const char* SubjectOf(Queue queue) {
   switch (queue) {
     case Queue::kTick:
@@ -76,6 +78,7 @@ Watchdog::Clock::time_point Watchdog::NextStretch(const char* subject) {
     AnnounceBlocked("");
     Report(absl::StrCat("gyre: the loop was blocked for ", Elapsed(ended), " in all\n"));
     chain_ = {};
+    crowd_ = {.phase = crowd_.phase};
   }
   if (subject != nullptr) subject_.store(subject, std::memory_order_relaxed);
   return now;
@@ -85,18 +88,46 @@ void Watchdog::PhaseStarted(Phase phase) {
   depth_ = 0;
   NextStretch(SubjectOf(phase));
   chain_ = {};
+  if (crowd_.reported) {
+    Report(absl::StrCat("gyre: the ", PhaseName(crowd_.phase), " phase ran ", crowd_.size,
+                        " callbacks for ", Elapsed(crowd_.start), " in all\n"));
+  }
+  crowd_ = {.phase = phase};
 }
 
 void Watchdog::Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) {
-  queues_[id] = info.queue;
+  Scheduling& scheduling = scheduled_[id] = {.queue = info.queue};
+  if (!IsCheckpoint(info.queue)) {
+    scheduling.function = stacks_.Definition(info);
+    if (!scheduling.function->in_program()) scheduling.function = stacks_.Current()->site;
+  }
   ReportIfStarved();
 }
 
-void Watchdog::Dropped(loop::CallbackId id) { queues_.erase(id); }
+void Watchdog::Dropped(loop::CallbackId id) { scheduled_.erase(id); }
 
 void Watchdog::Entered(loop::CallbackId id, std::string_view /*event*/) {
-  const auto found = queues_.find(id);
-  Enter(found != queues_.end() ? found->second : Queue::kHandle);
+  const auto found = scheduled_.find(id);
+  const Scheduling scheduling = found != scheduled_.end() ? found->second : Scheduling();
+  Enter(scheduling.queue);
+  if (!IsCheckpoint(scheduling.queue)) JoinCrowd(scheduling.function);
+}
+
+void Watchdog::JoinCrowd(const Frame* function) {
+  const Clock::time_point now = stretch_start_;
+  if (crowd_.size == 0) crowd_.start = now;
+  if (now - crowd_.start >= limit_ && crowd_.size > 1 && !std::exchange(crowd_.reported, true)) {
+    const auto [commonest, count] = *std::ranges::max_element(
+        crowd_.counts, {}, [](const auto& entry) { return entry.second; });
+    const std::string name =
+        commonest == nullptr ? "gyre's own"
+                             : absl::StrCat(FunctionName(commonest), " (", Place(commonest), ")");
+    Report(absl::StrCat("gyre: ", crowd_.size, " callbacks in a row have kept the ",
+                        PhaseName(crowd_.phase), " phase from ending for ", Elapsed(crowd_.start),
+                        "\n", Tally("most", {{name, count}})));
+  }
+  ++crowd_.size;
+  ++crowd_.counts[function];
 }
 
 void Watchdog::PromiseJobStarted() { Enter(Queue::kMicrotask); }
@@ -104,7 +135,7 @@ void Watchdog::PromiseJobStarted() { Enter(Queue::kMicrotask); }
 void Watchdog::Enter(Queue queue) {
   ++depth_;
   const Clock::time_point now = NextStretch(SubjectOf(queue));
-  if (queue != Queue::kTick && queue != Queue::kMicrotask) {
+  if (!IsCheckpoint(queue)) {
     chain_ = {};
     return;
   }
@@ -128,9 +159,10 @@ void Watchdog::Exiting(int /*status*/) { NextStretch(nullptr); }
 
 void Watchdog::ReportIfStarved() {
   if (chain_.reported || !chain_.overdue) return;
-  const std::shared_ptr<const Stack> stack = stacks_.Whole();
+  const std::shared_ptr<const Stack> stack = stacks_.Current();
   if (stack->site == nullptr && ++chain_.looks < kMostLooks) return;
   chain_.reported = true;
+  crowd_ = {.phase = crowd_.phase};
   Report(absl::StrCat("gyre: ", chain_.ticks, " ticks and ", chain_.microtasks,
                       " microtasks in a row have starved the loop for ", Elapsed(chain_.start),
                       "\n", StackLines(*stack)));
@@ -138,7 +170,7 @@ void Watchdog::ReportIfStarved() {
 
 void Watchdog::ReportBlockedStack() {
   if (stretch_start_.load() != blocked_stretch_.load()) return;
-  const std::string stack = StackLines(*stacks_.Whole());
+  const std::string stack = StackLines(*stacks_.Current());
   const std::lock_guard lock(mutex_);
   AnnounceBlocked("");
   Report(stack);
@@ -204,7 +236,7 @@ Watchdog::Clock::time_point Watchdog::CheckPool(Clock::time_point now) {
 }
 
 void Watchdog::JobSubmitted(const loop::Job& job) {
-  const Frame* site = stacks_.Top()->site;
+  const Frame* site = stacks_.Current()->site;
   std::string what = absl::StrCat(job.operation().name, site != nullptr ? " at " : "", Place(site));
   const std::lock_guard lock(mutex_);
   waiting_[job.callback_id()] = {.what = std::move(what), .submitted = Clock::now()};

@@ -1,6 +1,6 @@
 // --warn-blocked: reports, while it lasts, a callback that blocks the loop, a chain of ticks and
-// microtasks that starves it, and jobs that wait for a pool thread. It goes by the real clock, and
-// has a thread of its own that uses it until the process ends.
+// microtasks that starves it, a phase with too many callbacks, and jobs that wait for a pool
+// thread. It goes by the real clock, and has a thread that uses it until the process ends.
 
 #ifndef GYRE_SRC_TRACE_WATCHDOG_H_
 #define GYRE_SRC_TRACE_WATCHDOG_H_
@@ -27,6 +27,7 @@ class Watchdog final : public loop::Observer {
   // Call it where the chain's code may be on the stack.
   void ReportIfStarved();
 
+  void AskForFunctions(bool* /*wanted*/) const override {}
   void PhaseStarted(loop::Phase phase) override;
   void Scheduled(loop::CallbackId id, const loop::CallbackInfo& info) override;
   void Entered(loop::CallbackId id, std::string_view event) override;
@@ -47,6 +48,18 @@ class Watchdog final : public loop::Observer {
     bool overdue = false;
     bool reported = false;
   };
+  struct Scheduling {
+    loop::Queue queue = loop::Queue::kHandle;
+    const Frame* function = nullptr;  // The program's, or else the line that asked for it.
+  };
+  // The loop's callbacks in this phase.
+  struct Crowd {
+    loop::Phase phase = loop::Phase::kEntry;
+    Clock::time_point start = {};
+    std::map<const Frame*, int> counts = {};
+    int size = 0;
+    bool reported = false;
+  };
   struct PoolJob {
     std::string what;
     Clock::time_point submitted;
@@ -58,6 +71,7 @@ class Watchdog final : public loop::Observer {
 
   // On the loop's thread.
   void Enter(loop::Queue queue);
+  void JoinCrowd(const Frame* function);
   Clock::time_point NextStretch(const char* subject);
   void ReportBlockedStack();
 
@@ -72,9 +86,10 @@ class Watchdog final : public loop::Observer {
   Stacks& stacks_;
   const std::chrono::milliseconds limit_;
 
-  absl::flat_hash_map<loop::CallbackId, loop::Queue> queues_;
+  absl::flat_hash_map<loop::CallbackId, Scheduling> scheduled_;
   int depth_ = 0;
   Chain chain_;
+  Crowd crowd_;
 
   // A stretch is JavaScript that runs with no callback starting or ending.
   std::atomic<Clock::time_point> stretch_start_ = kNever;

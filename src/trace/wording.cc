@@ -2,9 +2,7 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
-#include <span>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -13,6 +11,30 @@
 #include "src/loop/stdio.h"
 
 namespace gyre::trace {
+
+Kind KindOf(const loop::CallbackInfo& info) {
+  using loop::Queue;
+  switch (info.queue) {
+    case Queue::kTick:
+      return Kind::kTick;
+    case Queue::kMicrotask:
+      return Kind::kMicrotask;
+    case Queue::kTimer:
+      return Kind::kTimer;
+    case Queue::kImmediate:
+      return Kind::kImmediate;
+    default:
+      return info.queue == Queue::kHandle && info.operation.ends_with(".close") ? Kind::kClose
+                                                                                : Kind::kIo;
+  }
+}
+
+bool IsStreamRequest(std::string_view operation) { return operation.starts_with("stream."); }
+
+bool IsHandleEvents(const loop::CallbackInfo& info) {
+  return info.queue == loop::Queue::kHandle && !IsStreamRequest(info.operation) &&
+         KindOf(info) != Kind::kClose;
+}
 
 std::string_view KindName(Kind kind) {
   constexpr std::array kNames = {"script",  "tick", "microtask", "promise", "await",  "timer",
@@ -47,9 +69,8 @@ std::string_view PlainName(std::string_view handle_type) {
   return handle_type;
 }
 
-std::string Place(const Frame* frame) {
-  if (frame == nullptr || frame->script == nullptr) return "";
-  return absl::StrCat(frame->script->name, ":", frame->line);
+std::string_view Place(const Frame* frame) {
+  return frame != nullptr ? std::string_view(frame->place) : "";
 }
 
 std::string FunctionName(const Frame* frame) {
@@ -57,6 +78,11 @@ std::string FunctionName(const Frame* frame) {
 }
 
 std::string RunName(const Run& run) {
+  if (run.begins_work) {
+    const bool has_handler =
+        run.function != nullptr && run.function->is_users() && !run.function->function.empty();
+    return has_handler ? absl::StrCat(*run.work, ": ", run.function->function) : *run.work;
+  }
   if (!run.name.empty()) return run.name;
   if (run.function == nullptr) return "(gyre)";
   if (run.listens_for.empty()) return FunctionName(run.function);
@@ -64,15 +90,18 @@ std::string RunName(const Run& run) {
   return absl::StrCat(run.function->function, " on '", run.listens_for, "'");
 }
 
-std::string Request(const Wait& wait) {
-  if (wait.kind == Kind::kTimer) {
-    return absl::StrFormat("%s %.0f ms", wait.operation, wait.delay_ms);
-  }
-  return absl::StrCat(PlainName(wait.operation), wait.path.empty() ? "" : " ", wait.path);
+std::string Request(std::string_view operation, double delay_ms, std::string_view path) {
+  if (delay_ms > 0) return absl::StrFormat("%s %.0f ms", operation, delay_ms);
+  return absl::StrCat(PlainName(operation), path.empty() ? "" : " ", path);
 }
+
+std::string Request(const Wait& wait) { return Request(wait.operation, wait.delay_ms, wait.path); }
 
 std::string Request(const Run& run) {
   if (run.wait == nullptr) return "";
+  if (run.asked != nullptr && run.asked->origin.errand != nullptr) {
+    return absl::StrCat("reply to ", *run.asked->origin.errand);
+  }
   const std::string request = Request(*run.wait);
   const bool adds_something = run.wait->repeats && !run.event.empty() && run.event != request;
   return adds_something ? absl::StrCat(request, " ", run.event) : request;
@@ -87,10 +116,12 @@ std::string Duration(double microseconds) {
 std::string StackLines(const Stack& stack) {
   constexpr size_t kMostFrames = 10;
   std::string lines;
-  const size_t count = std::min(stack.frames.size(), kMostFrames);
-  for (const Frame* frame : std::span(stack.frames).first(count)) {
+  size_t count = 0;
+  for (const Frame* frame : stack.frames) {
+    // The user's own line is given however deep it lies.
+    if (++count > kMostFrames && frame != stack.site) continue;
     const std::string text =
-        frame->function.empty() ? Place(frame) : frame->function + " (" + Place(frame) + ")";
+        frame->function.empty() ? frame->place : frame->function + " (" + frame->place + ")";
     absl::StrAppend(&lines, "    at ", Printable(text), "\n");
   }
   return lines;

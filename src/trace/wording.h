@@ -10,6 +10,11 @@
 
 namespace gyre::trace {
 
+Kind KindOf(const loop::CallbackInfo& info);
+bool IsStreamRequest(std::string_view operation);
+// As opposed to a request on a handle, which is answered once.
+bool IsHandleEvents(const loop::CallbackInfo& info);
+
 std::string_view KindName(Kind kind);
 std::string_view PhaseName(loop::Phase phase);
 
@@ -17,12 +22,14 @@ std::string_view PhaseName(loop::Phase phase);
 std::string_view PlainName(std::string_view handle_type);
 
 // "app.js:3", or nothing for no place.
-std::string Place(const Frame* frame);
+std::string_view Place(const Frame* frame);
 std::string FunctionName(const Frame* frame);
+// "beat", "closed on 'close'", "GET /users: listUsers"
 std::string RunName(const Run& run);
 // "setTimeout 10 ms", "fs.stat notes.txt"
+std::string Request(std::string_view operation, double delay_ms, std::string_view path);
 std::string Request(const Wait& wait);
-// The same, with the event of a handle: "socket read".
+// The same, with the event of a handle: "socket read", "reply to pg.query".
 std::string Request(const Run& run);
 std::string Duration(double microseconds);
 // One indented line for each frame.

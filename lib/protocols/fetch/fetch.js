@@ -2,6 +2,7 @@
 
 // fetch and WebSocket with their classes, from undici. Each loads only the parts that it needs.
 
+const { observer } = require('../../prelude/observer.js');
 const { defineLazy } = require('../../base/lazy.js');
 
 /** Where every copy of undici in the process, also one from npm, looks for its dispatcher. */
@@ -57,12 +58,26 @@ function useProxies(env) {
 }
 
 /**
+ * Calls none of the program's getters.
+ * @param {any} input
+ * @param {any} init
+ */
+function announce(input, init) {
+  const { URL } = require('../../core/url/index.js');
+  const request = input instanceof Reflect.get(module.exports, 'Request') ? input : undefined;
+  const url = request?.url ?? (typeof input === 'string' || input instanceof URL ? input : '');
+  const method = Object.getOwnPropertyDescriptor(init ?? {}, 'method')?.value;
+  observer.asking(method ?? request?.method ?? 'GET', URL.parse(url)?.pathname);
+}
+
+/**
  * @param {unknown} input
  * @param {unknown} [init]
  * @returns {Promise<unknown>}
  */
 function fetch(input, init = undefined) {
   dispatchers();
+  if (observer.on) announce(input, init);
   return undici('fetch').fetch(input, init).catch((/** @type {unknown} */ error) => {
     // The error was made in a socket's callback. This gives it the chain of awaiting callers.
     if (error instanceof TypeError) Error.captureStackTrace(error);

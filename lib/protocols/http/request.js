@@ -5,6 +5,7 @@
 const { Buffer } = require('../../core/buffer/index.js');
 const { channel } = require('../../core/diagnostics/index.js');
 const net = require('../../io/net/index.js');
+const { observer } = require('../../prelude/observer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { codedError, invalidArgType } = require('../../base/errors.js');
 const { isURL } = require('../../core/url/file-url.js');
@@ -171,6 +172,7 @@ function ClientRequest(...args) {
   this.timeout =
     options.timeout === undefined ? undefined : validateTimeout(options.timeout, 'timeout');
   this.method = normalizeMethod(options.method);
+  if (observer.on) observer.asking(this.method, this.path);
   storeParserOptions(options, this);
   if (options.joinDuplicateHeaders !== undefined) {
     validateBoolean(options.joinDuplicateHeaders, 'options.joinDuplicateHeaders');

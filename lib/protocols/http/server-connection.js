@@ -7,6 +7,7 @@ const { channel } = require('../../core/diagnostics/index.js');
 const { checkpoint } = require('../../prelude/checkpoint.js');
 const { now } = require('../../prelude/clock.js');
 const { getContext, setContext } = require('../../prelude/context.js');
+const { observer } = require('../../prelude/observer.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { codedError } = require('../../base/errors.js');
@@ -195,6 +196,7 @@ class ServerConnection {
     applyHead(request, head);
     request.method = method;
     request.url = head.text;
+    if (observer.on) observer.serving(method, request.url);
     request.joinDuplicateHeaders = server.joinDuplicateHeaders;
     request.upgrade = method === 'CONNECT' ||
       ((flags & Flag.UPGRADE) !== 0 && Boolean(server.shouldUpgradeCallback(request)));

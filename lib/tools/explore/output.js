@@ -5,9 +5,12 @@
 const fs = require('../../io/fs/index.js');
 const { optionList } = require('../../base/options.js');
 const { basename, join } = require('../../base/path/posix.js');
-const { describeSymptom, explain } = require('./explain.js');
+const { describeDeviation, describeSymptom, explain } = require('./explain.js');
 const { Refusal, flagsOfProgram } = require('./flags.js');
 const { formatSchedule } = require('./schedule-file.js');
+
+/** How many times its usual limit a traced run may take. */
+const TRACING_ALLOWANCE = 5;
 
 /** @typedef {import('./search.js').Search} Search */
 
@@ -30,7 +33,10 @@ function replayArguments({ testFile }, schedule) {
   const program = testFile === undefined ? process.argv.slice(1) : [testFile];
   const separator = program[0]?.startsWith('-') ? ['--'] : [];
   const reset = optionList('--explore-before-each').map((text) => `--explore-before-each=${text}`);
-  return [`--replay=${schedule}`, ...reset, ...flagsOfProgram(), ...separator, ...program];
+  // Otherwise the second replay would start from what the first one wrote.
+  const [, haveWritten] = binding('explore').sideEffects();
+  const own = [`--replay=${schedule}`, ...reset, ...haveWritten ? ['--explore-protect'] : []];
+  return [...own, ...flagsOfProgram(), ...separator, ...program];
 }
 
 /** @param {Search} search @param {string} text An earlier file is kept, unless it is the same. */
@@ -84,13 +90,18 @@ function writeJsonReport(path, searches, schedule) {
   write(path, `${JSON.stringify(report, null, 2)}\n`);
 }
 
+/** @param {Explore.Run} run */
+function delaysOf(run) {
+  return run.deviations.map((point) => ({ time: point.time, text: describeDeviation(run, point) }));
+}
+
 /**
  * Replays the runs once more, traced, and puts the traces on one page.
  * @param {string} path
  * @param {Search} search
- * @param {string} summary
+ * @param {string} explanation
  */
-function writeHtmlReport(path, search, summary) {
+function writeHtmlReport(path, search, explanation) {
   const { spawnSync } = require('../../io/child/index.js');
   const { failure, baseline } = search;
   /** @type {[string, Explore.Run][]} */
@@ -102,12 +113,15 @@ function writeHtmlReport(path, search, summary) {
     const pages = runs.map(([, run], index) => {
       const [schedule, page] = ['json', 'html'].map((ending) => join(folder, `${index}.${ending}`));
       write(schedule, formatSchedule(run));
-      spawnSync(process.execPath, [`--trace-loop=${page}`, ...replayArguments(search, schedule)],
-        { stdio: 'ignore', timeout: Math.ceil(run.plan.realTimeLimit / 1000) });
+      const flags = [`--trace-loop=${page}`, ...run.plan.hasRunner ? ['--trace-own-code'] : []];
+      spawnSync(process.execPath, [...flags, ...replayArguments(search, schedule)],
+        { stdio: 'ignore', timeout: TRACING_ALLOWANCE * Math.ceil(run.plan.realTimeLimit / 1000) });
       return page;
     });
-    const labels = runs.map(([label]) => label);
-    const problem = binding('explore').writeComparison(path, labels, pages, summary);
+    const commentary = {
+      explanation, runs: runs.map(([label, run]) => ({ label, delays: delaysOf(run) })),
+    };
+    const problem = binding('explore').writeComparison(path, pages, JSON.stringify(commentary));
     if (problem) throw new Refusal(problem);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });

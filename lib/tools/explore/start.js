@@ -13,7 +13,7 @@ const native = binding('explore');
 const WANDER_RATES = [1 / 2, 1 / 4, 1 / 3, 1 / 16, 1 / 64];
 
 /** @param {Explore.Script} script What every actor of the run does with it. */
-function follow({ plan, events, project, folder, confines = {}, printsNotes }) {
+function follow({ plan, events, project, folder, protection, confines = {}, printsNotes }) {
   native.setEpoch(plan.epochMs);
   if (plan.seed !== undefined) {
     watchProcessId();
@@ -28,7 +28,7 @@ function follow({ plan, events, project, folder, confines = {}, printsNotes }) {
   if (plan.remotePeers) native.makePeersRemote();
   if (plan.keepsToOneProcess) native.keepToOneProcess();
   if (events) native.expectEvents(events.labels, events.sites, events.count);
-  if (folder !== undefined) native.raiseFence(project, folder);
+  if (folder !== undefined) native.raiseFence(project, folder, protection);
   if (confines.writes) native.confineWrites();
   if (confines.network) native.confineNetwork();
   if (printsNotes) native.printNotes();
@@ -41,7 +41,7 @@ function follow({ plan, events, project, folder, confines = {}, printsNotes }) {
  * @param {Partial<Explore.Script>} [more]
  */
 function lead(plan, more) {
-  const script = { plan, project: process.cwd(), ...more };
+  const script = { plan, project: process.cwd(), protection: native.protection(), ...more };
   native.sharePlan(JSON.stringify(script));
   if (plan.hasRunner || option('--exec')) native.focus();
   follow(script);

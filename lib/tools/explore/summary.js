@@ -6,6 +6,7 @@ const { describeSymptom, explain, partingOf, withSite } = require('./explain.js'
 const { withoutTimings } = require('./symptom.js');
 
 const MOST_NOTES = 8;
+const MEBIBYTE = 2 ** 20;
 
 /** @typedef {import('./search.js').Search} Search */
 
@@ -25,6 +26,23 @@ function describeUnsteadiness({ baseline, unsteady }) {
   return [`Two runs of the default schedule differed, ${how}.`];
 }
 
+/** @param {boolean} hadOthers Whether something outside gyre's control took part. */
+function describeSideEffects(hadOthers) {
+  const [whyNoOverlay, haveWritten, omitted] = binding('explore').sideEffects();
+  const lines = [];
+  if (whyNoOverlay === '' && haveWritten) {
+    lines.push('What runs wrote in the working directory went to an overlay, and is gone.');
+  } else if (whyNoOverlay !== '' && (haveWritten || hadOthers)) {
+    lines.push(`The working directory had no overlay: ${whyNoOverlay}.`,
+      '  What gyre wrote there was undone after each run. What other programs wrote was not.');
+  }
+  if (omitted > 0) {
+    lines.push(`A run printed ${Math.ceil(omitted / MEBIBYTE)} MiB past the limit. ` +
+      'Only the first and the last 8 MiB of its output were read.');
+  }
+  return lines;
+}
+
 /** @param {Search} search @param {string | undefined} sharing */
 function caveats(search, sharing) {
   const { notes, unsteady, excused, failure, outcomes } = search;
@@ -36,6 +54,7 @@ function caveats(search, sharing) {
   }
   if (unsteady) lines.push(...describeUnsteadiness(search));
   if (sharing) lines.push(`Runs took turns, as they all use ${sharing}.`);
+  lines.push(...describeSideEffects(notes.size > 0));
   if (excused > 0) {
     lines.push(`Ignored ${counted(excused, 'schedule')} whose delays outlasted a timeout.`);
   }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "src/loop/devices.h"
 #include "src/modules/process/js_handle.h"
 #include "src/modules/stream/js_stream.h"
@@ -65,11 +66,27 @@ class JsChild final : public JsHandle<JsChild, loop::Child> {
   }
 };
 
+void NoteStart(const loop::Child& child, const loop::Command& command,
+               const std::vector<loop::Child::Descriptor>& descriptors) {
+  std::vector<const loop::Handle*> pipes;
+  for (const loop::Child::Descriptor& descriptor : descriptors) {
+    const auto* pipe = std::get_if<loop::Stream*>(&descriptor);
+    pipes.push_back(pipe != nullptr ? *pipe : nullptr);
+  }
+  child.loop().Notify(&loop::Observer::ChildStarted, child, absl::StrJoin(command.arguments, " "),
+                      pipes);
+}
+
 UvResult<std::unique_ptr<JsChild>> Spawn(Runtime& runtime, const loop::Command& command,
                                          const std::vector<loop::Child::Descriptor>& descriptors,
                                          Callback on_exit) {
   return JsChild::Start(std::move(on_exit), [&](JsChild& listener) {
-    return runtime.loop().world().devices().Spawn(runtime.loop(), command, descriptors, listener);
+    loop::Loop& loop = runtime.loop();
+    const UvResult<loop::Child*> spawned =
+        loop.world().devices().Spawn(loop, command, descriptors, listener);
+    const auto* child = std::get_if<loop::Child*>(&spawned);
+    if (child != nullptr && loop.observed()) NoteStart(**child, command, descriptors);
+    return spawned;
   });
 }
 

@@ -28,7 +28,7 @@ class JsStream final : public Native<JsStream>, public loop::Stream::Listener {
   void SetReadSpace(HeldBytes space);
   uint64_t bytes_read() const { return bytes_read_; }
   uint64_t bytes_written() const { return bytes_written_; }
-  void CountWritten(size_t size) { bytes_written_ += size; }
+  void CountWritten(size_t size);
 
  private:
   std::span<uint8_t> ReadSpace() override;

@@ -58,9 +58,19 @@ std::span<uint8_t> JsStream::ReadSpace() {
   return ReadSpaceHasShrunk() ? discarded : read_space_.bytes;
 }
 
+void JsStream::CountWritten(size_t size) {
+  const loop::Transfer transfer = {on_read_->id(), stream_, bytes_written_};
+  on_read_->runtime().loop().Notify(&loop::Observer::Sending, transfer);
+  bytes_written_ += size;
+}
+
 void JsStream::OnRead(int count) {
   if (count > 0 && ReadSpaceHasShrunk()) count = UV_EFAULT;
-  if (count > 0) bytes_read_ += count;
+  if (count > 0) {
+    const loop::Transfer transfer = {on_read_->id(), stream_, bytes_read_};
+    on_read_->runtime().loop().Notify(&loop::Observer::Receiving, transfer);
+    bytes_read_ += count;
+  }
   on_read_->Call(count > 0 ? "read" : "end", count);
 }
 

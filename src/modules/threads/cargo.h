@@ -67,6 +67,9 @@ class Cargo {
   // For one more receiver. Freight cannot be copied, and is left out.
   Cargo Copy(v8::Isolate* isolate) const;
 
+  // Tells observers which message it is. 0 if none saw it sent.
+  uint64_t serial = 0;
+
  private:
   using Store = std::shared_ptr<v8::BackingStore>;
   using Module = std::shared_ptr<v8::CompiledWasmModule>;

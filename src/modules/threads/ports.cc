@@ -1,5 +1,6 @@
 // binding('ports'): channels, and the handle through which a loop receives from one.
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,7 @@ namespace {
 struct Port : Native<Port> {
   std::unique_ptr<Endpoint> endpoint;  // Null once it is closed or handed on.
   loop::Mailbox* mailbox = nullptr;    // Null once it is freed.
+  loop::CallbackId reader = 0;
 };
 
 std::pair<std::unique_ptr<Parcel>, std::unique_ptr<Parcel>> NewPair() {
@@ -36,10 +38,15 @@ std::unique_ptr<Port> Open(Runtime& runtime, Parcel& parcel, Callback deliver) {
   auto port = std::make_unique<Port>();
   port->Pin();
   port->endpoint = parcel.Open<Endpoint>();
+  port->reader = deliver.id();
   port->mailbox = &runtime.loop().world().devices().NewMailbox(
-      runtime.loop(), [&endpoint = port->endpoint, deliver = std::move(deliver)] {
-        if (endpoint == nullptr) return;
-        auto [message, ended] = endpoint->TakeDelivery();
+      runtime.loop(), [&port = *port, deliver = std::move(deliver)] {
+        if (port.endpoint == nullptr) return;
+        auto [message, ended] = port.endpoint->TakeDelivery();
+        if (message) {
+          const loop::Transfer transfer = {port.reader, port.mailbox, message->serial};
+          deliver.runtime().loop().Notify(&loop::Observer::Receiving, transfer);
+        }
         if (message || ended) deliver.Call("message", std::move(message), ended);
       });
   if (port->endpoint != nullptr) port->endpoint->Watch(port->mailbox->bell());
@@ -50,6 +57,12 @@ std::unique_ptr<Port> Open(Runtime& runtime, Parcel& parcel, Callback deliver) {
 bool Post(v8::Isolate* isolate, std::optional<Port*> port, v8::Local<v8::Value> value) {
   std::optional<Cargo> message = Cargo::Load(isolate, value);
   if (!message || !port || (*port)->endpoint == nullptr) return false;
+  if (const loop::Loop& loop = Runtime::From(isolate).loop(); loop.observed()) {
+    static std::atomic<uint64_t> last_serial = 0;
+    message->serial = ++last_serial;
+    loop.Notify(&loop::Observer::Sending,
+                loop::Transfer{(*port)->reader, (*port)->mailbox, message->serial});
+  }
   return (*port)->endpoint->Post(std::move(*message), isolate);
 }
 

@@ -168,7 +168,8 @@ test('a write outside TMPDIR and the working directory needs a flag, even throug
 });
 
 test('what an earlier run left behind is not taken for a race', () => {
-  const { status, stderr } = workspace(() => require('node:fs').mkdirSync('once')).explore();
+  const { status, stderr } = workspace(() => require('node:fs').mkdirSync('../once'))
+    .explore(['--explore-allow-writes']);
   assert.strictEqual(status, 2);
   assert.match(stderr, /the default schedule passed at first, and now fails/);
 });
@@ -190,12 +191,13 @@ test('the HTML report holds both runs', () => {
 
 test('an interrupted search says how far it got, and cleans up', async () => {
   const { spawn } = require('node:child_process');
-  const space = workspace(() => require('node:fs').appendFileSync('runs', '.'));
-  const child = spawn(process.execPath, ['--explore=1000000000', 'main.js'],
+  const space = workspace(() => require('node:fs').appendFileSync('../runs', '.'));
+  const child =
+    spawn(process.execPath, ['--explore=1000000000', '--explore-allow-writes', 'main.js'],
     { cwd: space.cwd, env: { TMPDIR: space.tmp }, timeout: 60_000 });
   const closed = require('node:events').once(child, 'close');
   const output = child.stdout.toArray();
-  const runs = () => fs.statSync(path.join(space.cwd, 'runs'), { throwIfNoEntry: false })?.size;
+  const runs = () => fs.statSync(path.join(space.parent, 'runs'), { throwIfNoEntry: false })?.size;
   while (!(runs() > 3) && child.exitCode === null) await sleep(5);
   child.kill('SIGINT');
   assert.deepStrictEqual(await closed, [130, null]);
@@ -218,6 +220,7 @@ for (const [args, message] of [
   [['--explore', '--shard=3/2', 'main.js'], '--shard needs I/N'],
   [['--shard=1/2', 'main.js'], '--shard needs --explore'],
   [['--explore', '--explore-report=r.txt', 'main.js'], 'ends in .json or .html'],
+  [['--explore', '--explore-protect=x', 'main.js'], "needs 'overlay' or 'restore', not 'x'"],
   [['--explore', '--schedule-out=no/s.json', 'main.js'], 'the folder no does not exist'],
   [['--explore', '--replay=s.json', 'main.js'], 'not both'],
   [['--explore', '--trace-loop', 'main.js'], 'a search cannot be traced'],

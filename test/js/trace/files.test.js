@@ -97,10 +97,10 @@ test('a full disk ends the trace, which stays valid, and not the program', () =>
   assert.ok(names(traced.events()).length > 100);
 });
 
-test('a child that inherits the flag writes a file of its own', () => {
+test('a process that finds the file in use, and is not of that tree, writes one of its own', () => {
   const traced = program([
     'if (process.send) setImmediate(function inChild() {});',
-    "else console.log(require('child_process').fork(__filename).pid);",
+    "else console.log(require('child_process').fork(__filename, { env: {} }).pid);",
   ]);
   const pid = traced.run('--trace-loop=t.json').stdout.trim();
   assert.ok(names(traced.events(`t.${pid}.json`)).includes('inChild'));
@@ -119,6 +119,7 @@ for (const [flag, message] of [
   ['--trace-loop=folder.html', /cannot write folder.html: Is a directory/],
   ['--trace-loop=main.js', /ends in .json or .html, not main.js/],
   ['--trace-internals', /--trace-internals needs --trace-loop/],
+  ['--trace-on-signal', /--trace-on-signal needs --trace-loop/],
   ['--warn-blocked=soon', /whole number of milliseconds above 0, not soon/],
   ['--warn-blocked=0', /whole number of milliseconds above 0, not 0/],
 ]) {

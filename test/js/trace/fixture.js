@@ -11,8 +11,8 @@ const { project } = require('../project.js');
 
 const LIMITS = { timeout: 60_000, killSignal: 'SIGKILL' };
 
-function program(lines, name = 'main.js') {
-  const cwd = project({ [name]: lines.join('\n') }).dir;
+function program(lines, name = 'main.js', files = {}) {
+  const cwd = project({ ...files, [name]: lines.join('\n') }).dir;
   const read = (file) => fs.readFileSync(path.join(cwd, file), 'utf8');
   return {
     cwd,

@@ -42,6 +42,11 @@ for (const [chain, line, counts] of [
     new RegExp(`${counts} microtasks in a row have starved .*\n {4}at again \\(main.js:1\\)`)));
 }
 
+test('a phase that short callbacks keep from ending is reported', () => expectReport([
+  'function render() { for (const end = Date.now() + 2; Date.now() < end;); }',
+  'for (let i = 0; i < 20_000; i++) setImmediate(render);',
+], /in a row have kept the check phase from ending for .*\n {4}most: \d+ x render \(main.js:1\)/));
+
 test('a job that waits for a pool thread is reported with those that hold them', () => (
   expectReport([
     "process.env.UV_THREADPOOL_SIZE = '1';",

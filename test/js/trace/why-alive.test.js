@@ -9,7 +9,8 @@ function reportOn(...lines) {
   const stop = "function stop() { process.kill(process.pid, 'SIGINT'); }";
   const { stderr, signal } = program([...lines, stop]).run('--why-alive');
   assert.equal(signal, 'SIGINT', stderr);
-  return stderr.replace(/ \((the first )?made .* ago\)/g, '').replace(/(process|port) \d+/g, '$1 N')
+  return stderr.replace(/ \((the first )?(made|last used) .* ago\)/g, '')
+    .replace(/(process|port) \d+/g, '$1 N')
     .split('\n').slice(0, -2);
 }
 
@@ -28,7 +29,7 @@ test('timers, handles and requests are listed, each with where it was made', () 
     '    at start (main.js:1)',
     '    at main.js:2',
     '  server on 127.0.0.1 port N',
-    '    made by gyre for main.js:3',
+    '    at main.js:3',
     '  fs.stat main.js',
     '    at main.js:4',
     '  setImmediate',
@@ -72,4 +73,48 @@ test("the program's own listener still runs", () => {
   ]).run('--why-alive');
   assert.deepEqual([status, stdout], [0, 'caught\n']);
   assert.match(stderr, /1 thing:\n {2}setTimeout 50000 ms/);
+});
+
+test('SIGTERM is answered too', () => {
+  const { stderr, signal } =
+    program(['setTimeout(() => {}, 5000);', 'process.kill(process.pid);']).run('--why-alive');
+  assert.equal(signal, 'SIGTERM');
+  assert.match(stderr, /1 thing:\n {2}setTimeout 5000 ms/);
+});
+
+test('a reused socket is blamed on the request that has it now', () => {
+  const report = reportOn(
+    "const http = require('http');",
+    'const innocent = (url) => new Promise((r) => http.get(url, (x) => x.resume().on("end", r)));',
+    'function guilty(url) { return new Promise((r) => http.get(url, r)); }',
+    "const server = http.createServer((q, s) => s.end('x')).listen(0, '127.0.0.1', async () => {",
+    '  await innocent(`http://127.0.0.1:${server.address().port}/a`);',
+    '  await new Promise(setImmediate);',
+    '  if ((await guilty(`http://127.0.0.1:${server.address().port}/b`)).req.reusedSocket) stop();',
+    '});',
+  ).join('\n');
+  assert.match(report, /socket to 127.0.0.1 port N, for GET \/b\n.*main.js:3\n {4}at guilty/);
+  assert.doesNotMatch(report, /innocent/);
+});
+
+test('a pipe is named for its child, which is said to have exited', () => {
+  const report = reportOn(
+    "require('child_process').spawn('sh', ['-c', 'cat <&3 & exit'],",
+    "  { stdio: [0, 'pipe', 2, 'pipe'] }).on('exit', stop);",
+  ).join('\n');
+  assert.match(report, /pipe, the stdout of process N \(sh -c cat <&3 & exit\), which has exited/);
+});
+
+test('an await that has long been pending is listed, unlike a then or a recent one', () => {
+  const { stderr } = program([
+    'const never = new Promise(() => {});',
+    '(async function stuck() { await never; })();',
+    'never.then(() => {}).then(() => {});',
+    '(async function patient() {',
+    "  for (let i = 0; i < 9; i++) await require('timers/promises').setTimeout(500);",
+    '})();',
+    'setTimeout(() => process.kill(process.pid), 2200);',
+  ]).run('--why-alive', '--virtual-time');
+  assert.equal(stderr.split('waiting at:\n')[1],
+    '  await (began 2200 ms ago)\n    at stuck (main.js:2)\n    at main.js:2\n');
 });

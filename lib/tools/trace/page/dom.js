@@ -9,24 +9,36 @@
  */
 function fill(element, ...content) {
   const children = content.filter((item) => typeof item === 'string' || item instanceof Node);
-  element.replaceChildren(...children);
+  element.replaceChildren(...children.filter((child) => child !== ''));
   return element;
 }
 
 /**
- * Like fill(), but keeps each child that looks as it should, which saves laying it out again.
+ * Like fill(), but changes each child in place, which keeps its focus and often its layout.
  * @param {HTMLElement} element
  * @param {(HTMLElement | false | undefined)[]} content
  */
 function update(element, ...content) {
   const wanted = content.filter((item) => item instanceof HTMLElement);
   const present = /** @type {HTMLElement[]} */ ([...element.children]);
+  const hadFocus = element.contains(document.activeElement);
   wanted.forEach((child, index) => {
-    if (index >= present.length) element.append(child);
-    else if (present[index].isEqualNode(child)) present[index].onclick = child.onclick;
-    else present[index].replaceWith(child);
+    const old = present[index];
+    if (old?.tagName !== child.tagName) {
+      if (old) old.replaceWith(child);
+      else element.append(child);
+      return;
+    }
+    old.onclick = child.onclick;
+    if (old.isEqualNode(child)) return;
+    old.className = child.className;
+    if (old.title !== child.title) old.title = child.title;
+    old.replaceChildren(...child.childNodes);
   });
   for (const child of present.slice(wanted.length)) child.remove();
+  if (hadFocus && !element.contains(document.activeElement)) {
+    /** @type {HTMLElement} */ (element.querySelector('button, a'))?.focus({ preventScroll: true });
+  }
 }
 
 /**
@@ -52,6 +64,23 @@ function button(selector, title, onClick, ...content) {
 }
 
 /**
+ * A button cannot flow within a line.
+ * @param {string} selector
+ * @param {string} title
+ * @param {() => void} onClick
+ * @param {Content[]} content
+ * @returns {HTMLElement}
+ */
+function link(selector, title, onClick, ...content) {
+  const onclick = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    onClick();
+  };
+  return Object.assign(h(`a${selector}`, ...content),
+    { title, onclick, href: '', draggable: false });
+}
+
+/**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {Content[]} content
@@ -71,4 +100,4 @@ function panel(name, title, ...content) {
   return h(`section.panel.${name}`, h('h2', title), ...content);
 }
 
-module.exports = { fill, update, h, button, svg, panel };
+module.exports = { fill, update, h, button, link, svg, panel };

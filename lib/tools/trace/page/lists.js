@@ -1,16 +1,17 @@
 'use strict';
 
-// The panels that are lists: the call stack, the causes, the order of callbacks and the output.
+// The panels that are lists: the call stack, the causes and the output.
 
-const { button, h, panel, update } = require('./dom.js');
-const { count, lineAt, place, runName, shortPlace } = require('./names.js');
+const { button, h, link, panel, update } = require('./dom.js');
+const {
+  count, describeRun, duration, lineAt, loopName, place, runName, shortPlace,
+} = require('./names.js');
 const { queueOf, waitsForPromise } = require('./queues.js');
 const { countBefore } = require('./search.js');
 const { runningFrame } = require('./source-panel.js');
 
-const MOST_CAUSES = 10;
-const RUNS_EACH_SIDE = 12;
-const MOST_OUTPUTS = 200;
+const MOST_CAUSES = 30;
+const OUTPUTS_EACH_SIDE = 150;
 const TERMINAL_STYLES = /\x1b\[[\d;]*[A-Za-z]/g;
 
 /** @param {Run} run */
@@ -52,9 +53,17 @@ function stackPanel(controls) {
  * @param {string} [classes]
  */
 function runRow(run, controls, classes = '') {
-  const name = runName(run);
-  return button(`.run.${queueOf(run)}${classes}`, `${name}\n${run.request}`,
-    () => controls.showRun(run), h('b', `#${run.number}`), h('code', name), h('small', run.kind));
+  return button(`.run.${queueOf(run)}${classes}`, describeRun(run), () => controls.showRun(run),
+    h('b', `#${run.number}`), h('code', runName(run)), h('small', run.kind),
+    h('small.length', duration(run.end - run.start)));
+}
+
+/** @param {Run} run */
+function howCaused({ wait, caused, scheduled, cause, trace }) {
+  if (!wait) return 'followed';
+  if (waitsForPromise(wait)) return 'settled';
+  if (cause.trace !== trace || caused.order !== scheduled.order) return 'sent';
+  return scheduled === wait.scheduled ? 'scheduled' : 'asked for';
 }
 
 /**
@@ -65,11 +74,13 @@ function causesPanel(controls) {
   const list = h('div.list');
 
   /** @param {Run} run */
-  function link(run) {
-    const { site } = run.queued;
-    const verb = !run.wait ? 'followed' : waitsForPromise(run.wait) ? 'settled' : 'scheduled';
-    return button('.link', lineAt(site), () => site && controls.showSource(site),
-      site ? `${verb} at ${shortPlace(site)} by` : `${verb}${run.wait ? ' by' : ''}`);
+  function reason(run) {
+    const { site } = run.caused;
+    const words = [
+      howCaused(run), site && `at ${shortPlace(site)}`,
+      run.cause.trace !== run.trace && `in ${loopName(run.cause.trace)}`, run.wait && 'by',
+    ].filter(Boolean).join(' ');
+    return button('.link', lineAt(site), () => site && controls.showSource(site), words);
   }
 
   return {
@@ -78,55 +89,49 @@ function causesPanel(controls) {
       const rows = [];
       let { run } = step;
       for (let shown = 0; run && shown < MOST_CAUSES; shown++, run = run.cause) {
-        rows.push(runRow(run, controls, shown === 0 ? '.current' : ''), run.cause && link(run));
+        rows.push(runRow(run, controls, shown === 0 ? '.current' : ''), run.cause && reason(run));
       }
-      if (run) rows.push(h('p.hint', `${count(run.depth + 1)} earlier callbacks`));
+      if (run) rows.push(h('p.hint', 'and earlier callbacks'));
       update(list, ...rows, rows.length === 0 && h('p.hint', 'No callback is running.'));
     },
   };
 }
 
 /**
+ * What is still to be printed is shown too, more faintly.
  * @param {Trace} trace
+ * @param {Trace} printer
  * @param {Controls} controls
- * @param {number} [parting] The index of the first run that differs from another trace's.
  * @returns {Panel}
  */
-function orderPanel({ runs }, controls, parting) {
-  const list = h('div.list');
-  return {
-    element: panel('order', 'Order of callbacks', list),
-    show(step) {
-      const at = Math.max(0, countBefore(runs, (run) => run.order <= step.order) - 1);
-      const first = Math.max(0, at - RUNS_EACH_SIDE);
-      const rows = runs.slice(first, at + RUNS_EACH_SIDE).map((run) => runRow(run, controls,
-        (run === step.run ? '.current' : run.index > at ? '.later' : '') +
-        (run.index === parting ? '.parting' : '')));
-      update(list, ...rows);
-      const row = /** @type {HTMLElement} */ (list.children[at - first]);
-      list.scrollTop = row?.offsetTop - list.clientHeight / 2 + 12;
-    },
-  };
-}
-
-/**
- * @param {Trace} trace
- * @returns {Panel}
- */
-function outputPanel({ outputs }) {
+function outputPanel(trace, printer, controls) {
+  const { outputs } = printer;
   const text = h('pre.list');
+  const title = printer === trace ? 'Output' : `Output of ${loopName(printer)}`;
   return {
-    element: panel('output', 'Output so far', text),
+    element: panel('output', title, text),
     show(step) {
-      const end = countBefore(outputs, (output) => output.order <= step.order);
-      const first = Math.max(0, end - MOST_OUTPUTS);
-      update(text, first > 0 && h('p.hint', `${count(first)} earlier writes`),
-        ...outputs.slice(first, end).map((output) => h(
-          `span${output.fd === 2 ? '.stderr' : ''}${output === step.output ? '.new' : ''}`,
-          output.text.replace(TERMINAL_STYLES, ''))));
-      text.scrollTop = text.scrollHeight;
+      const now = step.type === 'end' ? Infinity : step.time + trace.laterBy - printer.laterBy;
+      const end = countBefore(outputs, ({ moment }) => moment.time <= now);
+      const first = Math.max(0, end - OUTPUTS_EACH_SIDE);
+      const writes = outputs.slice(first, end + OUTPUTS_EACH_SIDE).map((output, index) => {
+        const state =
+          first + index >= end ? '.later' : output.fd === 2 ? '.printed.stderr' : '.printed';
+        return link(`${state}${output === step.output ? '.new' : ''}`,
+          'Go to the step that printed this', () => controls.showMoment(printer, output.order),
+          output.text.replace(TERMINAL_STYLES, ''));
+      });
+      const after = outputs.length - first - writes.length;
+      update(text, first > 0 && h('p.hint', `${count(first)} earlier writes`), ...writes,
+        after > 0 && h('p.hint', `${count(after)} later writes`),
+        outputs.length === 0 && h('p.hint', 'Nothing is printed.'));
+      const last = /** @type {HTMLElement} */ ([...text.querySelectorAll('.printed')].at(-1));
+      const bottom = last ? last.offsetTop + last.offsetHeight : 0;
+      if (bottom <= text.scrollTop || bottom > text.scrollTop + text.clientHeight) {
+        text.scrollTop = bottom - text.clientHeight / 2;
+      }
     },
   };
 }
 
-module.exports = { stackPanel, causesPanel, orderPanel, outputPanel };
+module.exports = { stackPanel, causesPanel, outputPanel, runRow };

@@ -3,7 +3,7 @@
 // The ring, with each queue beside the phase that serves it.
 
 const { button, h, update } = require('./dom.js');
-const { count, duration, place, shortPlace, waitName } = require('./names.js');
+const { count, describeRun, duration, place, shortPlace, waitName } = require('./names.js');
 const { Queues, queueOf } = require('./queues.js');
 const { Ring } = require('./ring.js');
 
@@ -58,7 +58,8 @@ function loopPanel(trace, controls) {
     const name = waitName(wait);
     const go = () => run ? controls.showRun(run) : site && controls.showSource(site);
     const where = site && site.script === trace.entry ? `line ${site.line}` : shortPlace(site);
-    return button(`.chip${classes}`, `${name}\n${(run ?? wait).request} ${place(site)}`, go,
+    const title = run ? describeRun(run) : `${name}\n${wait.request} ${place(site)}`;
+    return button(`.chip${classes}`, title, go,
       h('code', name), h('small', h('span', where), h('span.state', state)));
   }
 

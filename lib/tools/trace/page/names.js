@@ -42,12 +42,13 @@ function lineAt(frame) {
 }
 
 /**
- * The body of the only arrow function on a line, if it is a short expression.
- * @param {string} line
+ * The body of the arrow function that starts there, if it is a short expression.
+ * @param {Frame} frame
  */
-function arrowBody(line) {
-  const [, body, ...others] = line.split('=>');
-  if (body === undefined || others.length > 0) return '';
+function arrowBody({ script, line, column }) {
+  const text = linesOf(script)[line - 1]?.slice(column - 1, column + LONGEST_EXCERPT) ?? '';
+  const body = /^(?:async\s*)?(?:\([^()]*\)|[\w$]+)\s*=>(.*)/.exec(text)?.[1];
+  if (body === undefined) return '';
   let depth = 0;
   for (const { 0: token, index } of body.matchAll(/'[^']*'|"[^"]*"|`[^`]*`|[()[\]{},;]/g)) {
     if ('([{'.includes(token)) depth++;
@@ -65,11 +66,12 @@ function arrowBody(line) {
 function nameOf(wait, run) {
   if (!run && wait.kind === 'promise') return lineAt(wait.scheduled.site) || 'a handler';
   const callee = run ? run.callee : wait.callee;
-  if (run?.kind === 'await' && callee) return `${callee.name || 'async'} from line ${callee.line}`;
+  const isResumed = run?.kind === 'await' && callee && run.name === (callee.name || '(anonymous)');
+  if (isResumed) return `${callee.name || 'async'} from line ${callee.line}`;
   const inProgram = callee?.script && !callee.script.name.startsWith('node:');
   const name = run?.name ?? (inProgram && callee.name);
   if (name && name !== '(anonymous)' && name !== '(gyre)') return name;
-  const body = inProgram && arrowBody(lineAt(callee)).replace(/^console\./, '');
+  const body = inProgram && arrowBody(callee).replace(/^console\./, '');
   return body || (run ?? wait).request.replace(/ \/.*\//, ' \u2026/') || 'gyre';
 }
 
@@ -84,4 +86,22 @@ function waitName(wait) {
 /** @param {Run} run */
 const runName = (run) => nameOf(run.wait, run);
 
-module.exports = { duration, count, place, shortPlace, linesOf, lineAt, waitName, runName };
+/** @param {Run} run For a tooltip. */
+function describeRun(run) {
+  const waited = run.wait ? `waited ${duration(run.waited)}, ` : '';
+  return [
+    `#${run.number} ${run.kind}: ${runName(run)}`,
+    `${run.request} ${place(run.scheduled?.site)}`.trim(),
+    run.work && `for ${run.work}`,
+    `${waited}ran ${duration(run.end - run.start)}`,
+  ].filter(Boolean).join('\n');
+}
+
+/** @param {Trace} trace */
+function loopName({ program, pid }) {
+  return `${program.replace(/.*node_modules\//, '')} (process ${pid})`;
+}
+
+module.exports = {
+  duration, count, place, shortPlace, linesOf, lineAt, waitName, runName, describeRun, loopName,
+};

@@ -3,7 +3,7 @@
 // Says in words what a step is, and why it happens now.
 
 const { h, update } = require('./dom.js');
-const { count, duration, runName, waitName } = require('./names.js');
+const { count, duration, loopName, runName, waitName } = require('./names.js');
 const { queueOf, waitsForPromise } = require('./queues.js');
 
 /** @typedef {[headline: Content[], reason: string]} Account */
@@ -21,23 +21,47 @@ const NOUNS = {
 
 const MICROTASK_RULE = 'Microtasks run after each callback and its ticks, until none is left.';
 
+/** @param {Run | undefined} run */
+const isMicrotask = (run) => run !== undefined && queueOf(run) === 'microtasks';
+
+/** @param {Run | undefined} cause */
+function microtaskRule(cause) {
+  return isMicrotask(cause)
+    ? 'The microtask queue is being emptied already, so it goes ahead of any tick that waits.'
+    : MICROTASK_RULE;
+}
+
+/** @param {Run} run */
+function whyItReads(run) {
+  const { cause, trace } = run;
+  if (cause && cause.trace !== trace) {
+    return `It comes from #${cause.number} in ${loopName(cause.trace)}.`;
+  }
+  if (cause && run.caused.order !== run.scheduled.order) {
+    return `#${cause.number} sent this from the other end, and the poll phase has collected it.`;
+  }
+  return 'The system had an event ready, and the poll phase has collected it.';
+}
+
 /** @param {Run} run */
 function whyItRuns(run) {
+  const before = run.trace.runs[run.index - 1];
   const settled = run.wait && waitsForPromise(run.wait) && run.cause
     ? `Its promise settled because of #${run.cause.number}. ` : '';
   switch (run.kind) {
     case 'script':
       return 'It runs to its end before any callback. Nothing can interrupt it.';
     case 'tick':
-      return 'Ticks run after each callback, before the loop moves on. They go ahead of ' +
-        'microtasks, unless those have already started.';
+      return isMicrotask(run.cause)
+        ? 'It was queued from a microtask, so it has waited until that queue was empty.'
+        : 'Ticks run after each callback, ahead of its microtasks and before the loop moves on.';
     case 'microtask':
     case 'await':
-      return settled + MICROTASK_RULE;
+      return settled + microtaskRule(before);
     case 'promise':
       return run.request === 'import'
         ? 'An ES module runs inside the microtask queue, so its microtasks come before its ticks.'
-        : settled + MICROTASK_RULE;
+        : settled + microtaskRule(before);
     case 'timer':
       return `Its ${count(run.wait.delay)} ms have passed, and the loop has reached the timers ` +
         `phase${run.iteration === 0 ? ', which it visits once before its first iteration' : ''}.`;
@@ -48,7 +72,7 @@ function whyItRuns(run) {
       return run.pool
         ? `Pool thread ${run.pool.thread} did the work in ` +
           `${duration(run.pool.end - run.pool.start)}, and the poll phase has collected the result.`
-        : 'The system had an event ready, and the poll phase has collected it.';
+        : whyItReads(run);
     case 'immediate':
       return 'The check phase follows poll, and runs the immediates queued before it began.';
     case 'close':
@@ -69,9 +93,10 @@ function verbOf(run) {
 
 /**
  * @param {Wait} wait
+ * @param {Run} run That schedules it.
  * @returns {Account}
  */
-function scheduling(wait) {
+function scheduling(wait, run) {
   const name = code(waitName(wait));
   if (wait.runs[0]?.kind === 'await') {
     return [[code('await'), ' suspends the function and returns to its caller'],
@@ -86,13 +111,15 @@ function scheduling(wait) {
   }
   switch (wait.kind) {
     case 'tick':
-      return [[name, ' joins the tick queue'], 'It runs once the current callback has returned.'];
+      return [[name, ' joins the tick queue'], isMicrotask(run)
+        ? 'This is a microtask, so the tick waits until the whole microtask queue is empty.'
+        : 'It runs once the current callback has returned.'];
     case 'promise':
       return [[name, ' joins the microtask queue'], wait.request === 'resolve'
         ? 'A promise was resolved with another. It takes a job of its own to link the two.'
         : 'The promise has already settled, but a handler is never called on the spot.'];
     case 'microtask':
-      return [[name, ' joins the microtask queue'], MICROTASK_RULE];
+      return [[name, ' joins the microtask queue'], microtaskRule(run)];
     case 'timer':
       return [[`A ${count(wait.delay)} ms timer is set for `, name],
         'It runs in the first timers phase after that.' +
@@ -129,15 +156,24 @@ function ending({ end, cut, runs }) {
  * @param {Step} step
  * @returns {Account}
  */
-function account(trace, { type, run, wait, output, sleep }) {
+function account(trace, { type, run, wait, output, sleep, text }) {
   switch (type) {
     case 'run':
       return [[`${NOUNS[run.kind]} ${verbOf(run)}: `, code(runName(run))], whyItRuns(run)];
     case 'schedule':
-      return scheduling(wait);
+      return scheduling(wait, run);
     case 'settle':
       return [['A promise settles, so ', code(waitName(wait)), ' joins the microtask queue'],
         'The current callback finishes first.'];
+    case 'send':
+      return [['The program writes to a ', code(wait.request)],
+        'What comes of it is read in a later poll phase.'];
+    case 'throw':
+      return [['Nothing catches ', code(text.split('\n', 1)[0])],
+        'The rest of the callback does not run. Without a listener for it, the process ends.'];
+    case 'delay':
+      return [[text[0].toUpperCase() + text.slice(1)],
+        'This is what the schedule changes. A real machine may do the same at any time.'];
     case 'cancel':
       return [[code(waitName(wait)), ' is cleared'], 'It leaves its queue without being called.'];
     case 'output':
@@ -164,11 +200,17 @@ function narrationPanel(trace) {
     show(step) {
       const [headline, reason] = account(trace, step);
       const { run } = step;
-      element.className = `narration ${run ? queueOf(run) : step.sleep ? 'poll' : 'script'}`;
+      const { type, sleep } = step;
+      const isAlarming = type === 'delay' || type === 'throw';
+      const colour = isAlarming ? 'close' : run ? queueOf(run) : sleep ? 'poll' : 'script';
+      const badge = type === 'delay' ? 'delay' : run ? `#${run.number}` : sleep ? 'idle' : 'end';
+      const isOwn = run && type !== 'delay';
+      element.className = `narration ${colour}`;
       update(element,
-        h('div.badge', h('b', run ? `#${run.number}` : step.sleep ? 'idle' : 'end'), run?.kind),
+        h('div.badge', h('b', badge), isOwn && run.kind),
         h('div.words', h('p.headline', ...headline), h('p.reason', reason)),
-        run && h('dl.times',
+        isOwn && h('dl.times',
+          run.work && h('div.work', h('dt', 'for'), h('dd', run.work)),
           run.wait && h('div', h('dt', 'waited'), h('dd', duration(run.waited))),
           h('div', h('dt', 'ran'), h('dd', duration(run.end - run.start)))));
     },

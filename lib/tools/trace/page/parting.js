@@ -1,6 +1,6 @@
 'use strict';
 
-// Finds where two runs of one program first differ.
+// Matches two runs of one program, and finds where they first differ.
 
 const { place } = require('./names.js');
 
@@ -39,4 +39,18 @@ function findParting(left, right) {
   return left.byNumber[Math.min(...causes)]?.index;
 }
 
-module.exports = { findParting };
+/**
+ * @param {Trace[][]} runs Each run's loops.
+ * @returns {Trace[][]} For each loop that all the runs have, its trace in each.
+ */
+function pairLoops([first, ...others]) {
+  // A name may hold a process id, or the run's temporary folder.
+  const nameOf = (/** @type {Trace} */ { program }) => program.replace(/gyre-\w{6}|\d{3,}/g, '');
+  const unpaired = others.map((loops) => Map.groupBy(loops, nameOf));
+  const pairs = first
+    .map((loop) => [loop, ...unpaired.map((run) => run.get(nameOf(loop))?.shift())])
+    .filter((traces) => traces.every(Boolean));
+  return pairs.length > 0 ? pairs : [[first[0], ...others.map((loops) => loops[0])]];
+}
+
+module.exports = { findParting, pairLoops };

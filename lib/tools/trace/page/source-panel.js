@@ -34,8 +34,10 @@ function coloured(line) {
  * The line that is running, as far as the trace knows.
  * @param {Step} step
  */
-function runningFrame({ moment, run }) {
-  if (moment?.stack.length > 0) return moment.stack[0];
+function runningFrame({ type, moment, run }) {
+  if (type === 'throw') return moment.site;
+  const stack = moment?.stack ?? [];
+  if (stack.length > 0) return stack.find(({ script }) => script.isUsers) ?? stack[0];
   return run?.kind !== 'script' && run?.callee?.script ? run.callee : undefined;
 }
 
@@ -49,12 +51,18 @@ class SourcePanel {
   /** @type {Script | undefined} */
   #script;
   #entry;
+  /** @type {Frame | undefined} The line whose error ended the process. */
+  #fatal;
   /** @type {Record<string, Frame | undefined>} By class. */
   #marks = {};
 
   /** @param {Trace} trace */
   constructor(trace) {
     this.#script = this.#entry = trace.entry;
+    const last = trace.throws.at(-1)?.moment;
+    const isFatal = last &&
+      trace.runs.every(({ order, phase }) => order < last.order || phase === 'exit');
+    this.#fatal = isFatal && trace.end?.how !== 'exit code 0' ? last.site : undefined;
     this.#scroller.onscroll = () => this.#draw();
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
   }
@@ -62,15 +70,16 @@ class SourcePanel {
   /** @param {Step} step */
   show(step) {
     const { run } = step;
-    const scheduled = run?.wait?.scheduled.site;
+    const scheduled = run?.scheduled?.site;
     const running = runningFrame(step);
-    this.#marks = { running, scheduled };
+    const threw = step.type === 'throw' ? running : step.type === 'end' ? this.#fatal : undefined;
+    this.#marks = { running, scheduled, threw };
     this.element.className = `panel source ${run ? queueOf(run) : ''}`;
     update(this.#origin, scheduled && button('', place(scheduled), () => this.visit(scheduled),
       h('span', `scheduled at ${shortPlace(scheduled)}`), h('code', lineAt(scheduled))));
     const atEdge = step.type === 'end' || run?.kind === 'script';
     const top = atEdge ? { script: this.#entry, name: '', line: 1 } : undefined;
-    this.#reveal(running ?? scheduled ?? top, scheduled);
+    this.#reveal(threw ?? running ?? scheduled ?? top, scheduled);
   }
 
   /** @param {Frame} frame */

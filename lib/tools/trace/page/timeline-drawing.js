@@ -161,7 +161,8 @@ class Drawing {
     clipToBars(context, width, height);
     context.globalAlpha = 0.5;
     context.fillStyle = this.#colour('panel');
-    context.fillRect(now + THINNEST_BAR, AXIS_HEIGHT, width - now, height);
+    // What is still to come is faded, but for the lane that has words.
+    context.fillRect(now + THINNEST_BAR, AXIS_HEIGHT + LANE_HEIGHT, width - now, height);
     this.#drawCauses(step.run);
     context.fillRect(now - 0.75, AXIS_HEIGHT - 4, 1.5, height);
   }
@@ -237,6 +238,7 @@ class Drawing {
     context.strokeStyle = context.fillStyle = this.#colour('text');
     let run = current;
     for (let drawn = 0; run?.cause && drawn < MOST_ARROWS; drawn++, run = run.cause) {
+      if (run.cause.trace !== run.trace) break;
       const [fromX, toX] = [Math.min(run.queued.time, run.cause.end), run.start]
         .map((time) => Math.max(-this.#width, Math.min(this.#x(time), 2 * this.#width)));
       const [fromY, toY] = [run.cause, run].map((end) => this.#y(this.#laneOf(end)));

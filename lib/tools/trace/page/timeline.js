@@ -3,7 +3,7 @@
 // The timeline's panel: zooming, panning and picking.
 
 const { button, h, panel } = require('./dom.js');
-const { duration, runName } = require('./names.js');
+const { describeRun, duration } = require('./names.js');
 const { Drawing } = require('./timeline-drawing.js');
 
 const SHORTEST_SPAN = 20;
@@ -45,7 +45,7 @@ class Timeline {
     };
     canvas.onpointermove = ({ offsetX, offsetY }) => {
       const run = drawing.runAt(offsetX, offsetY);
-      canvas.title = run ? `#${run.number} ${run.kind}: ${runName(run)}` : '';
+      canvas.title = run ? describeRun(run) : '';
       if (!drag || !(drag.moved ||= Math.abs(offsetX - drag.x) > DRAG_PIXELS)) return;
       drawing.from = drag.from - (offsetX - drag.x) * drawing.timePerPixel;
       this.#draw();
@@ -82,7 +82,7 @@ class Timeline {
    * @param {number} factor Of the span in view.
    * @param {number} [pivot] The time that stays where it is.
    */
-  zoom(factor, pivot = this.#step.time) {
+  zoom(factor, pivot = this.#pivot()) {
     const drawing = this.#drawing;
     const span = Math.max(SHORTEST_SPAN, Math.min(drawing.span * factor, this.#whole.span));
     drawing.from = pivot - (pivot - drawing.from) * span / drawing.span;
@@ -90,11 +90,19 @@ class Timeline {
     this.#draw();
   }
 
+  /** The step if it is in view, or else the middle of what is. */
+  #pivot() {
+    const { from, span } = this.#drawing;
+    const { time } = this.#step;
+    return time >= from && time <= from + span ? time : from + span / 2;
+  }
+
   #draw() {
     const drawing = this.#drawing;
     const { from, span } = this.#whole;
     drawing.from = Math.max(from, Math.min(drawing.from, from + span - drawing.span));
-    this.#range.textContent = `${duration(drawing.span)} in view. Scroll to zoom, drag to move.`;
+    const view = `${duration(drawing.span)} in view, from ${duration(drawing.from)}`;
+    this.#range.textContent = `${view}. Scroll to zoom, drag to move.`;
     if (this.#step) drawing.draw(this.#step);
   }
 }

@@ -1,11 +1,11 @@
 'use strict';
 
-// The buttons and the slider that move a viewer through its steps.
+// The buttons and the slider that move the stage through its steps.
 
 const { button, fill, h, svg } = require('./dom.js');
 const { count } = require('./names.js');
 
-/** @typedef {import('./viewer.js').Viewer} Viewer */
+/** @typedef {import('./stage.js').Stage} Stage */
 
 const SPEEDS = [1, 3, 10, 60];
 
@@ -26,7 +26,7 @@ function icon(name, direction) {
 }
 
 class Transport {
-  #viewer;
+  #stage;
   #slider = Object.assign(document.createElement('input'), { type: 'range', ariaLabel: 'Step' });
   #position = h('span.position');
   #speed = Object.assign(document.createElement('select'), { ariaLabel: 'Speed' });
@@ -35,26 +35,25 @@ class Transport {
   #direction = 0;
   #timer = 0;
 
-  /** @param {Viewer} viewer */
-  constructor(viewer) {
-    this.#viewer = viewer;
-    this.#slider.max = `${viewer.steps.length - 1}`;
-    this.#slider.oninput = () => viewer.go(this.#slider.valueAsNumber);
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    this.#slider.oninput = () => stage.go(this.#slider.valueAsNumber);
     fill(this.#speed, ...SPEEDS.map((speed) => new Option(`${speed}/s`, `${speed}`)));
     this.element = h('div.transport',
-      button('', 'Previous callback (Up)', () => viewer.skip(-1), icon('run', -1)),
-      button('', 'Previous step (Left)', () => viewer.step(-1), icon('step', -1)),
+      button('', 'Previous callback (Up)', () => stage.skip(-1), icon('run', -1)),
+      button('', 'Previous step (Left)', () => stage.step(-1), icon('step', -1)),
       this.#back, this.#forwards,
-      button('', 'Next step (Right)', () => viewer.step(1), icon('step', 1)),
-      button('', 'Next callback (Down)', () => viewer.skip(1), icon('run', 1)),
-      this.#speed, this.#slider, this.#position);
+      button('', 'Next step (Right)', () => stage.step(1), icon('step', 1)),
+      button('', 'Next callback (Down)', () => stage.skip(1), icon('run', 1)),
+      this.#speed, h('div.progress', this.#slider, this.#position));
     this.#play(0);
   }
 
   /** @param {number} direction */
   toggle(direction) {
-    const { index, steps } = this.#viewer;
-    if (this.#direction === 0 && direction > 0 && index === steps.length - 1) this.#viewer.go(0);
+    const { index, length } = this.#stage.player;
+    if (this.#direction === 0 && direction > 0 && index === length - 1) this.#stage.go(0);
     this.#play(this.#direction === direction ? 0 : direction);
   }
 
@@ -72,19 +71,21 @@ class Transport {
   }
 
   #advance() {
-    const next = this.#viewer.index + this.#direction;
-    if (!(next in this.#viewer.steps)) {
+    const { player } = this.#stage;
+    const next = player.index + this.#direction;
+    if (next < 0 || next >= player.length) {
       this.pause();
       return;
     }
-    this.#viewer.show(next);
+    player.show(next);
     this.#timer = setTimeout(() => this.#advance(), 1000 / Number(this.#speed.value));
   }
 
   show() {
-    const { index, steps } = this.#viewer;
+    const { index, length } = this.#stage.player;
+    this.#slider.max = `${length - 1}`;
     this.#slider.valueAsNumber = index;
-    this.#position.textContent = `step ${count(index + 1)} of ${count(steps.length)}`;
+    this.#position.textContent = `step ${count(index + 1)} of ${count(length)}`;
   }
 }
 

@@ -3,6 +3,8 @@
 
 interface Script {
   name: string;
+  /** Neither gyre's nor a package's. */
+  isUsers: boolean;
   source?: string;
   lines?: string[];
 }
@@ -11,6 +13,7 @@ interface Frame {
   script?: Script;
   name: string;
   line: number;
+  column?: number;
 }
 
 interface Moment {
@@ -50,10 +53,15 @@ interface Run {
   endOrder: number;
   end: number;
   waited: number;
+  /** For a reply, the write that asked for it. */
+  scheduled?: Moment;
   queued: Moment;
+  /** It may be another loop's. `caused` is the moment in it. */
   cause?: Run;
-  /** How many causes lead to it. */
-  depth: number;
+  caused: Moment;
+  /** The request or the test that it is for. */
+  work?: string;
+  trace: Trace;
   pool?: { thread: number, start: number, end: number };
   /** The index of the step at which it starts. */
   step: number;
@@ -75,12 +83,16 @@ interface Sleep {
 
 interface Trace {
   program: string;
+  pid: number;
+  /** Its clock started that long after the first loop's. */
+  laterBy: number;
   /** What to show when no line is running. */
   entry?: Script;
   runs: Run[];
   byNumber: Run[];
   waits: Wait[];
   outputs: Output[];
+  throws: { error: string, moment: Moment }[];
   sleeps: Sleep[];
   end?: { order: number, time: number, how: string };
   /** The limit that the trace reached. */
@@ -89,7 +101,8 @@ interface Trace {
 }
 
 interface Step {
-  type: 'run' | 'schedule' | 'settle' | 'cancel' | 'output' | 'sleep' | 'end';
+  type: 'run' | 'schedule' | 'settle' | 'send' | 'cancel' | 'output' | 'throw' | 'delay' | 'sleep' |
+    'end';
   order: number;
   time: number;
   /** The run that is under way. */
@@ -98,6 +111,20 @@ interface Step {
   wait?: Wait;
   output?: Output;
   sleep?: Sleep;
+  /** The error, or the delay. */
+  text?: string;
+}
+
+/** One of a schedule's deviations, on the first loop's clock. */
+interface Delay {
+  time: number;
+  text: string;
+}
+
+/** What a search says of the runs that it shows. */
+interface Commentary {
+  explanation: string;
+  runs: { label: string, delays: Delay[] }[];
 }
 
 /** A wait's time in one queue, between two orders. */
@@ -113,6 +140,7 @@ interface Stay {
 /** What a panel may ask of its viewer. */
 interface Controls {
   showRun(run: Run): void;
+  showMoment(trace: Trace, order: number): void;
   showTime(time: number): void;
   showSource(frame: Frame): void;
 }
