@@ -7,7 +7,7 @@ const { unsupported } = require('./errors.js');
 /**
  * An object with a function for each name. Each can be extended, and throws when it is called or
  * constructed.
- * @param {string} owner such as 'dgram'
+ * @param {string} owner such as 'wasi'
  * @param {string[]} names
  * @returns {Record<string, () => never>}
  */

@@ -1,5 +1,5 @@
 'use strict';
 
-const { unavailable } = require('../base/unavailable.js');
+const { createSocket, Socket } = require('../io/dgram/socket.js');
 
-module.exports = unavailable('dgram', ['createSocket', 'Socket']);
+module.exports = { createSocket, Socket };

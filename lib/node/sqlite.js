@@ -1,8 +1,8 @@
 'use strict';
 
-const { unavailable } = require('../base/unavailable.js');
+const { Session } = require('../io/sqlite/changes.js');
+const { constants } = require('../io/sqlite/constants.js');
+const { DatabaseSync, backup } = require('../io/sqlite/database.js');
+const { StatementSync } = require('../io/sqlite/statement.js');
 
-module.exports = {
-  ...unavailable('sqlite', ['DatabaseSync', 'StatementSync', 'Session', 'backup']),
-  constants: { SQLITE_CHANGESET_OMIT: 0, SQLITE_CHANGESET_REPLACE: 1, SQLITE_CHANGESET_ABORT: 2 },
-};
+module.exports = { DatabaseSync, StatementSync, Session, constants, backup };

@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "src/explore/datagrams.h"
 #include "src/explore/simulated_stream.h"
 #include "src/explore/simulated_thread.h"
 #include "src/explore/watchers.h"
@@ -254,6 +255,16 @@ UvResult<loop::Stream*> SimulatedWorld::OpenTerminal(loop::Loop& loop, int fd,
   auto wire = SystemWire::OpenTerminal(outside_, fd);
   if (const auto* error = std::get_if<UvError>(&wire)) return *error;
   return new SimulatedStream(loop, network_, std::get<1>(std::move(wire)), fd, listener);
+}
+
+loop::Datagram& SimulatedWorld::NewDatagram(loop::Loop& loop, loop::Datagram::Listener& listener) {
+  return explore::NewDatagram(outside_, loop, listener);
+}
+
+loop::Handle& SimulatedWorld::Ask(loop::Loop& loop, std::shared_ptr<loop::NameClient> client,
+                                  const loop::NameQuestion& question,
+                                  loop::AnswerListener listener) {
+  return explore::Ask(outside_, loop, std::move(client), question, std::move(listener));
 }
 
 UvResult<loop::Child*> SimulatedWorld::Spawn(loop::Loop& loop, const loop::Command& command,

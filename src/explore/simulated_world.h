@@ -67,6 +67,9 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
                           loop::Stream::Listener& listener) override;
   UvResult<loop::Stream*> OpenTerminal(loop::Loop& loop, int fd,
                                        loop::Stream::Listener& listener) override;
+  loop::Datagram& NewDatagram(loop::Loop& loop, loop::Datagram::Listener& listener) override;
+  loop::Handle& Ask(loop::Loop& loop, std::shared_ptr<loop::NameClient> client,
+                    const loop::NameQuestion& question, loop::AnswerListener listener) override;
   UvResult<loop::Child*> Spawn(loop::Loop& loop, const loop::Command& command,
                                std::span<const loop::Child::Descriptor> descriptors,
                                loop::Child::Listener& listener) override;

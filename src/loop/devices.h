@@ -6,12 +6,15 @@
 #define GYRE_SRC_LOOP_DEVICES_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 
 #include "src/base/uv_result.h"
 #include "src/loop/child.h"
+#include "src/loop/datagram.h"
 #include "src/loop/mailbox.h"
+#include "src/loop/name_client.h"
 #include "src/loop/signal.h"
 #include "src/loop/stream.h"
 #include "src/loop/watcher.h"
@@ -26,6 +29,9 @@ class Devices {
 
   virtual Stream& NewStream(Loop& loop, StreamKind kind, Stream::Listener& listener) = 0;
   virtual UvResult<Stream*> OpenTerminal(Loop& loop, int fd, Stream::Listener& listener) = 0;
+  virtual Datagram& NewDatagram(Loop& loop, Datagram::Listener& listener) = 0;
+  virtual Handle& Ask(Loop& loop, std::shared_ptr<NameClient> client, const NameQuestion& question,
+                      AnswerListener listener) = 0;
 
   // If the program cannot be run, its pipes are still connected, and are at their end.
   virtual UvResult<Child*> Spawn(Loop& loop, const Command& command,

@@ -13,6 +13,13 @@ class SystemDevices : public Devices {
   Stream& NewStream(Loop& loop, StreamKind kind, Stream::Listener& listener) override;
   UvResult<Stream*> OpenTerminal(Loop& loop, int fd, Stream::Listener& listener) override;
 
+  // In system_datagrams.cc.
+  Datagram& NewDatagram(Loop& loop, Datagram::Listener& listener) override;
+
+  // In name_client.cc.
+  Handle& Ask(Loop& loop, std::shared_ptr<NameClient> client, const NameQuestion& question,
+              AnswerListener listener) override;
+
   // In system_children.cc.
   UvResult<Child*> Spawn(Loop& loop, const Command& command,
                          std::span<const Child::Descriptor> descriptors,

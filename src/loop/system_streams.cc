@@ -1,42 +1,19 @@
-#include <net/if.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include <array>
 #include <cerrno>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include "src/loop/acceptor.h"
+#include "src/loop/ip_address.h"
 #include "src/loop/loop.h"
+#include "src/loop/request.h"
 #include "src/loop/system_devices.h"
 
 namespace gyre::loop {
 namespace {
-
-// A libuv request with its completion. libuv owns it from Start() to Finish().
-template <typename UvRequest>
-struct Request {
-  // `begin(request, callback)` makes the libuv call.
-  template <typename Begin>
-  static int Start(Stream::Done done, Begin begin) {
-    auto request = std::make_unique<Request>();
-    request->done = std::move(done);
-    request->uv.data = request.get();
-    const int status = begin(&request->uv, &Finish);
-    if (status == 0) std::ignore = request.release();
-    return status;
-  }
-
-  static void Finish(UvRequest* uv, int status) {
-    const std::unique_ptr<Request> request(static_cast<Request*>(uv->data));
-    request->done(status);
-  }
-
-  UvRequest uv;
-  Stream::Done done;
-};
 
 // What all of libuv's streams share.
 class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
@@ -137,34 +114,6 @@ class UvStream : public UvHandle<UvStream, uv_any_handle, Stream> {
   Listener& listener_;
   Acceptor* acceptor_ = nullptr;
 };
-
-union IpAddress {
-  sockaddr any;
-  sockaddr_in v4;
-  sockaddr_in6 v6;
-};
-
-int Parse(const Endpoint& endpoint, IpAddress& out) {
-  const char* text = endpoint.address.c_str();
-  return endpoint.address.find(':') == std::string::npos
-             ? uv_ip4_addr(text, endpoint.port, &out.v4)
-             : uv_ip6_addr(text, endpoint.port, &out.v6);
-}
-
-Endpoint Describe(const IpAddress& address) {
-  std::array<char, INET6_ADDRSTRLEN> text = {};
-  uv_ip_name(&address.any, text.data(), text.size());
-  if (address.any.sa_family == AF_INET) {
-    return {.address = text.data(), .port = ntohs(address.v4.sin_port)};
-  }
-  Endpoint endpoint = {.address = text.data(), .port = ntohs(address.v6.sin6_port)};
-  std::array<char, IF_NAMESIZE> zone = {};
-  if (address.v6.sin6_scope_id != 0 &&
-      if_indextoname(address.v6.sin6_scope_id, zone.data()) != nullptr) {
-    endpoint.address.append("%").append(zone.data());
-  }
-  return endpoint;
-}
 
 class UvTcp final : public UvStream {
  public:

@@ -3,16 +3,21 @@
 #include <netdb.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
+#include <deque>
 #include <memory>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "src/bind/bind.h"
-#include "src/modules/pool.h"
+#include "src/loop/job.h"
+#include "src/runtime/callback.h"
 
 namespace gyre {
 namespace {
@@ -82,17 +87,81 @@ UvResult<std::pair<std::string, std::string>> FindName(const std::string& addres
   return std::pair<std::string, std::string>(host.data(), service.data());
 }
 
-bind::MaybeValue Lookup(Runtime& runtime, Path host, int version, int flags, Callback done) {
-  return Perform(runtime, {.name = "dns.lookup", .host = std::move(host.text)}, std::move(done),
-                 [version, flags](const loop::Operation& operation) {
-                   return FindAddresses(operation.host, version, flags);
-                 });
+// A lookup may hold its thread for many seconds, so lookups get half of the pool at most, as in
+// libuv. The others wait here in order.
+class LookupQueue {
+ public:
+  void Add(loop::Loop& loop, std::unique_ptr<loop::Job> job) {
+    waiting_.push_back(std::move(job));
+    StartWaiting(loop);
+  }
+
+  void NoteFinished(loop::Loop& loop) {
+    ++free_threads_;
+    StartWaiting(loop);
+  }
+
+ private:
+  static int HalfOfThePool() {
+    constexpr int kDefaultSize = 4;
+    const char* text = std::getenv("UV_THREADPOOL_SIZE");
+    int size = 0;
+    if (text == nullptr || !absl::SimpleAtoi(text, &size)) size = kDefaultSize;
+    return std::max(size - (size / 2), 1);
+  }
+
+  void StartWaiting(loop::Loop& loop) {
+    for (; free_threads_ > 0 && !waiting_.empty(); waiting_.pop_front()) {
+      --free_threads_;
+      loop.Submit(std::move(waiting_.front()));
+    }
+  }
+
+  int free_threads_ = HalfOfThePool();
+  std::deque<std::unique_ptr<loop::Job>> waiting_;
+};
+
+template <typename Find>
+class LookupJob final : public loop::Job {
+ public:
+  LookupJob(loop::Operation operation, Callback done, Find find)
+      : Job(std::move(operation)), done_(std::move(done)), find_(std::move(find)) {}
+
+  bool Step() override {
+    result_ = find_(operation().host);
+    return false;
+  }
+
+  void Complete() override {
+    Runtime& runtime = done_.runtime();
+    runtime.State<LookupQueue>().NoteFinished(runtime.loop());
+    done_.Call("done", std::move(result_));
+  }
+
+  loop::CallbackId callback_id() const override { return done_.id(); }
+
+ private:
+  Callback done_;
+  Find find_;
+  std::invoke_result_t<Find, const std::string&> result_;
+};
+
+template <typename Find>
+void StartLookup(loop::Operation operation, Callback done, Find find) {
+  Runtime& runtime = done.runtime();
+  done.Announce(loop::Queue::kPool, operation.name);
+  auto job = std::make_unique<LookupJob<Find>>(std::move(operation), std::move(done), find);
+  runtime.State<LookupQueue>().Add(runtime.loop(), std::move(job));
 }
 
-bind::MaybeValue LookupService(Runtime& runtime, Path address, uint16_t port, Callback done) {
-  return Perform(
-      runtime, {.name = "dns.lookupService", .host = std::move(address.text)}, std::move(done),
-      [port](const loop::Operation& operation) { return FindName(operation.host, port); });
+void Lookup(Path host, int version, int flags, Callback done) {
+  StartLookup({.name = "dns.lookup", .host = std::move(host.text)}, std::move(done),
+              [=](const std::string& name) { return FindAddresses(name, version, flags); });
+}
+
+void LookupService(Path address, uint16_t port, Callback done) {
+  StartLookup({.name = "dns.lookupService", .host = std::move(address.text)}, std::move(done),
+              [port](const std::string& text) { return FindName(text, port); });
 }
 
 // The shortest spelling of an address, or nothing if it is not one of that IP version.

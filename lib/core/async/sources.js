@@ -208,6 +208,8 @@ function followBindings() {
   }, asRequest);
   followCalls(binding('numbers'),
     { checkPrime: 'CHECKPRIMEREQUEST', generatePrime: 'RANDOMPRIMEREQUEST' }, asRequest);
+  followCalls(binding('resolver'), { ask: 'QUERYWRAP' }, asRequest);
+  followCalls(binding('datagram'), { create: 'UDPWRAP' }, asHandle);
   followCalls(binding('children'), { spawn: 'PROCESSWRAP' }, asHandle);
   followCalls(binding('stream'), { connect: 'TCPCONNECTWRAP', shutdown: 'SHUTDOWNWRAP' },
     asRequest);

@@ -14,7 +14,7 @@ function isObserved(type) {
 
 /**
  * Starts a performance entry, if anyone observes its type.
- * @param {'net' | 'dns' | 'http'} type
+ * @param {'net' | 'dns' | 'http' | 'http2'} type
  * @param {string} name
  * @returns {((detail: object) => void) | null} What publishes it.
  */

@@ -16,7 +16,7 @@ const { observedTypes } = require('./observed.js');
 /** @typedef {ReturnType<typeof findEntries>[number]} Entry */
 
 const ENTRY_TYPES = Object.freeze(
-  ['dns', 'function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
+  ['dns', 'function', 'gc', 'http', 'http2', 'mark', 'measure', 'net', 'resource']);
 
 const kWatch = Symbol('watch');
 

@@ -89,6 +89,9 @@ class Channel {
   #needed = true;
   #uses = 0;
 
+  /** How many of a cluster's servers get their connections through it. */
+  #servers = 0;
+
   #closed = false;
 
   /**
@@ -140,8 +143,15 @@ class Channel {
     this.#updateReference();
   }
 
+  /** @param {number} change */
+  countServers(change) {
+    this.#servers += change;
+    this.#updateReference();
+  }
+
   #updateReference() {
-    if (this.#referenced ?? (this.#needed || this.#unacknowledged !== null)) this.#pipe.ref();
+    const isWanted = this.#referenced ?? (this.#needed || this.#unacknowledged !== null);
+    if (isWanted || this.#servers > 0) this.#pipe.ref();
     else this.#pipe.unref();
   }
 
@@ -342,6 +352,7 @@ function connectToParent() {
   process.on('removeListener', (/** @type {string} */ event) => {
     if (events.includes(event)) channel.countUses(-1);
   });
+  if (process.env.NODE_UNIQUE_ID) require('../cluster/worker-side.js').join(channel);
 }
 
 module.exports = { connectToChild, connectToParent };

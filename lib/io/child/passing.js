@@ -3,6 +3,7 @@
 // Sends servers and sockets over a channel. A server goes on counting the connections that it has
 // sent away, so each end keeps books. The messages are Node's.
 
+const { UdpHandle } = require('../dgram/handle.js');
 const { invalidHandleType } = require('../net/errors.js');
 const { StreamHandle } = require('../net/handles.js');
 const { Server } = require('../net/server.js');
@@ -61,6 +62,16 @@ class Holder {
   }
 }
 
+/**
+ * @param {InstanceType<typeof UdpHandle> | null} socket
+ * @param {string} type
+ * @returns {Parcel | null}
+ */
+function packUdp(socket, type) {
+  const handle = socket?.toCarrier();
+  return handle ? { handle, type, isGivenAway: true } : null;
+}
+
 class HandlePassing {
   #post;
 
@@ -85,7 +96,12 @@ class HandlePassing {
    */
   pack(subject, keepOpen) {
     if (subject instanceof StreamHandle) return { handle: subject, type: 'net.Native' };
-    if (!(subject instanceof Socket || subject instanceof Server)) throw invalidHandleType();
+    if (subject instanceof UdpHandle) return packUdp(subject, 'dgram.Native');
+    if (!(subject instanceof Socket || subject instanceof Server)) {
+      const datagrams = require('../dgram/socket.js');
+      if (!(subject instanceof datagrams.Socket)) throw invalidHandleType();
+      return packUdp(datagrams.handleOf(subject), 'dgram.Socket');
+    }
     const handle = subject._handle;
     if (!handle) return null;
     if (!(handle instanceof StreamHandle)) throw invalidHandleType();
@@ -112,6 +128,10 @@ class HandlePassing {
    */
   unpack({ type, key }, handle) {
     if (type === 'net.Server') return new Server().listen(handle);
+    if (type === 'dgram.Native') return UdpHandle.fromCarrier(handle);
+    if (type === 'dgram.Socket') {
+      return require('../dgram/socket.js').socketAround(UdpHandle.fromCarrier(handle));
+    }
     if (type !== 'net.Socket') return handle;
     const socket = new Socket({ handle });
     if (key !== undefined) {

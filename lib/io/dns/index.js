@@ -16,9 +16,9 @@ const kPromisified = Symbol.for('nodejs.util.promisify.custom');
  * @param {LookupCallback} [callback]
  */
 function lookup(hostname, options, callback) {
-  const query = system.toQuery(hostname, typeof options === 'function' ? undefined : options);
   const done = /** @type {LookupCallback} */ (typeof options === 'function' ? options : callback);
   validateFunction(done, 'callback');
+  const query = system.toQuery(hostname, typeof options === 'function' ? undefined : options);
   system.findAddresses(query, (error, found) => {
     if (!found) done(error);
     else if (query.all) done(null, found);
@@ -40,13 +40,18 @@ function lookupService(address, port, callback) {
   return {};
 }
 
+/** @type {Record<string, any>} */
 const dns = {
   lookup,
   lookupService,
   getDefaultResultOrder: system.getDefaultResultOrder,
   setDefaultResultOrder: system.setDefaultResultOrder,
   ...system.HINTS,
-  ...resolverExports('dns'),
+  ...resolverExports((start, callback) => {
+    validateFunction(callback, 'callback');
+    start(/** @type {import('./client.js').Done} */ (callback));
+    return {};
+  }),
 };
 defineLazy(dns, 'promises', () => require('./promises.js'));
 Object.defineProperty(lookup, kPromisified, { get: () => dns.promises.lookup });

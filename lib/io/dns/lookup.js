@@ -155,6 +155,7 @@ module.exports = {
   findName,
   getDefaultResultOrder,
   setDefaultResultOrder,
+  toAscii,
   toQuery,
   validateEndpoint,
 };

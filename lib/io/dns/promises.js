@@ -38,5 +38,7 @@ module.exports = {
   lookupService,
   getDefaultResultOrder: system.getDefaultResultOrder,
   setDefaultResultOrder: system.setDefaultResultOrder,
-  ...resolverExports('dns.promises'),
+  ...resolverExports((start) => new Promise((resolve, reject) => {
+    start((error, result) => (error ? reject(error) : resolve(result)));
+  })),
 };

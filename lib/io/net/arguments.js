@@ -38,13 +38,15 @@ function isPath(value) {
 /**
  * @param {unknown} port
  * @param {string} [name]
+ * @param {0 | 1} [lowest]
  * @returns {number}
  */
-function validatePort(port, name = 'Port') {
+function validatePort(port, name = 'Port', lowest = 0) {
   const readable = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
   const number = readable ? Number(port) : NaN;
-  if (Number.isInteger(number) && number >= 0 && number <= 0xffff) return number;
-  const message = `${name} should be >= 0 and < 65536. Received ${describeType(port)}.`;
+  if (Number.isInteger(number) && number >= lowest && number <= 0xffff) return number;
+  const bound = lowest === 0 ? '>= 0' : '> 0';
+  const message = `${name} should be ${bound} and < 65536. Received ${describeType(port)}.`;
   throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', message);
 }
 

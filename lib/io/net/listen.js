@@ -6,12 +6,13 @@ const { tracingChannel } = require('../../core/diagnostics/index.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgValue } = require('../../base/errors.js');
 const { addAbortListener } = require('../../core/events/abort-listener.js');
-const { bindError, errnoError } = require('../../base/system-errors.js');
+const { addressError, bindError, errnoError } = require('../../base/system-errors.js');
 const { validateAbortSignal } = require('../../base/validate.js');
 const { isPath, normalizeConnectArgs, validatePort } = require('./arguments.js');
 const { alreadyListening, errnoNamed } = require('./errors.js');
 const { PipeHandle, StreamHandle, TcpHandle } = require('./handles.js');
 const { isIP } = require('./ip.js');
+const { sharing } = require('./sharing.js');
 
 /** @typedef {InstanceType<typeof StreamHandle>} Handle */
 
@@ -114,13 +115,40 @@ function startListening(server, { handle, status, address, port }, backlog, onCo
 }
 
 /**
+ * A cluster's worker asks the primary for its handle.
+ * @param {NetServer} server
+ * @param {import('./sharing.js').Place} place
+ * @param {ListenOptions} options
+ * @param {(binding: Binding) => void} start
+ * @returns {boolean} Whether it did.
+ */
+function borrow(server, place, options, start) {
+  if (sharing.borrow === null || options.exclusive || options.reusePort) return false;
+  const id = server._listeningId;
+  const { address, port } = place;
+  const { backlog, ipv6Only, readableAll, writableAll } = options;
+  const request = { ...place, backlog, ipv6Only, readableAll, writableAll };
+  sharing.borrow(server, request, (status, handle) => {
+    if (id !== server._listeningId) handle?.close();
+    else if (status < 0) server.emit('error', addressError(status, 'bind', address, port));
+    else start({ handle, status, address, port });
+  });
+  return true;
+}
+
+/**
  * @param {NetServer} server
  * @param {number} port
  * @param {ListenOptions} options
  * @param {(binding: Binding) => void} start
  */
 function listenOnPort(server, port, options, start) {
-  if (!options.host) return start(bindTcp(null, port, options));
+  /** @param {string | null} address */
+  const listenAt = (address) => {
+    const place = { address, port, addressType: isIP(address) || 4 };
+    if (!borrow(server, place, options, start)) start(bindTcp(address, port, options));
+  };
+  if (!options.host) return listenAt(null);
   const id = server._listeningId;
   /**
    * @param {Error | null} error
@@ -134,7 +162,7 @@ function listenOnPort(server, port, options, start) {
     }
     // A link-local address cannot be bound without naming its interface.
     const { address } = found.find((each) => !/^fe[89ab].:/i.test(each.address)) ?? found[0];
-    start(bindTcp(address, port, options));
+    listenAt(address);
   };
   require('../dns/index.js').lookup(options.host, { all: true }, onLookup);
 }
@@ -154,6 +182,7 @@ function listenOnPath(server, path, options, start) {
     throw invalidArgValue('options', options, reason);
   }
   server._pipeName = path;
+  if (borrow(server, { address: path, port: -1, addressType: -1 }, options, start)) return;
   const bound = bindPath(path);
   const { handle } = bound;
   if (bound.status === 0 && (readable || writable) && handle instanceof PipeHandle) {
@@ -187,16 +216,21 @@ function listen(server, args, onConnection) {
   if (options.signal !== undefined) closeOnAbort(server, options.signal);
   if (handle) return start({ handle, status: 0, address: null, port: -1 });
   const { fd, path } = options;
-  if (typeof fd === 'number' && fd >= 0) return start(bindDescriptor(fd));
+  const settings = sharing.borrow === null ? options : { ...options, backlog };
+  if (typeof fd === 'number' && fd >= 0) {
+    /** @type {import('./sharing.js').Place} */
+    const place = { address: null, port: 0, addressType: null, fd };
+    return borrow(server, place, settings, start) || start(bindDescriptor(fd));
+  }
 
   const anyPort = args.length === 0 || typeof args[0] === 'function';
   const port = anyPort ? 0 : (options.port ?? ('port' in options && !path ? 0 : undefined));
   if (typeof port === 'number' || typeof port === 'string') {
-    return listenOnPort(server, validatePort(port, 'options.port'), options, start);
+    return listenOnPort(server, validatePort(port, 'options.port'), settings, start);
   }
-  if (isPath(path)) return listenOnPath(server, path, options, start);
+  if (isPath(path)) return listenOnPath(server, path, settings, start);
   if ('port' in options || 'path' in options) throw invalidArgValue('options', options);
   throw invalidArgValue('options', options, 'must have the property "port" or "path"');
 }
 
-module.exports = { listen, bindPath, bindTcp };
+module.exports = { listen, bindDescriptor, bindPath, bindTcp };

@@ -67,4 +67,13 @@ const kTakeInput = Symbol('takeInput');
  */
 const kWrapTransport = Symbol('wrapTransport');
 
-module.exports = { QUEUED, kTakeInput, kWrapTransport };
+/**
+ * TLS may also run over a stream of the program's own, whose input comes from anywhere.
+ * @param {NetStream} socket
+ * @returns {boolean}
+ */
+function isFedByLoop({ encrypted, _parent: below }) {
+  return !encrypted || (Boolean(below) && isFedByLoop(below));
+}
+
+module.exports = { QUEUED, isFedByLoop, kTakeInput, kWrapTransport };

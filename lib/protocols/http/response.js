@@ -163,4 +163,4 @@ const ResponseConstructor = inherit(ServerResponse, OutgoingMessage, {
   },
 });
 
-module.exports = { ServerResponse: ResponseConstructor, giveSocket };
+module.exports = { ServerResponse: ResponseConstructor, checkLink, giveSocket };

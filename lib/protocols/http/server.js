@@ -116,6 +116,12 @@ function connectionListener(socket) {
   void new ServerConnection(this, socket);
 }
 
+/** @param {HttpServer} server One that is closing. */
+function stopServing(server) {
+  server.closeIdleConnections();
+  clearInterval(server[kSettings].watch);
+}
+
 /**
  * @param {Function} Base net.Server or tls.Server.
  * @returns {Record<PropertyKey, unknown> & ThisType<HttpServer>}
@@ -125,8 +131,7 @@ function serverMembers({ prototype: base }) {
   return {
     /** @param {HttpWriteCallback} [callback] */
     close(callback) {
-      this.closeIdleConnections();
-      clearInterval(this[kSettings].watch);
+      stopServing(this);
       base.close.call(this, callback);
       return this;
     },
@@ -177,4 +182,4 @@ function serverMembers({ prototype: base }) {
   };
 }
 
-module.exports = { connectionListener, serverArguments, serverMembers, setUpServer };
+module.exports = { connectionListener, serverArguments, serverMembers, setUpServer, stopServing };

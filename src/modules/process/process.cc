@@ -1,10 +1,13 @@
 // Facts about this process, and the calls that change it.
 
+#include <ares.h>
 #include <brotli/decode.h>
 #include <fcntl.h>
 #include <gnu/libc-version.h>
 #include <link.h>
+#include <nghttp2/nghttp2.h>
 #include <openssl/crypto.h>
+#include <sqlite3.h>
 #include <unicode/ucal.h>
 #include <unicode/uchar.h>
 #include <unicode/ulocdata.h>
@@ -41,12 +44,21 @@ std::string BrotliVersion() {
 }
 
 std::vector<std::pair<const char*, std::string>> Versions() {
-  return {{"node", kNodeVersion},         {"gyre", kVersion},
-          {"brotli", BrotliVersion()},    {"icu", U_ICU_VERSION},
-          {"modules", kModuleVersion},    {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-          {"unicode", U_UNICODE_VERSION}, {"uv", uv_version_string()},
-          {"v8", v8::V8::GetVersion()},   {"zlib", zlibVersion()},
-          {"zstd", ZSTD_versionString()}, {"napi", "10"}};
+  return {{"node", kNodeVersion},
+          {"gyre", kVersion},
+          {"ares", ares_version(nullptr)},
+          {"brotli", BrotliVersion()},
+          {"icu", U_ICU_VERSION},
+          {"modules", kModuleVersion},
+          {"nghttp2", nghttp2_version(0)->version_str},
+          {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+          {"sqlite", sqlite3_libversion()},
+          {"unicode", U_UNICODE_VERSION},
+          {"uv", uv_version_string()},
+          {"v8", v8::V8::GetVersion()},
+          {"zlib", zlibVersion()},
+          {"zstd", ZSTD_versionString()},
+          {"napi", "10"}};
 }
 
 // These two open ICU's data, so they are read only on demand.

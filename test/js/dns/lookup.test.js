@@ -6,6 +6,7 @@ const assert = require('node:assert/strict');
 const dns = require('node:dns');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
+const { runAlone } = require('../run.js');
 
 const loopback = { address: '127.0.0.1', family: 4 };
 
@@ -44,6 +45,14 @@ test('wrong arguments get coded errors', () => {
   assert.throws(() => dns.setDefaultResultOrder('any'), { code: 'ERR_INVALID_ARG_VALUE' });
 });
 
-test('the resolver says that it is not supported', () => {
-  assert.throws(() => dns.getServers(), { code: 'ERR_GYRE_UNSUPPORTED', message: /getServers/ });
+test('lookups leave half of the pool to other work', () => {
+  const program = () => {
+    const order = [];
+    for (let i = 0; i < 4; i++) require('node:dns').lookup('localhost', () => order.push('lookup'));
+    require('node:fs').stat('/', () => order.push('stat'));
+    process.on('exit', () => console.log(order.join()));
+  };
+  // Under virtual time every job takes equally long.
+  const { lines } = runAlone(program, ['--virtual-time']);
+  assert.deepEqual(lines, ['lookup,lookup,stat,lookup,lookup']);
 });

@@ -118,3 +118,39 @@ check('a named pipe can be read and written at once', 'through\n', () => {
   fs.readFile('fifo', 'utf8', (error, text) => console.log(text));
   fs.writeFile('fifo', 'through', () => {});
 });
+
+check('datagrams are answered before a timeout', 'pong\n', () => {
+  const { createSocket } = require('node:dgram');
+  const server = createSocket('udp4', (_, { port }) => server.send('pong', port, '127.0.0.1'));
+  const timer = setTimeout(() => console.log('late'), 60_000);
+  const client = createSocket('udp4', (message) => {
+    console.log(`${message}`);
+    clearTimeout(timer);
+    client.close();
+    server.close();
+  });
+  client.send('ping', server.bindSync({ address: '127.0.0.1' }).port, '127.0.0.1');
+});
+
+check('a name server in the same process is heard', 'ENOTFOUND\n', async () => {
+  const server = require('node:dgram').createSocket('udp4', (query, { port }) => {
+    query.writeUInt16BE(0x8183, 2);
+    server.send(query, port, '127.0.0.1');
+  });
+  const resolver = new (require('node:dns').promises.Resolver)();
+  resolver.setServers([`127.0.0.1:${server.bindSync({ address: '127.0.0.1' }).port}`]);
+  await resolver.resolve4('a.test').catch(({ code }) => console.log(code));
+  server.close();
+});
+
+check('HTTP/2 streams share a connection', '300000 300000\n', () => {
+  const http2 = require('node:http2');
+  const server = http2.createServer((request, response) => request.pipe(response));
+  server.listen(0, '127.0.0.1', async () => {
+    const client = http2.connect(`http://127.0.0.1:${server.address().port}`);
+    const echoes = await Promise.all([1, 2].map(() =>
+      client.request({ ':method': 'POST' }).end(Buffer.alloc(300_000)).toArray()));
+    console.log(echoes.map((chunks) => Buffer.concat(chunks).length).join(' '));
+    server.close();
+  });
+});

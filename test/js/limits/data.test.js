@@ -146,3 +146,13 @@ test('a derivation that asks too much', async () => {
   await refuses(() => crypto.scryptSync('', '', 1, { N: 2 ** 20 }),
     { code: 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS' });
 });
+
+test('a value or a statement that is too large for SQLite', () => {
+  using db = new (require('node:sqlite').DatabaseSync)(':memory:');
+  const code = 'ERR_SQLITE_ERROR';
+  assert.throws(() => db.exec('SELECT zeroblob(1000000001)'), { code, message: /too big/ });
+  assert.throws(() => db.exec(`SELECT 1${',1'.repeat(2000)}`), { code, message: /many columns/ });
+  assert.equal(db.limits.sqlLength, 1e9);
+  db.limits.sqlLength = 8;
+  assert.throws(() => db.exec('SELECT 12'), { code, message: /too big/ });
+});

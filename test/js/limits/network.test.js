@@ -73,3 +73,22 @@ test('a child that prints without end', async () => {
   assert.throws(() => execFileSync('yes', { stdio: 'pipe' }), { code: 'ENOBUFS' });
   await assert.rejects(promisify(execFile)('yes'), { code: 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' });
 });
+
+test('a UDP message that is too large', async (t) => {
+  const socket = require('node:dgram').createSocket('udp4');
+  t.after(() => socket.close());
+  const { address, port } = socket.bindSync({ address: '127.0.0.1' });
+  const send = (size) => promisify(socket.send).call(socket, Buffer.alloc(size), port, address);
+  await assert.rejects(send(65_508), { code: 'EMSGSIZE' });
+  const [[message]] = await Promise.all([once(socket, 'message'), send(65_507)]);
+  assert.equal(message.length, 65_507);
+});
+
+test('a name that is too long for DNS', async (t) => {
+  const resolver = new (require('node:dns').promises.Resolver)();
+  resolver.setServers([await require('../dns/name-server.js').startNameServer(t, {})]);
+  const labels = (count) => Array(count).fill('a'.repeat(63)).join('.');
+  await assert.rejects(resolver.resolve4(labels(3)), { code: 'ENOTFOUND' });
+  await assert.rejects(resolver.resolve4(labels(5)), { code: 'EBADNAME' });
+  await assert.rejects(resolver.resolve4('a'.repeat(64)), { code: 'EBADNAME' });
+});

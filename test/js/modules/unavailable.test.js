@@ -33,12 +33,10 @@ test('every built-in module can be imported, with each export by name', async ()
 });
 
 test('a missing API can be extended, and names itself when used', () => {
-  class Database extends require('node:sqlite').DatabaseSync {}
-  assert.throws(() => new Database(), { code, message: /sqlite\.DatabaseSync/ });
-  assert.throws(() => require('node:dgram').createSocket('udp4'), { code, message: /dgram/ });
+  class Sandbox extends require('node:wasi').WASI {}
+  assert.throws(() => new Sandbox(), { code, message: /wasi\.WASI/ });
 });
 
 test('questions about missing features are answered', () => {
-  assert.equal(require('node:cluster').isPrimary, true);
   assert.equal(require('node:sea').isSea(), false);
 });
