@@ -12,6 +12,11 @@ function readCommandLine() {
   return { argv0, execArgv, args };
 }
 
+/** @param {[name: string, value?: string][]} flags Those typed still have the last word. */
+function addEarlierFlags(flags) {
+  for (const [name, value] of flags.toReversed()) (given[name] ??= []).unshift(value);
+}
+
 /**
  * @param {string} name
  * @returns {any} The flag's last value, true if it has none, or undefined if it was not given.
@@ -29,8 +34,22 @@ function optionList(name) {
   return given[name] ?? [];
 }
 
+/**
+ * The flags as they were typed, for a child.
+ * @param {RegExp} pattern Of the flags to leave out, with their values.
+ */
+function execArgvWithout(pattern) {
+  let isLeftOut = false;
+  return process.execArgv.filter((/** @type {string} */ word) => {
+    if (word[0] === '-') isLeftOut = pattern.test(word.replaceAll('_', '-'));
+    return !isLeftOut;
+  });
+}
+
 function wantsPendingDeprecations() {
   return Boolean(option('--pending-deprecation')) || process.env.NODE_PENDING_DEPRECATION === '1';
 }
 
-module.exports = { readCommandLine, option, optionList, wantsPendingDeprecations };
+module.exports = {
+  readCommandLine, addEarlierFlags, option, optionList, execArgvWithout, wantsPendingDeprecations,
+};

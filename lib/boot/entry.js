@@ -19,6 +19,14 @@ const EXPLORING_FLAGS = [
 
 const INSPECTOR_FLAGS = [
   '--inspect', '--inspect-brk', '--inspect-wait', '--inspect-port', '--cpu-prof', '--heap-prof',
+  '--experimental-test-coverage',
+];
+
+const WORLD_FLAGS = [
+  '--disable-proto', '--experimental-eventsource', '--heapsnapshot-near-heap-limit',
+  '--heapsnapshot-signal', '--no-experimental-ffi', '--no-experimental-global-navigator',
+  '--no-experimental-sqlite', '--no-experimental-websocket', '--report-on-signal',
+  '--report-uncaught-exception',
 ];
 
 /**
@@ -45,6 +53,13 @@ function runEntry() {
   else if (EXPLORING_FLAGS.some(option)) require('../tools/explore/start.js').start();
   else if (thread.id === 0 && !option('--disable-sigusr1')) inspector.listenOnSignal();
 
+  if (option('--watch') && !option('--test')) {
+    require('../tools/watch/main.js').main();
+    return;
+  }
+  if (process.env.GYRE_WATCHER) require('../tools/watch/loaded-files.js').reportLoadedFiles();
+
+  if (WORLD_FLAGS.some(option)) require('./flags.js').obeyFlags();
   if (INSPECTOR_FLAGS.some(option) || process.env.NODE_V8_COVERAGE) {
     require('../tools/inspector/flags.js').obeyFlags();
   }

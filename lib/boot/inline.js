@@ -7,7 +7,7 @@ const { readText } = require('../io/fs/loader-files.js');
 const { option } = require('../base/options.js');
 const { join } = require('../base/path/posix.js');
 const { exposeBuiltins } = require('../loader/modules/builtins.js');
-const { Module, makeRequire } = require('../loader/modules/cjs.js');
+const { Module, compileRewrapped, makeRequire } = require('../loader/modules/cjs.js');
 const {
   compileCommonJs, isMeantAsModule, plainSource, sourceUnit,
 } = require('../loader/modules/compile.js');
@@ -160,6 +160,7 @@ function runEval(source) {
  */
 function checkSyntax(text, name, textFormat) {
   const { source, format } = plainSource(text, name, textFormat);
+  if (format !== 'module' && compileRewrapped(source, name)) return;
   if (format === 'module' || !compileCommonJs(source, name, format === undefined)) {
     compiler.compileModule(sourceUnit(source, name), undefined, () => {});
   }

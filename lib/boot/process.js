@@ -124,7 +124,8 @@ function startProcess() {
   });
   Object.assign(process, { env, argv: [execPath, ...args], execArgv, execPath, argv0 });
   process.pid = native.pid();
-  if ((option('--env-file') || option('--env-file-if-exists')) && !option('--run')) {
+  // Under --watch each child reads them afresh.
+  if (['--env-file', '--env-file-if-exists'].some(option) && !['--run', '--watch'].some(option)) {
     require('../loader/process/control.js').loadEnvFilesOfFlags();
   }
   for (const [flag, name] of FLAG_PROPERTIES) {

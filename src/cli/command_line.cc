@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "src/base/status.h"
 #include "src/base/version.h"
 #include "src/bind/bind.h"
@@ -20,14 +23,19 @@ Status Refuse(const std::string& message) { return Status::Error(message); }
 
 bool IsFlag(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
 
-std::pair<const FlagSpec*, const FlagGroup*> FindSpec(std::string name) {
-  std::ranges::replace(name, '_', '-');
+std::pair<const FlagSpec*, const FlagGroup*> FindSpec(std::string_view name) {
   for (const FlagGroup& group : FlagGroups()) {
     for (const FlagSpec& spec : group.flags) {
       if (spec.name() == name || spec.alias == name) return {&spec, &group};
     }
   }
   return {};
+}
+
+// --no-warnings for --warnings, and the other way round.
+std::string Opposite(std::string_view name) {
+  return name.starts_with("--no-") ? absl::StrCat("--", name.substr(5))
+                                   : absl::StrCat("--no-", name.substr(2));
 }
 
 // Spaces separate words, except between double quotes, where a backslash escapes.
@@ -81,15 +89,30 @@ class Parser {
     return word.starts_with("\\-") ? word.substr(1) : word;
   }
 
+  Status TakeUnlisted(const std::string& word, const std::string& name) {
+    if (const auto reason = WhyRefused(name)) {
+      return Refuse(absl::StrCat(name, " is not supported by gyre: ", *reason));
+    }
+    const FlagSpec* undone = FindSpec(Opposite(name)).first;
+    if (undone != nullptr && undone->needs_value()) {
+      return Refuse(name + " is an invalid negation because it is not a boolean option");
+    }
+    if (undone != nullptr) {
+      std::erase_if(options_.flags, [&](const Flag& flag) { return flag.name == undone->name(); });
+    } else if (!WhyRefused(Opposite(name))) {
+      options_.engine_flags.push_back(word);
+    }
+    return {};
+  }
+
   Status TakeFlag() {
     const std::string& word = Take();
     const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
     const std::string typed = word.substr(0, equals);
-    const auto [spec, group] = FindSpec(typed == "-pe" ? "-p" : typed);
-    if (spec == nullptr) {
-      options_.engine_flags.push_back(word);
-      return {};
-    }
+    std::string name = typed == "-pe" ? "-p" : typed;
+    std::ranges::replace(name, '_', '-');
+    const auto [spec, group] = FindSpec(name);
+    if (spec == nullptr) return TakeUnlisted(word, name);
     if (from_environment_ && !group->allowed_in_environment) {
       return Refuse(typed + " is not allowed in NODE_OPTIONS");
     }
@@ -130,6 +153,23 @@ Status CheckCombination(const Options& options) {
       }
     }
   }
+  if (options.Find("--watch") != nullptr) {
+    for (const std::string other : {"--check", "--eval", "--interactive", "--test-force-exit",
+                                    "--exec", "--explore", "--replay"}) {
+      if (options.Find(other) != nullptr) {
+        return Refuse("either --watch or " + other + " can be used, not both");
+      }
+    }
+    const bool tests = options.Find("--test") != nullptr;
+    if (!tests && options.arguments.empty()) return Refuse("--watch requires specifying a file");
+    if (tests && options.Find("--watch-path") != nullptr) {
+      return Refuse("--watch-path cannot be used in combination with --test");
+    }
+  }
+  if (const Flag* proto = options.Find("--disable-proto");
+      proto != nullptr && proto->value != "delete" && proto->value != "throw") {
+    return Refuse("invalid mode passed to --disable-proto");
+  }
   for (const std::string profiler : {"--cpu-prof", "--heap-prof"}) {
     for (const char* setting : {"-name", "-dir", "-interval"}) {
       if (options.Find(profiler + setting) == nullptr || options.Find(profiler) != nullptr)
@@ -148,14 +188,40 @@ Status CheckCombination(const Options& options) {
   return {};
 }
 
+// Spells out what some flags stand for.
+Status AddImplied(Options& options) {
+  if (options.Find("--watch-path") != nullptr) options.flags.push_back({"--watch", std::nullopt});
+  if (const Flag* size = options.Find("--v8-pool-size")) {
+    int threads = 0;
+    if (!absl::SimpleAtoi(size->value.value_or(""), &threads)) {
+      return Refuse("--v8-pool-size must be a whole number");
+    }
+  }
+  const Flag* share = options.Find("--max-old-space-size-percentage");
+  if (share == nullptr) return {};
+  const std::string text = share->value.value_or("");
+  double percent = 0;
+  if (!absl::SimpleAtod(absl::StripSuffix(text, "%"), &percent) ||
+      !(percent > 0 && percent <= 100)) {
+    return Refuse("--max-old-space-size-percentage must be greater than 0 and up to 100");
+  }
+  const uint64_t total = uv_get_total_memory();
+  const uint64_t limit = uv_get_constrained_memory();
+  const auto mebibytes = static_cast<double>((limit > 0 ? std::min(total, limit) : total) >> 20);
+  options.engine_flags.push_back(
+      absl::StrCat("--max-old-space-size=", std::max(1L, std::lround(mebibytes * percent / 100))));
+  return {};
+}
+
 // For process.allowedNodeEnvironmentFlags.
-std::vector<std::string_view> EnvironmentFlags() {
-  std::vector<std::string_view> names;
+std::vector<std::string> EnvironmentFlags() {
+  std::vector<std::string> names;
   for (const FlagGroup& group : FlagGroups()) {
     if (!group.allowed_in_environment) continue;
     for (const FlagSpec& spec : group.flags) {
-      names.push_back(spec.name());
-      if (!spec.alias.empty()) names.push_back(spec.alias);
+      names.emplace_back(spec.name());
+      if (!spec.alias.empty()) names.emplace_back(spec.alias);
+      if (!spec.takes_value()) names.push_back(Opposite(spec.name()));
     }
   }
   return names;
@@ -182,8 +248,17 @@ StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
   if (options.Find("--run") != nullptr) rest = Words(std::ranges::find(*rest, "--"), rest->end());
   const bool separated = !rest->empty() && rest->front() == "--";
   options.arguments.assign(rest->begin() + (separated ? 1 : 0), rest->end());
+  if (Status status = AddImplied(options); !status.ok()) return status;
   if (Status status = CheckCombination(options); !status.ok()) return status;
   return options;
+}
+
+std::string BashCompletion() {
+  std::string names;
+  for (const FlagGroup& group : FlagGroups()) {
+    for (const FlagSpec& spec : group.flags) names.append(" ").append(spec.name());
+  }
+  return "complete -o default -W '" + names.substr(1) + "' gyre\n";
 }
 
 std::string HelpText() {

@@ -17,6 +17,7 @@ StatusOr<Options> ParseCommandLine(std::span<const std::string> argv,
                                    std::string_view node_options);
 
 std::string HelpText();
+std::string BashCompletion();
 
 }  // namespace gyre::cli
 

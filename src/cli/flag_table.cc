@@ -16,6 +16,7 @@ constexpr FlagSpec kWhatToRun[] = {
     {"--env-file-if-exists=FILE"},
     {"--help", "print this text", "-h"},
     {"--version", "print the release of Node.js that gyre follows", "-v"},
+    {"--completion-bash"},
     {"--v8-options", "list V8's flags, which gyre accepts too"},
 };
 
@@ -49,6 +50,13 @@ constexpr FlagSpec kExploring[] = {
     {"--replay=FILE", "repeat the run that FILE describes"},
 };
 
+constexpr FlagSpec kWatching[] = {
+    {"--watch", "run again when a file that was loaded changes"},
+    {"--watch-path=PATH", "run again when anything in PATH changes"},
+    {"--watch-kill-signal=NAME"},
+    {"--watch-preserve-output"},
+};
+
 constexpr FlagSpec kDebugging[] = {
     {"--inspect[=[HOST:]PORT]", "let a debugger attach, at 127.0.0.1:9229 unless given"},
     {"--inspect-brk[=[HOST:]PORT]", "wait for a debugger, and stop on the first line"},
@@ -64,6 +72,16 @@ constexpr FlagSpec kDebugging[] = {
     {"--heap-prof-dir=DIR"},
     {"--heap-prof-interval=BYTES"},
     {"--heap-prof-name=FILE"},
+    {"--heapsnapshot-signal=NAME", "write a heap snapshot on that signal"},
+    {"--heapsnapshot-near-heap-limit=COUNT"},
+    {"--report-on-signal"},
+    {"--report-signal=NAME"},
+    {"--report-uncaught-exception"},
+    {"--report-compact"},
+    {"--report-dir=DIR", "", "--report-directory"},
+    {"--report-exclude-env"},
+    {"--report-exclude-network"},
+    {"--report-filename=FILE"},
     {"--diagnostic-dir=DIR"},
 };
 
@@ -101,13 +119,14 @@ constexpr FlagSpec kErrors[] = {
     {"--trace-deprecation"},
     {"--trace-exit"},
     {"--abort-on-uncaught-exception"},
+    {"--no-extra-info-on-fatal-exception"},
 };
 
 constexpr FlagSpec kTesting[] = {
     {"--test-name-pattern=REGEXP", "run only the tests whose names match"},
     {"--test-skip-pattern=REGEXP", "skip the tests whose names match"},
     {"--test-only", "run only the tests marked 'only'"},
-    {"--test-reporter=NAME", "spec, tap, dot, junit, or a module"},
+    {"--test-reporter=NAME", "spec, tap, dot, junit, lcov, or a module"},
     {"--test-reporter-destination=FILE"},
     {"--test-concurrency=N", "how many files run at once"},
     {"--test-isolation=MODE", "'process', or 'none' for one process",
@@ -120,10 +139,27 @@ constexpr FlagSpec kTesting[] = {
     {"--test-randomize", "run files and tests in a random order"},
     {"--test-random-seed=N", "repeat such an order"},
     {"--test-update-snapshots"},
+    {"--test-rerun-failures=FILE", "skip the tests that FILE says have passed, and update it"},
+    {"--experimental-test-tag-filter=EXPRESSION"},
+    {"--experimental-test-coverage", "report which lines, branches and functions ran"},
+    {"--test-coverage-lines=PERCENT", "fail if less is covered; also -branches and -functions"},
+    {"--test-coverage-branches=PERCENT"},
+    {"--test-coverage-functions=PERCENT"},
+    {"--test-coverage-include=GLOB"},
+    {"--test-coverage-include-all"},
+    {"--test-coverage-exclude=GLOB"},
 };
 
 constexpr FlagSpec kLibrary[] = {
     {"--title=NAME"},
+    {"--disable-proto=MODE"},
+    {"--max-old-space-size-percentage=PERCENT"},
+    {"--v8-pool-size=N"},
+    {"--experimental-eventsource"},
+    {"--no-experimental-ffi"},
+    {"--no-experimental-global-navigator"},
+    {"--no-experimental-sqlite"},
+    {"--no-experimental-websocket"},
     {"--dns-result-order=ORDER"},
     {"--insecure-http-parser"},
     {"--max-http-header-size=BYTES"},
@@ -144,37 +180,41 @@ constexpr FlagSpec kLibrary[] = {
     {"--trace-tls"},
     // These ask for what gyre does anyway.
     {"--disable-wasm-trap-handler"},
-    {"--experimental-detect-module"},
+    {"--async-context-frame"},
     {"--experimental-worker-inspection"},
     {"--expose-internals"},  // It finds none: requiring one fails, as for any missing module.
-    {"--experimental-require-module", "", "--require-module"},
-    {"--network-family-autoselection", "", "--enable-network-family-autoselection"},
+    {"--enable-network-family-autoselection"},
+    {"--node-snapshot"},
+    {"--worker-snapshot"},
     {"--no-experimental-webstorage", "", "--no-webstorage"},
     {"--no-force-async-hooks-checks"},
-    {"--no-node-snapshot"},
-    {"--strip-types", "", "--experimental-strip-types"},
     {"--no-use-openssl-ca", "", "--no-use-system-ca"},
     {"--use-bundled-ca"},
     {"--use-openssl-ca", "", "--use-system-ca"},
-    {"--warnings"},
     {"--zero-fill-buffers"},
     // Node has retired these and ignores them, but packages' scripts still pass them.
     {"--experimental-abortcontroller"},
     {"--experimental-fetch"},
+    {"--experimental-global-customevent"},
     {"--experimental-global-webcrypto"},
     {"--experimental-json-modules"},
     {"--experimental-modules"},
+    {"--experimental-report"},
     {"--experimental-specifier-resolution=MODE", "", "--es-module-specifier-resolution"},
+    {"--experimental-test-snapshots"},
     {"--experimental-top-level-await"},
     {"--experimental-wasm-modules"},
     {"--experimental-worker"},
+    {"--http-parser[=NAME]"},
     {"--napi-modules"},
+    {"--use-largepages=MODE"},
 };
 
 constexpr FlagGroup kGroups[] = {
     {"What to run", kWhatToRun, false},
     {"Seeing the loop", kSeeing, false},
     {"Replaying and exploring", kExploring, false},
+    {"Watching", kWatching},
     {"Debugging and profiling", kDebugging},
     {"Modules", kModules},
     {"Errors and warnings", kErrors},

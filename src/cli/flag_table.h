@@ -4,6 +4,7 @@
 #define GYRE_SRC_CLI_FLAG_TABLE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -27,6 +28,9 @@ struct FlagGroup {
 };
 
 std::span<const FlagGroup> FlagGroups();
+
+// For a flag of Node's that is in no group.
+std::optional<std::string_view> WhyRefused(std::string_view name);
 
 }  // namespace gyre::cli
 

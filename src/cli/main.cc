@@ -30,7 +30,8 @@ int Refuse(const std::string& program, std::string_view reason) {
 }
 
 int RunProgram(Options options) {
-  Engine engine;
+  const Flag* pool_size = options.Find("--v8-pool-size");
+  Engine engine(pool_size != nullptr ? std::stoi(pool_size->value.value_or("")) : 0);
   explore::Session exploring(engine);
   if (const Status status = exploring.Start(options); !status.ok()) {
     explore::Tell(status.message());
@@ -62,6 +63,10 @@ int Main(const std::vector<std::string>& argv) {
 
   if (options->Find("--version") != nullptr) {
     std::printf("v%s\n", kNodeVersion);
+    return 0;
+  }
+  if (options->Find("--completion-bash") != nullptr) {
+    std::fputs(BashCompletion().c_str(), stdout);
     return 0;
   }
   if (options->Find("--help") != nullptr) {

@@ -54,6 +54,11 @@ class LoopTaskRunner : public v8::TaskRunner {
 // Background work goes to V8's default platform, whose threads start when first needed.
 class Engine::Platform : public v8::Platform {
  public:
+  explicit Platform(int pool_size)
+      : worker_count_(
+            std::clamp(pool_size > 0 ? pool_size : static_cast<int>(uv_available_parallelism()) - 1,
+                       1, kMostWorkers)) {}
+
   void Hold() { held_.emplace(); }
   void Release() {
     auto held = std::exchange(held_, std::nullopt);
@@ -110,8 +115,7 @@ class Engine::Platform : public v8::Platform {
 
   static constexpr int kMostWorkers = 16;
 
-  const int worker_count_ =
-      std::clamp(static_cast<int>(uv_available_parallelism()) - 1, 1, kMostWorkers);
+  const int worker_count_;
   const std::unique_ptr<v8::Platform> basics_ = v8::platform::NewSingleThreadedDefaultPlatform();
   std::optional<std::vector<std::pair<TaskPtr, double>>> held_;  // With their delays.
   std::once_flag workers_started_;
@@ -136,7 +140,7 @@ std::vector<std::string> Engine::ApplyFlags(const std::vector<std::string>& flag
   return unknown;
 }
 
-Engine::Engine() : platform_(std::make_unique<Platform>()) {
+Engine::Engine(int pool_size) : platform_(std::make_unique<Platform>(pool_size)) {
   // v8.setFlagsFromString() would otherwise abort the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");

@@ -20,7 +20,8 @@ class Engine {
   static std::vector<std::string> ApplyFlags(const std::vector<std::string>& flags);
 
   // Starts no thread, so the process may fork until its first runtime is made.
-  Engine();
+  // V8 gets `pool_size` threads for its background work, or if that is 0, one for each spare core.
+  explicit Engine(int pool_size = 0);
   ~Engine();
 
   // Between these two, V8's background tasks wait and still no thread starts, so the process may

@@ -25,6 +25,11 @@ for (const name of names) {
 /** @type {Map<string, any>} The exports that user code has been given, and so may have patched. */
 const handedOut = new Map();
 
+/** @param {string} name One that has no bare spelling. */
+function hide(name) {
+  spellings.delete(`node:${name}`);
+}
+
 /** @param {string} specifier */
 function isBuiltin(specifier) {
   return spellings.has(specifier);
@@ -70,5 +75,6 @@ function exposeBuiltins(target) {
 }
 
 module.exports = {
+  hide,
   builtinModules, exposeBuiltins, handedOut, isBuiltin, loadBuiltin, getBuiltinModule,
 };

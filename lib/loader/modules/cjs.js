@@ -184,15 +184,25 @@ function wrap(source) {
  */
 function moduleBody(source, filename, format) {
   if (format === 'module') return undefined;
-  const { wrapper } = Module;
-  if (Module.wrap !== wrap || wrapper[0] !== WRAPPER_START || wrapper[1] !== WRAPPER_END) {
-    const compiler = binding('compiler');
-    const wrapped = Module.wrap(source.replace(/^#!/, '//'));
-    return compiler.runScript(compiler.compileScript(sourceUnit(wrapped, filename)), undefined);
-  }
+  const wrapped = compileRewrapped(source, filename);
+  if (wrapped) return binding('compiler').runScript(wrapped, undefined);
   const known = prefetched.get(filename);
   if (known?.body && known.source === source) return known.body;
   return compileCommonJs(source, filename, format === undefined);
+}
+
+/**
+ * Gives nothing unless the program has changed how modules are wrapped.
+ * @param {string} source
+ * @param {string} filename
+ */
+function compileRewrapped(source, filename) {
+  const { wrapper } = Module;
+  if (Module.wrap === wrap && wrapper[0] === WRAPPER_START && wrapper[1] === WRAPPER_END) {
+    return undefined;
+  }
+  const wrapped = Module.wrap(source.replace(/^#!/, '//'));
+  return binding('compiler').compileScript(sourceUnit(wrapped, filename));
 }
 
 /**
@@ -292,6 +302,7 @@ Object.defineProperty(Module.prototype, 'isPreloading', { get: () => isPreloadin
 
 /** @param {string} filename */
 Module.prototype.load = function (filename) {
+  settings.onLoading?.(filename);
   this.filename = filename;
   this.paths = Module._nodeModulePaths(dirname(filename));
   Module._extensions[handledExtension(filename)](this, filename);
@@ -354,4 +365,6 @@ const LAZY_API = [
 ];
 defineLazyExports(Module, LAZY_API);
 
-module.exports = { Module, loadFile, makeRequire, parseJson, prefetched, readSource };
+module.exports = {
+  Module, compileRewrapped, loadFile, makeRequire, parseJson, prefetched, readSource,
+};

@@ -33,6 +33,8 @@ const settings = {
   onCompiled: undefined,
   /** @type {((unit: SourceUnit) => void) | undefined} Likewise, while coverage is taken. */
   onCovered: undefined,
+  /** @type {((name: string) => void) | undefined} Told of each module's path or URL. */
+  onLoading: undefined,
   /** @type {(() => void) | undefined} Its last act may be to have a debugger stop the next call. */
   beforeEntry: undefined,
 };

@@ -4,7 +4,7 @@
 
 const { exitNow, shutDown } = require('../../prelude/exit.js');
 const { invalidArgValue } = require('../../base/errors.js');
-const { optionList } = require('../../base/options.js');
+const { addEarlierFlags, optionList } = require('../../base/options.js');
 const { errnoError } = require('../../base/system-errors.js');
 const { validateArray, validateObject, validateString } = require('../../base/validate.js');
 
@@ -76,7 +76,26 @@ function loadEnvFilesOfFlags() {
       printError(`${file} not found. Continuing without it.\n`);
     }
   }
+  const bringsFlags = variables.NODE_OPTIONS && process.env.NODE_OPTIONS === undefined;
   addToEnvironment(variables);
+  if (bringsFlags) obeyLateFlags(variables.NODE_OPTIONS);
+}
+
+/** @param {string} text A NODE_OPTIONS that the process did not start with. */
+function obeyLateFlags(text) {
+  const parsed = binding('workerFlags').parse([], text);
+  if (typeof parsed === 'string') {
+    printError(`${process.argv0}: ${parsed}\n`);
+    exitNow(BAD_USAGE_STATUS);
+    return;
+  }
+  const [flags, engineFlags] = parsed;
+  addEarlierFlags(flags);
+  if (engineFlags.length === 0) return;
+  // V8 reads its flags only as it starts. A parent's channel would not survive a new start.
+  const { argv, argv0, env, execArgv, execPath } = process;
+  if (!env.NODE_CHANNEL_FD) execve(execPath, [argv0, ...execArgv, ...argv.slice(1)]);
+  printError(`${argv0}: a forked process cannot take ${engineFlags.join(' ')} from an env file\n`);
 }
 
 function openStdin() {

@@ -52,7 +52,9 @@ function printFatal(error, thrownAt) {
   const text = isObject(error)
     ? `${location}${location && '\n'}${describeObject(error)}`
     : `\n${location}${engine.describeValue(error)}`;
-  engine.printError(`${text}${describeThrow(error)}\n\nNode.js ${process.version}\n`);
+  const isBrief = option('--no-extra-info-on-fatal-exception');
+  const version = isBrief ? '' : `\nNode.js ${process.version}\n`;
+  engine.printError(`${text}${describeThrow(error)}\n${version}`);
   binding('lacks').forgetThoseIn(text);
   if (option('--abort-on-uncaught-exception')) process.abort();
 }

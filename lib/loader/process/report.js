@@ -1,22 +1,26 @@
 'use strict';
 
-// process.report, on request only. Installers read its header to learn which C library is in use.
+// process.report. Installers read its header to learn which C library is in use.
 
 const { unsupported } = require('../../base/errors.js');
 const { describeLoop } = require('../../core/async/loop-state.js');
-const { validateObject, validateString } = require('../../base/validate.js');
+const { option } = require('../../base/options.js');
+const { toSignalNumber } = require('../../base/signals.js');
+const { thread } = require('../../base/thread.js');
+const { validateBoolean, validateObject, validateString } = require('../../base/validate.js');
 const os = require('../../io/os/index.js');
 
 const REPORT_VERSION = 5;
 
 let reportsWritten = 0;
+let signal = 'SIGUSR2';
 
 /** @param {string} trigger @param {string | null} filename */
 function describeProcess(trigger, filename) {
   const now = new Date();
   return {
     reportVersion: REPORT_VERSION,
-    event: 'JavaScript API',
+    event: { Signal: signal, Exception: 'Exception' }[trigger] ?? 'JavaScript API',
     trigger,
     filename,
     dumpEventTime: now.toISOString(),
@@ -62,12 +66,81 @@ function defaultFilename() {
   return `report.${date}.${time}.${process.pid}.0.${`${++reportsWritten}`.padStart(3, '0')}.json`;
 }
 
+/**
+ * @param {string} trigger
+ * @param {string | undefined} file
+ * @param {Error} [error]
+ */
+function write(trigger, file, error) {
+  const { printError } = binding('engine');
+  const name = file || report.filename || defaultFilename();
+  const text = `${JSON.stringify(gather(error, trigger, name), null, report.compact ? 0 : 2)}\n`;
+  const fs = require('../../io/fs/index.js');
+  if (name === 'stdout' || name === 'stderr') {
+    fs.writeFileSync(name === 'stdout' ? 1 : 2, text);
+    return name;
+  }
+  printError(`\nWriting Node.js report to file: ${name}\n`);
+  fs.writeFileSync(require('../../base/path/posix.js').resolve(report.directory, name), text);
+  printError('Node.js report completed\n');
+  return name;
+}
+
+function reportSignal() {
+  write('Signal', undefined);
+}
+
+/** @param {unknown} error */
+function reportException(error) {
+  if (process.listenerCount('uncaughtException') > 0) return;
+  if (process.hasUncaughtExceptionCaptureCallback()) return;
+  write('Exception', undefined, error instanceof Error ? error : new Error(String(error)));
+}
+
+/**
+ * @param {string} event
+ * @param {Function} listener
+ * @param {unknown} wanted
+ */
+function listenIf(event, listener, wanted) {
+  validateBoolean(wanted, 'trigger');
+  process.off(event, listener);
+  if (wanted) process.on(event, listener);
+}
+
 const report = {
-  compact: false,
-  directory: '',
-  filename: '',
-  excludeEnv: false,
-  excludeNetwork: false,
+  compact: Boolean(option('--report-compact')),
+  directory: option('--report-dir') ?? option('--diagnostic-dir') ?? '',
+  filename: option('--report-filename') ?? '',
+  excludeEnv: Boolean(option('--report-exclude-env')),
+  excludeNetwork: Boolean(option('--report-exclude-network')),
+
+  get signal() { return signal; },
+  set signal(name) {
+    validateString(name, 'signal');
+    toSignalNumber(name);
+    const wasOn = report.reportOnSignal;
+    report.reportOnSignal = false;
+    signal = name;
+    report.reportOnSignal = wasOn;
+  },
+
+  /** @returns {boolean} */
+  get reportOnSignal() { return process.listenerCount(signal, reportSignal) > 0; },
+  set reportOnSignal(wanted) { listenIf(signal, reportSignal, wanted); },
+
+  get reportOnUncaughtException() {
+    return process.listenerCount('uncaughtExceptionMonitor', reportException) > 0;
+  },
+  set reportOnUncaughtException(wanted) {
+    listenIf('uncaughtExceptionMonitor', reportException, wanted);
+  },
+
+  /** @returns {boolean} */
+  get reportOnFatalError() { return false; },
+  set reportOnFatalError(wanted) {
+    if (wanted) throw unsupported('process.report.reportOnFatalError');
+  },
 
   /** @param {Error} [error] */
   getReport(error) {
@@ -78,22 +151,12 @@ const report = {
   writeReport(file, error) {
     if (typeof file === 'object' && file !== null) [file, error] = [undefined, file];
     if (file !== undefined) validateString(file, 'file');
-    const name = file || report.filename || defaultFilename();
-    const text = JSON.stringify(gather(error, 'API', name), null, report.compact ? 0 : 2);
-    const path = require('../../base/path/posix.js').resolve(report.directory, name);
-    require('../../io/fs/index.js').writeFileSync(path, `${text}\n`);
-    return name;
+    return write('API', file, error);
   },
 };
 
-for (const trigger of ['reportOnFatalError', 'reportOnSignal', 'reportOnUncaughtException']) {
-  Object.defineProperty(report, trigger, {
-    enumerable: true,
-    get: () => false,
-    set(on) {
-      if (on) throw unsupported(`process.report.${trigger}`);
-    },
-  });
-}
+report.signal = option('--report-signal') ?? signal;
+report.reportOnSignal = Boolean(option('--report-on-signal')) && thread.id === 0;
+report.reportOnUncaughtException = Boolean(option('--report-uncaught-exception'));
 
 module.exports = { report };

@@ -2,6 +2,7 @@
 
 // Contexts, and running code in one under the limits that the caller has set.
 
+const { option } = require('../../base/options.js');
 const { isNativeError } = require('../../base/types.js');
 const { formatStack } = require('../../prelude/stack-text.js');
 const { codedError, invalidArgType } = require('../../base/errors.js');
@@ -95,6 +96,7 @@ function createContext(contextObject = {}, options = {}) {
   contexts.formatStacksWith(formatRealmStack);
   const realm = contexts.create(sandbox, strings, wasm, microtaskMode === 'afterEvaluate');
   contexts.announce(realm, name, origin);
+  if (option('--disable-proto')) require('./proto.js').disableProto(realm);
   /** @type {object} */
   const context = sandbox ?? realm;
   realms.set(context, realm);

@@ -99,6 +99,7 @@ module.exports = { fetch, useProxies };
 for (const [name, load] of Object.entries({
   CloseEvent: () => undici('events').CloseEvent,
   ErrorEvent: () => undici('events').ErrorEvent,
+  EventSource: () => loadWebSocket() && undici('eventSource').EventSource,
   FormData: () => undici('formData').FormData,
   Headers: () => undici('headers').Headers,
   // The module of Response defines how the body of a Request is checked.

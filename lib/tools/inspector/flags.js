@@ -46,8 +46,8 @@ function pauseAtEntry() {
 
 /** Whether the program runs in children of this process, which get its flags. */
 function leavesProgramToChildren() {
-  if (option('--test')) return option('--test-isolation') !== 'none';
-  return Boolean(option('--watch') || option('--watch-path') || option('--exec'));
+  if (option('--watch') || option('--exec')) return true;
+  return Boolean(option('--test')) && option('--test-isolation') !== 'none';
 }
 
 function obeyInspectFlags() {
@@ -64,7 +64,12 @@ function obeyFlags() {
   if (option('--cpu-prof') || option('--heap-prof') || process.env.NODE_V8_COVERAGE) {
     require('./profiles.js').startProfiles(refuse);
   }
-  if (thread.id === 0) obeyInspectFlags();
+  if (thread.id !== 0) return;
+  // The program is compiled long before it declares its first test.
+  if (option('--experimental-test-coverage') && !leavesProgramToChildren()) {
+    require('../test/coverage/collect.js').startCollecting(true);
+  }
+  obeyInspectFlags();
 }
 
 module.exports = { obeyFlags, pauseAtEntry };

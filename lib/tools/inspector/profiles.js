@@ -105,14 +105,16 @@ function stopCoverage() {
   coverageFolder = undefined;
 }
 
-/** @param {string} folder */
+/** @param {string} folder If coverage is being taken already, it goes there from now on. */
 function startCoverage(folder) {
+  const isTaken = coverageFolder !== undefined;
   // Children may start elsewhere.
   coverageFolder = process.env.NODE_V8_COVERAGE = resolve(folder);
+  if (isTaken) return;
   settings.onCovered = (unit) => unit.sourceMapURL && mappedUnits.set(toHref(unit.filename), unit);
   ask('Profiler.enable');
   ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
-  lastSteps.push(takeCoverage);
+  binding('inspector').expectProfiles();
 }
 
 /**
@@ -144,6 +146,7 @@ function startProfiles(refuse) {
 
 function writeProfiles() {
   for (const step of lastSteps.splice(0)) step();
+  takeCoverage();
 }
 
-module.exports = { startProfiles, takeCoverage, stopCoverage, writeProfiles };
+module.exports = { startProfiles, startCoverage, takeCoverage, stopCoverage, writeProfiles };

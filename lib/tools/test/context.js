@@ -92,7 +92,7 @@ class SuiteContext {
   get filePath() { return this.#test.session.entryFile; }
   get fullName() { return this.#test.lineage.map(({ name }) => name).join(' > ') || this.name; }
   get passed() { return !this.#test.failure; }
-  get attempt() { return 0; }
+  get attempt() { return this.#test.attempt; }
 
   /** @param {string} message */
   diagnostic(message) {
@@ -147,13 +147,16 @@ class TestContext extends SuiteContext {
       ...Object.entries({ snapshot, fileSnapshot }),
       ...customAssertions,
     ];
-    this.#assert = Object.fromEntries(all.map(([name, fn]) => [
-      name,
-      (/** @type {any[]} */ ...args) => {
+    const { checkTruthy } = require('../assert/assertions.js');
+    this.#assert = Object.fromEntries(all.map(([name, fn]) => {
+      /** @type {(...args: any[]) => unknown} */
+      const counted = (...args) => {
         this.#test.plan?.count();
-        return fn.apply(this, args);
-      },
-    ]));
+        // Its message quotes the call, which must be the test's and not this one.
+        return fn === assert.ok ? checkTruthy(undefined, counted, args) : fn.apply(this, args);
+      };
+      return [name, counted];
+    }));
     return /** @type {Record<string, Function>} */ (this.#assert);
   }
 

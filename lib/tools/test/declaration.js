@@ -6,7 +6,7 @@ const { fileHrefToPath } = require('../../core/url/file-url.js');
  * @typedef {{ line: number, column: number, file: string }} Location
  * @typedef {import('./invoke.js').Limits & {
  *   concurrency?: number | boolean | null, only?: boolean, plan?: number, tags?: string[],
- *   skip?: string | boolean, todo?: string | boolean, expectFailure?: string | boolean,
+ *   skip?: string | boolean, todo?: string | boolean, expectFailure?: unknown,
  *   name?: string, fn?: Function }} TestOptions
  * @typedef {{ name: string, options: TestOptions, fn: Function, location?: Location }} Declaration
  */

@@ -15,20 +15,33 @@ const DEFAULT_PATTERNS = ['**/*{.,-,_}test', '**/test-*', '**/test', '**/test/**
 
 /**
  * @param {string} cwd
+ * @param {string} path
+ */
+const statIn = (cwd, path) => fs.statSync(resolve(cwd, path), { throwIfNoEntry: false });
+
+/**
+ * @param {string} cwd
+ * @param {string | string[]} pattern
+ * @returns {string[]} The files that match, outside node_modules.
+ */
+function findFiles(cwd, pattern) {
+  const exclude = (/** @type {string} */ path) => basename(path) === 'node_modules';
+  return fs.globSync(pattern, { cwd, exclude })
+    .filter((/** @type {string} */ path) => statIn(cwd, path)?.isFile());
+}
+
+/**
+ * @param {string} cwd
  * @param {string[]} patterns Globs, files, or folders to search for the conventional names.
  * @returns {string[]} Sorted, and relative to `cwd` where the pattern was.
  */
 function findTestFiles(cwd, patterns) {
-  const exclude = (/** @type {string} */ path) => basename(path) === 'node_modules';
-  const stat = (/** @type {string} */ path) =>
-    fs.statSync(resolve(cwd, path), { throwIfNoEntry: false });
   /** @type {(pattern: string | string[], folder: string) => string[]} */
-  const search = (pattern, folder) => fs.globSync(pattern, { cwd: resolve(cwd, folder), exclude })
-    .map((/** @type {string} */ path) => (isAbsolute(path) ? path : join(folder, path)))
-    .filter((/** @type {string} */ path) => stat(path)?.isFile());
+  const search = (pattern, folder) => findFiles(resolve(cwd, folder), pattern)
+    .map((path) => (isAbsolute(path) ? path : join(folder, path)));
   // A path is tried as it stands first: it may have brackets or stars in its name.
   const found = (patterns.length > 0 ? patterns : ['.']).flatMap((pattern) => {
-    const stats = stat(pattern);
+    const stats = statIn(cwd, pattern);
     if (!stats) return search(pattern, '.');
     return stats.isDirectory() ? search(DEFAULT_PATTERNS, pattern) : [pattern];
   });
@@ -46,4 +59,4 @@ function importFrom(directory, specifier) {
   return importDynamically(request, directoryHref(directory));
 }
 
-module.exports = { findTestFiles, importFrom };
+module.exports = { DEFAULT_PATTERNS, EXTENSIONS, findFiles, findTestFiles, importFrom };

@@ -1,6 +1,7 @@
 'use strict';
 
 const { invalidArgType, invalidArgValue } = require('../../base/errors.js');
+const { toTagFilters } = require('./tags.js');
 
 /** @typedef {import('./test.js').Test} Test */
 /** @typedef {string | RegExp | (string | RegExp)[] | null | undefined} Patterns */
@@ -48,13 +49,16 @@ class Filter {
   #include;
   #exclude;
   #only;
+  #tagFilters;
 
   /**
    * @param {RegExp[]} include
    * @param {RegExp[]} exclude
    * @param {'required' | 'honoured' | 'ignored'} only What an `only` mark means.
+   * @param {string[]} tagExpressions A test must satisfy them all.
    */
-  constructor(include, exclude, only) {
+  constructor(include, exclude, only, tagExpressions) {
+    this.#tagFilters = toTagFilters(tagExpressions);
     this.#include = include;
     this.#exclude = exclude;
     this.#only = only;
@@ -66,8 +70,11 @@ class Filter {
    */
   admitsName(test) {
     if (this.#exclude.length > 0 && matches(test, this.#exclude)) return false;
-    return this.#include.length === 0 || matches(test, this.#include) ||
-      test.children.some((child) => this.admitsName(child));
+    const isNamed = this.#include.length === 0 || matches(test, this.#include);
+    // A suite's own tags do not admit it if all its tests are kept out, as by `not`.
+    const isTagged = this.#tagFilters.length === 0 ||
+      (test.type === 'test' && this.#tagFilters.every((admits) => admits(test.tags)));
+    return (isNamed && isTagged) || test.children.some((child) => this.admitsName(child));
   }
 
   /** @param {Test} test */

@@ -264,8 +264,11 @@ class MockTracker {
     }
     const context = new MockFunctionContext(original, implementation ?? original, times);
     this.#mocks.push(context);
-    return MockFunctionContext.attach(context,
-      (standIn) => replaceProperty(object, name, { ...descriptor, [slot]: standIn }));
+    return MockFunctionContext.attach(context, (standIn) => {
+      replaceProperty(object, name, { ...descriptor, [slot]: standIn });
+      // As on Node, an inherited method comes back as the object's own.
+      return () => void replaceProperty(object, name, { ...descriptor });
+    });
   }
 
   /** @param {object} object @param {string | symbol} name @param {any[]} rest */

@@ -8,7 +8,7 @@ const { optionList } = require('../../base/options.js');
 
 /** @typedef {import('./report.js').Sink} Sink */
 
-const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
+const BUILT_IN = ['spec', 'tap', 'dot', 'junit', 'lcov'];
 
 /**
  * @param {string} destination

@@ -3,6 +3,7 @@
 // Runs each test file in a process of its own, and merges their reports in the files' order.
 
 const { spawn } = require('../../io/child/index.js');
+const { execArgvWithout, option } = require('../../base/options.js');
 const { resolve } = require('../../base/path/posix.js');
 const { now } = require('../../prelude/clock.js');
 const { testFailure } = require('./failure.js');
@@ -13,17 +14,20 @@ const { PARENT_VARIABLE, parseLine } = require('./wire.js');
 /** @typedef {import('./report.js').TestEvent} TestEvent */
 /** @typedef {import('./run.js').Settings} Settings */
 
-const RUNNER_FLAG = /^--(experimental-)?test($|-(?!update-snapshots|module-mocks))/;
-const TAKES_VALUE = /-(concurrency|isolation|pattern|reporter|destination|shard|timeout|setup|seed)$/;
+const RUNNER_FLAG = /^--(watch|(experimental-)?test($|-(?!update-snapshots|module-mocks)))/;
+const DEBUGGER_LINE = /^(Debugger (listening|attached|ending)|Waiting for the debugger|For help, )/;
+
+const isDebugged = () => ['--inspect', '--inspect-brk', '--inspect-wait'].some(option);
 
 /** The flags for a test process: this one's, with the runner's own replaced by the settings. */
 function childFlags(/** @type {Settings} */ settings) {
-  const inherited = process.execArgv.filter((flag, index, all) => {
-    const previous = all[index - 1] ?? '';
-    return !RUNNER_FLAG.test(flag) && !(RUNNER_FLAG.test(previous) && TAKES_VALUE.test(previous));
-  });
+  const { inspectPort, rerunPath } = settings;
+  const port = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
   return [
-    ...inherited,
+    ...execArgvWithout(RUNNER_FLAG),
+    ...(port === undefined ? [] : [`--inspect-port=${port}`]),
+    ...(rerunPath ? [`--test-rerun-failures=${rerunPath}`] : []),
+    ...settings.tagFilters.map((text) => `--experimental-test-tag-filter=${text}`),
     ...settings.include.map((pattern) => `--test-name-pattern=${pattern}`),
     ...settings.exclude.map((pattern) => `--test-skip-pattern=${pattern}`),
     ...(settings.only ? ['--test-only'] : []),
@@ -61,9 +65,15 @@ async function runFile(name, workerId, settings, emit) {
   const start = now();
   let results = 0;
   let explained = false;
+  settings.running.add(name);
   emit('test:dequeue', { ...self, type: 'test' });
 
-  const child = spawn(process.execPath, [...childFlags(settings), entryFile, ...settings.argv], {
+  // Only a watch comes here without isolation, and then one process runs all the files.
+  const program = settings.isolation === 'none'
+    ? ['--test', '--test-isolation=none', ...settings.files]
+    : [entryFile, ...settings.argv];
+  const args = [...childFlags(settings), ...program];
+  const options = {
     cwd,
     signal,
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -71,14 +81,20 @@ async function runFile(name, workerId, settings, emit) {
       ...env, [PARENT_VARIABLE]: process.pid, NODE_TEST_CONTEXT: 'child',
       NODE_TEST_WORKER_ID: workerId,
     },
-  });
+  };
+  const { onLoading } = settings;
+  const child = onLoading
+    ? require('../watch/loaded-files.js')
+      .spawnWatched(args, options, (path) => onLoading(name, path))
+    : spawn(process.execPath, args, options);
   /** @type {Error | undefined} */
   let spawnError;
   child.on('error', (/** @type {Error} */ error) => { spawnError = error; });
   const [[exitCode, exitSignal]] = await Promise.all([
     new Promise((done) => child.on('close', (/** @type {unknown[]} */ ...how) => done(how))),
     readLines(child.stderr.setEncoding('utf8'), (message) => {
-      emit('test:stderr', { file: name, message, entryFile });
+      if (isDebugged() && DEBUGGER_LINE.test(message)) process.stderr.write(message);
+      else emit('test:stderr', { file: name, message, entryFile });
     }),
     readLines(child.stdout.setEncoding('utf8'), (line) => {
       const { text, event } = parseLine(line);
@@ -90,6 +106,7 @@ async function runFile(name, workerId, settings, emit) {
     }),
   ]);
 
+  settings.running.delete(name);
   const failed = exitCode !== 0;
   const failure = testFailure(spawnError ?? 'test failed',
     signal?.aborted ? 'testAborted' : 'testCodeFailure');
@@ -111,7 +128,8 @@ async function runFile(name, workerId, settings, emit) {
  * @param {Report} report
  */
 async function runInProcesses(settings, report) {
-  const files = settings.files.map((name) => (
+  const names = settings.isolation === 'none' ? settings.files.slice(0, 1) : settings.files;
+  const files = names.map((name) => (
     { name, done: false, held: /** @type {TestEvent[]} */ ([]) }));
   let reporting = 0;
   function flush() {
@@ -125,7 +143,12 @@ async function runInProcesses(settings, report) {
       { name, nesting: 0, type: 'test', line: 1, column: 1, file: resolve(settings.cwd, name) });
   }
   const queue = files.values();
-  const workers = Math.min(settings.concurrency, files.length);
+  const sharesPort = isDebugged() && settings.inspectPort === undefined;
+  if (sharesPort) {
+    process.emitWarning('Using the inspector with --test forces running at a concurrency of 1. ' +
+      'Use the inspectPort option to run with concurrency');
+  }
+  const workers = Math.min(sharesPort ? 1 : settings.concurrency, files.length);
   await Promise.all(Array.from({ length: workers }, async (_, worker) => {
     for (const file of queue) {
       await runFile(file.name, worker + 1, settings, (type, data) => {

@@ -27,10 +27,18 @@ class Report {
   diagnostics = [];
   #start = now();
   #sink;
+  #coverage;
 
-  /** @param {Sink} sink */
-  constructor(sink) {
+  /**
+   * @param {Sink} sink
+   * @param {{ coverage?: InstanceType<typeof import('./coverage/index.js').Coverage>,
+   *   rerunPath?: string }} extras
+   */
+  constructor(sink, { coverage, rerunPath }) {
     this.#sink = sink;
+    this.rerun = rerunPath ? new (require('./rerun.js').Rerun)(rerunPath) : undefined;
+    this.#coverage = coverage;
+    coverage?.start();
   }
 
   /**
@@ -39,6 +47,7 @@ class Report {
    */
   emit(type, data) {
     if (type === 'test:pass' || type === 'test:fail') this.#count(data);
+    if (type === 'test:pass') this.rerun?.record(data);
     this.#sink.write({ type, data });
   }
 
@@ -62,11 +71,18 @@ class Report {
 
   /** @param {string} [file] The one file that the run covered, if so. */
   end(file) {
+    const { summary, errors = [] } = this.#coverage?.finish() ?? {};
+    if (errors.length > 0) this.success = false;
+    // A test file's process leaves that to the runner's.
+    if (!file) this.rerun?.save();
     const { counts, success } = this;
     const duration = roundDuration(now() - this.#start);
     this.emit('test:plan', { nesting: 0, count: counts.topLevel });
     for (const message of this.diagnostics) {
       this.emit('test:diagnostic', { nesting: 0, message, level: 'info' });
+    }
+    for (const message of errors) {
+      this.emit('test:diagnostic', { nesting: 0, message, level: 'error' });
     }
     // A file's own totals would only repeat part of its parent's.
     const totals = file ? {} : {
@@ -82,6 +98,7 @@ class Report {
     for (const [name, total] of Object.entries(totals)) {
       this.emit('test:diagnostic', { nesting: 0, message: `${name} ${total}`, level: 'info' });
     }
+    if (summary) this.emit('test:coverage', { nesting: 0, summary });
     this.emit('test:summary', { success, counts, duration_ms: duration, file });
     return this.#sink.end();
   }

@@ -77,7 +77,7 @@ class Session {
       test.stop(isFailure(error) ? error : testFailure(error, event));
       return;
     }
-    if (!test && !this.root.open) {
+    if (!test && !this.root.open && !this.loading) {
       // The file itself threw: that is an ordinary crash.
       this.#detach();
       reportUncaught(error, event);
@@ -135,10 +135,15 @@ class Session {
       report.emit('test:fail', { name, nesting: 0, details });
     }
     report.diagnostics.unshift(...root.diagnostics);
-    if (!report.success && this.setsExitCode) process.exitCode ||= 1;
     this.#ended = Promise.resolve(report.end(isTestChild() ? this.entryFile : undefined));
+    if (!report.success && this.setsExitCode) process.exitCode ||= 1;
     return this.#ended;
   }
+}
+
+function flaggedCoverage() {
+  const { Coverage, coverageFromFlags } = require('./coverage/index.js');
+  return new Coverage(coverageFromFlags());
 }
 
 /** Starts the run that a file begins by declaring its first test. */
@@ -149,8 +154,13 @@ function startImplicitSession() {
   const filter = new Filter(
     toRegExps(optionList('--test-name-pattern'), '--test-name-pattern'),
     toRegExps(optionList('--test-skip-pattern'), '--test-skip-pattern'),
-    option('--test-only') ? 'required' : unflagged);
-  const created = new Session(new Report(sink), filter, {
+    option('--test-only') ? 'required' : unflagged,
+    optionList('--experimental-test-tag-filter'));
+  const report = new Report(sink, {
+    coverage: option('--experimental-test-coverage') && !child ? flaggedCoverage() : undefined,
+    rerunPath: option('--test-rerun-failures'),
+  });
+  const created = new Session(report, filter, {
     timeout: Number(option('--test-timeout')) || undefined,
     forceExit: Boolean(option('--test-force-exit')),
     setsExitCode: true,

@@ -2,8 +2,10 @@
 
 // Runs a set of test files, for `run()` and for `--test`.
 
+const { clearImmediate, setImmediate } = require('../../prelude/immediates.js');
+const { optionList } = require('../../base/options.js');
 const { resolve } = require('../../base/path/posix.js');
-const { invalidArgValue, unsupported } = require('../../base/errors.js');
+const { invalidArgValue } = require('../../base/errors.js');
 const {
   validateArray, validateBoolean, validateFunction, validateInteger, validateObject, validateOneOf,
   validateString, validateUint32,
@@ -14,25 +16,30 @@ const { Filter, toRegExps } = require('./filter.js');
 const { validateLimits } = require('./invoke.js');
 const { RandomOrder, describeSeed, resolveSeed } = require('./random-order.js');
 const { Report } = require('./report.js');
+const { toTagFilters } = require('./tags.js');
 
 /** @typedef {ReturnType<typeof resolveSettings>} Settings */
-
-const UNSUPPORTED_OPTIONS =
-  ['watch', 'coverage', 'rerunFailuresFilePath', 'testTagFilters'];
 
 /** @param {Record<string, any>} options As documented for `run()`. */
 function resolveSettings(options) {
   const {
     cwd = process.cwd(), env = process.env, isolation = 'process', only = false, forceExit = false,
     execArgv = [], argv = [], globPatterns = [], shard, timeout, signal, globalSetupPath,
+    watch = false, coverage = false, rerunFailuresFilePath: rerunPath, inspectPort,
   } = options;
-  for (const name of UNSUPPORTED_OPTIONS) {
-    if (options[name]) throw unsupported(`The test runner's ${name} option`);
-  }
   validateString(cwd, 'options.cwd');
   validateOneOf(isolation, 'options.isolation', ['process', 'none']);
   validateBoolean(only, 'options.only');
   validateBoolean(forceExit, 'options.forceExit');
+  validateBoolean(watch, 'options.watch');
+  validateBoolean(coverage, 'options.coverage');
+  if (rerunPath !== undefined) validateString(rerunPath, 'options.rerunFailuresFilePath');
+  for (const [name, value] of Object.entries({ shard, forceExit })) {
+    if (!watch || !value) continue;
+    throw invalidArgValue(`options.${name}`, value, 'is not supported with watch mode');
+  }
+  const tagFilters = [options.testTagFilters ?? []].flat();
+  toTagFilters(tagFilters);
   validateLimits({ timeout, signal });
   for (const [name, list] of Object.entries({ execArgv, argv, globPatterns })) {
     validateArray(list, `options.${name}`);
@@ -58,10 +65,26 @@ function resolveSettings(options) {
   validateUint32(concurrency, 'options.concurrency', 1);
   return {
     files, cwd, env, isolation, only, forceExit, execArgv, argv, concurrency, timeout, signal,
-    globalSetupPath, seed,
+    globalSetupPath, seed, watch, inspectPort, tagFilters,
+    rerunPath: rerunPath && resolve(cwd, rerunPath),
+    coverage: coverage ? new (require('./coverage/index.js').Coverage)(options) : undefined,
+    findFiles: options.files ? undefined : () => findTestFiles(cwd, globPatterns),
+    /** @type {((testFile: string, path: string) => void) | undefined} Set by a watch. */
+    onLoading: undefined,
+    /** @type {Set<string>} The files whose processes have not ended. */
+    running: new Set(),
     include: toRegExps(options.testNamePatterns, 'options.testNamePatterns'),
     exclude: toRegExps(options.testSkipPatterns, 'options.testSkipPatterns'),
   };
+}
+
+/**
+ * What the command line asks for, which may declare hooks for the whole run.
+ * @param {string} cwd
+ */
+async function preload(cwd) {
+  require('../../loader/modules/cjs.js').Module._preloadModules(optionList('--require'));
+  for (const specifier of optionList('--import')) await importFrom(cwd, specifier);
 }
 
 /**
@@ -73,24 +96,30 @@ function resolveSettings(options) {
 async function runHere(settings, report, setsExitCode) {
   const { Session } = require('./root.js');
   const { include, exclude, only, timeout, forceExit, cwd, seed } = settings;
-  const filter = new Filter(include, exclude, only ? 'required' : 'honoured');
+  const filter = new Filter(include, exclude, only ? 'required' : 'honoured', settings.tagFilters);
   const session = new Session(report, filter, { timeout, forceExit, setsExitCode, seed });
   const { root } = session;
   session.loading = true;
+  process.env.NODE_TEST_WORKER_ID = '1';
+  if (setsExitCode) await preload(cwd);
   for (const name of settings.files) {
     const file = session.entryFile = resolve(cwd, name);
     const declared = root.children.length;
     const standIn = (/** @type {Function} */ fn) => {
       root.add('test', { name, options: {}, fn, location: { line: 1, column: 1, file } });
     };
-    // A file may await its own tests, so they cannot be held back until it has loaded.
-    root.open = true;
+    // Tests wait for the hooks of later files, unless this one is slow: it may be awaiting them.
+    const release = setImmediate(() => {
+      root.open = true;
+      root.startChildren();
+    });
     try {
       await importFrom(cwd, file);
       if (root.children.length === declared) standIn(() => {});
     } catch (error) {
       standIn(() => { throw testFailure(error, 'testCodeFailure'); });
     }
+    clearImmediate(release);
   }
   session.start();
   await root.childrenFinished();
@@ -101,14 +130,33 @@ async function runHere(settings, report, setsExitCode) {
 /**
  * @param {Settings} settings
  * @param {import('./report.js').Sink} sink
+ */
+function startReport(settings, sink) {
+  const report = new Report(sink, settings);
+  if (settings.seed !== undefined) report.diagnostics.push(describeSeed(settings.seed));
+  return report;
+}
+
+/**
+ * @param {Settings} settings
+ * @param {import('./report.js').Sink} sink
  * @param {boolean} setsExitCode
  */
 async function runFiles(settings, sink, setsExitCode) {
-  const report = new Report(sink);
-  const { cwd, globalSetupPath, seed } = settings;
-  if (seed !== undefined) report.diagnostics.push(describeSeed(seed));
+  const { cwd, globalSetupPath } = settings;
   const global = globalSetupPath ? await importFrom(cwd, resolve(cwd, globalSetupPath)) : {};
   await global.globalSetup?.();
+  if (settings.watch) {
+    await require('./watch.js').watchFiles(settings, sink, async (round, roundSink) => {
+      const report = startReport(round, roundSink);
+      await require('./processes.js').runInProcesses(round, report);
+      await report.end();
+    });
+    await global.globalTeardown?.();
+    await sink.end();
+    return;
+  }
+  const report = startReport(settings, sink);
   if (settings.isolation === 'none') {
     const session = await runHere(settings, report, setsExitCode);
     await global.globalTeardown?.();
@@ -118,8 +166,9 @@ async function runFiles(settings, sink, setsExitCode) {
   }
   await require('./processes.js').runInProcesses(settings, report);
   await global.globalTeardown?.();
+  const ended = report.end();
   if (setsExitCode && !report.success) process.exitCode = 1;
-  await report.end();
+  await ended;
 }
 
 /** @param {Record<string, any>} [options] */

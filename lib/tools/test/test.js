@@ -8,16 +8,18 @@ const { queueMicrotask } = require('../../prelude/microtasks.js');
 const { invalidArgType } = require('../../base/errors.js');
 const { validateFunction, validateUint32 } = require('../../base/validate.js');
 const { Plan, SuiteContext, TestContext } = require('./context.js');
+const { judgeExpected, toExpectation } = require('./expected-failure.js');
 const { isFailure, testFailure } = require('./failure.js');
 const { invoke, validateLimits, watchLimits } = require('./invoke.js');
 const { RandomOrder } = require('./random-order.js');
 const { roundDuration } = require('./report.js');
+const { toTags } = require('./tags.js');
 
 /** @typedef {import('./failure.js').Failure} Failure */
 /** @typedef {import('./invoke.js').Limits} Limits */
 /** @typedef {import('./declaration.js').Declaration} Declaration */
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
-/** @typedef {Limits & { fn: Function, outcome?: Promise<void> }} Hook */
+/** @typedef {Limits & { fn: Function, outcome?: Promise<void>, hasPassed?: boolean }} Hook */
 
 /** The test on whose behalf code is running. @type {{ run: Function, getStore(): any }} */
 const owner = new AsyncLocalStorage();
@@ -97,17 +99,23 @@ class Test {
     /** @type {string | boolean | undefined} */
     this.skip = options.skip || undefined;
     /** @type {string | boolean | undefined} */
-    this.todo = options.todo || (parent?.todo ? true : undefined);
-    /** @type {string | boolean | undefined} */
-    this.expectFailure = options.expectFailure || parent?.expectFailure;
+    this.todo = options.todo || options.todo === '' || (parent?.todo ? true : undefined);
+    /** @type {import('./expected-failure.js').Expectation | undefined} */
+    this.expectFailure = toExpectation(options.expectFailure) ?? parent?.expectFailure;
     /** @type {string[]} */
-    this.tags = [...new Set([...(parent?.tags ?? []), ...(options.tags ?? [])])];
+    this.tags = [...new Set([...(parent?.tags ?? []), ...toTags(options.tags)])];
+    /** @type {import('./rerun.js').Identity | undefined} */
+    this.identity = parent ? session.report.rerun?.identify(this) : undefined;
     if (options.plan !== undefined) this.plan = new Plan(options.plan);
   }
 
   /** @returns {TestContext | SuiteContext} */
   get context() {
     return this.#context ??= this.type === 'test' ? new TestContext(this) : new SuiteContext(this);
+  }
+
+  get attempt() {
+    return this.session.report.rerun?.attempt ?? 0;
   }
 
   get signal() {
@@ -220,14 +228,30 @@ class Test {
     this.#emit('test:dequeue', { type: this.type });
     const wasCancelled = this.failure?.failureType === 'cancelledByParent';
     const start = now();
-    if (!this.skip && !this.failure) await this.#execute(parent);
-    if (!wasCancelled) this.duration = now() - start;
+    if (!this.skip && !this.failure) {
+      await (this.#earlierPass ? this.#recall() : this.#execute(parent));
+    }
+    if (!wasCancelled) this.duration = this.#earlierPass?.duration_ms ?? now() - start;
     await this.#finishChildren();
     this.#judge();
     this.state = 'finished';
     this.#controller?.abort();
     const details = { ...this.#details(), passed: !this.failure };
     this.#emit('test:complete', { testNumber: this.#number, details, ...this.#directive() });
+  }
+
+  /** A suite runs again, since it may hold new tests. */
+  get #earlierPass() {
+    return this.type === 'test' ? this.identity?.earlier : undefined;
+  }
+
+  /** Reports again the subtests of a test that passed in an earlier attempt. */
+  #recall() {
+    this.expectFailure = undefined;
+    for (const { name, ...location } of this.#earlierPass?.children ?? []) {
+      this.add('test', { name, options: {}, fn() {}, location });
+    }
+    return this.childrenFinished();
   }
 
   /** @param {Test} parent */
@@ -255,6 +279,9 @@ class Test {
   async body() {
     this.open = true;
     await invoke(this.fn, this.context);
+    // On Node, two more rounds of promise jobs still belong to the test.
+    await undefined;
+    await undefined;
     await this.childrenFinished();
     await this.plan?.check();
   }
@@ -300,9 +327,9 @@ class Test {
   /** @param {Hook} hook */
   #runOnce(hook) {
     if (!hook.outcome) {
-      const earlier = this.hooks.before[this.hooks.before.indexOf(hook) - 1]?.outcome;
+      const earlier = this.hooks.before[this.hooks.before.indexOf(hook) - 1];
       const run = () => this.#runHook('before', hook);
-      hook.outcome = earlier ? earlier.then(run) : run();
+      hook.outcome = earlier?.outcome && !earlier.hasPassed ? earlier.outcome.then(run) : run();
     }
     return hook.outcome;
   }
@@ -316,6 +343,7 @@ class Test {
     const unwatch = watchLimits(hook, reject);
     try {
       await Promise.race([invoke(hook.fn, this.context), cutShort]);
+      hook.hasPassed = true;
     } catch (error) {
       const cause = isFailure(error) ? error.cause : error;
       throw testFailure(cause, 'hookFailed', `failed running ${kind} hook`);
@@ -326,8 +354,7 @@ class Test {
 
   #judge() {
     if (this.expectFailure && this.type === 'test' && !this.skip) {
-      const message = 'test was expected to fail but passed';
-      this.failure = this.failure ? null : testFailure(message, 'expectedFailure');
+      this.failure = judgeExpected(this.expectFailure, this.failure);
     }
     const failed = this.children.filter((child) => child.failure && !child.todo).length;
     if (failed > 0) {
@@ -350,8 +377,11 @@ class Test {
     if (this.#started > 0) {
       report.emit('test:plan', { nesting: nesting + 1, count: this.#started, ...location });
     }
-    this.#emit(this.failure ? 'test:fail' : 'test:pass',
-      { testNumber: this.#number, details: this.#details(), ...this.#directive() });
+    const { key, within } = this.identity ?? {};
+    this.#emit(this.failure ? 'test:fail' : 'test:pass', {
+      testNumber: this.#number, details: this.#details(), ...this.#directive(),
+      ...(key && { identity: { key, within } }),
+    });
     for (const message of this.diagnostics) {
       report.emit('test:diagnostic', { nesting, message, level: 'info', ...location });
     }
@@ -366,14 +396,19 @@ class Test {
   }
 
   #details() {
-    const details = { duration_ms: roundDuration(this.duration), type: this.type };
+    const details = {
+      duration_ms: roundDuration(this.duration),
+      type: this.type,
+      ...(this.identity && { attempt: this.attempt }),
+      ...(this.#earlierPass && { passed_on_attempt: this.#earlierPass.passed_on_attempt }),
+    };
     return this.failure ? { ...details, error: this.failure } : details;
   }
 
   #directive() {
     if (this.skip) return { skip: this.skip };
     if (this.todo) return { todo: this.todo };
-    return this.expectFailure ? { expectFailure: this.expectFailure } : {};
+    return this.expectFailure ? { expectFailure: this.expectFailure.label } : {};
   }
 
   /**

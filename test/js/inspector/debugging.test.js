@@ -7,7 +7,7 @@ const net = require('node:net');
 const { test } = require('node:test');
 const { project } = require('../project.js');
 const { run } = require('../run.js');
-const { launch } = require('./debugger.js');
+const { debug } = require('./client.js');
 
 test('--inspect-brk stops at the start, then at a breakpoint with an async stack', async (t) => {
   const app = project({
@@ -17,7 +17,7 @@ test('--inspect-brk stops at the start, then at a breakpoint with an async stack
       }); }
       later();`,
   });
-  const gyre = launch(t, ['--inspect-brk=0', app.file('a b/main.js')]);
+  const gyre = debug(t, ['--inspect-brk=0', app.file('a b/main.js')]);
   const client = await gyre.attach();
   await client.begin();
   const url = app.url('a b/main.js');
@@ -49,7 +49,7 @@ test('a debugger stops in an ES module, and on an uncaught exception only', asyn
         throw new Error('loose');
       });`,
   });
-  const gyre = launch(t, ['--inspect-brk=0', app.file('main.mjs')]);
+  const gyre = debug(t, ['--inspect-brk=0', app.file('main.mjs')]);
   const client = await gyre.attach();
   await client.begin();
   assert.equal((await client.paused()).url, app.url('main.mjs'));
@@ -63,7 +63,7 @@ test('a debugger stops in an ES module, and on an uncaught exception only', asyn
 });
 
 test('SIGUSR1 lets a debugger into a script that spins', async (t) => {
-  const gyre = launch(t, ['--inspect-port=0', '-e', 'console.log("up");\nwhile (!global.stop);']);
+  const gyre = debug(t, ['--inspect-port=0', '-e', 'console.log("up");\nwhile (!global.stop);']);
   await gyre.said(/up/);
   gyre.child.kill('SIGUSR1');
   const client = await gyre.attach();
@@ -80,7 +80,7 @@ test('a worker waits for the debugger, and is stepped through the main session',
     'main.js': 'new (require("node:worker_threads").Worker)(__dirname + "/worker.js");',
     'worker.js': 'console.log("worked");',
   });
-  const gyre = launch(t, ['--inspect-wait=0', app.file('main.js')]);
+  const gyre = debug(t, ['--inspect-wait=0', app.file('main.js')]);
   const client = await gyre.attach();
   await client.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true });
   await client.send('Runtime.runIfWaitingForDebugger');
@@ -94,7 +94,7 @@ test('a worker waits for the debugger, and is stepped through the main session',
 });
 
 test('the server is on loopback, behind a secret path and a check of Host', async (t) => {
-  const gyre = launch(t, ['--inspect-wait=0', '-e', '0']);
+  const gyre = debug(t, ['--inspect-wait=0', '-e', '0']);
   const url = new URL(await gyre.url());
   assert.equal(url.hostname, '127.0.0.1');
   assert.match(url.pathname, /^\/[\da-f-]{36}$/);

@@ -189,6 +189,7 @@ function knownRecord(key) {
  * @param {boolean} [defaultOnly]
  */
 function addRecord(key, url, loaded, defaultOnly = false) {
+  settings.onLoading?.(url);
   const record = createRecord(url, loaded, defaultOnly);
   (defaultOnly && isCommonJs(record) ? defaultOnlyRecords : records).set(key, record);
   return record;

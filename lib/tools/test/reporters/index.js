@@ -1,9 +1,9 @@
 'use strict';
 
 const { streamWantsColor } = require('../../../core/inspect/color-support.js');
-const { unsupported } = require('../../../base/errors.js');
 const dot = require('./dot.js');
 const junit = require('./junit.js');
+const lcov = require('./lcov.js');
 const specFormat = require('./spec.js');
 const tap = require('./tap.js');
 const streams = require('../../../core/stream/index.js');
@@ -22,24 +22,28 @@ function asGenerator({ createFormatter }) {
   };
 }
 
-/** Works with `new`, as a plain call, and handed to `compose()` or `pipeline()` as it is. */
-function spec() {
-  const formatter = specFormat.createFormatter(streamWantsColor(process.stdout));
-  if (!new.target && arguments[0]?.[Symbol.asyncIterator]) {
-    return asGenerator(specFormat)(arguments[0]);
-  }
-  return new streams.Transform({
-    writableObjectMode: true,
-    /** @type {(event: TestEvent, encoding: string, done: Function) => void} */
-    transform: (event, _encoding, done) => done(null, formatter.format(event)),
-    flush: (/** @type {Function} */ done) => done(null, formatter.end()),
-  });
+/**
+ * The result works with `new`, as a plain call, and handed to `compose()` or `pipeline()` as it is.
+ * @param {Pick<typeof dot, 'createFormatter'>} format
+ */
+function asTransform(format) {
+  return function reporter() {
+    const [source] = arguments;
+    if (!new.target && source?.[Symbol.asyncIterator]) return asGenerator(format)(source);
+    const formatter = format.createFormatter(streamWantsColor(process.stdout));
+    return new streams.Transform({
+      writableObjectMode: true,
+      /** @type {(event: TestEvent, encoding: string, done: Function) => void} */
+      transform: (event, _encoding, done) => done(null, formatter.format(event)),
+      flush: (/** @type {Function} */ done) => done(null, formatter.end()),
+    });
+  };
 }
 
 module.exports = {
   dot: asGenerator(dot),
   junit: asGenerator(junit),
-  spec,
+  spec: asTransform(specFormat),
   tap: asGenerator(tap),
-  lcov() { throw unsupported('The lcov reporter'); },
+  lcov: asTransform(lcov),
 };

@@ -1,7 +1,7 @@
 'use strict';
 
 const { relative } = require('../../../base/path/posix.js');
-const { failureBlock, paint, resultLine } = require('./text.js');
+const { failureBlock, interruptions, paint, resultLine } = require('./text.js');
 
 /** @typedef {import('../report.js').TestEvent} TestEvent */
 
@@ -26,24 +26,36 @@ function createFormatter(colors) {
     return `${headings.join('')}${indent(event.data)}${resultLine(event, colors)}\n`;
   }
 
+  function listFailures() {
+    if (failures.length === 0) return undefined;
+    const blocks = failures.splice(0).map((event) => {
+      const { file, line, column } = event.data;
+      const where = file ? `test at ${relative(cwd, file)}:${line}:${column}\n` : '';
+      return `\n${where}${failureBlock(event, colors)}`;
+    });
+    return `\n${paint(colors, 'red', '\u2716 failing tests:')}\n${blocks.join('')}`;
+  }
+
   return {
     format(event) {
       const { type, data } = event;
       if (type === 'test:start') unprinted.push(data);
       if (type === 'test:pass' || type === 'test:fail') return result(event);
       if (type === 'test:stdout' || type === 'test:stderr') return data.message;
+      if (type === 'test:watch:drained') return listFailures();
+      if (type === 'test:watch:restarted') return `\nRestarted at ${new Date().toLocaleString()}\n`;
+      if (type === 'test:interrupted') {
+        return `\n${paint(colors, 'yellow', interruptions(data).join('\n'))}\n`;
+      }
+      if (type === 'test:coverage') {
+        const { coverageTable } = require('./coverage-table.js');
+        return coverageTable(data.summary, colors).map((line) => `\u2139 ${line}\n`).join('');
+      }
       if (type !== 'test:diagnostic' && type !== 'test:log') return undefined;
-      return `${paint(colors, 'blue', `${indent(data)}\u2139 ${data.message}`)}\n`;
+      const color = data.level === 'error' ? 'red' : 'blue';
+      return `${paint(colors, color, `${indent(data)}\u2139 ${data.message}`)}\n`;
     },
-    end() {
-      if (failures.length === 0) return undefined;
-      const blocks = failures.map((event) => {
-        const { file, line, column } = event.data;
-        const where = file ? `test at ${relative(cwd, file)}:${line}:${column}\n` : '';
-        return `\n${where}${failureBlock(event, colors)}`;
-      });
-      return `\n${paint(colors, 'red', '\u2716 failing tests:')}\n${blocks.join('')}`;
-    },
+    end: listFailures,
   };
 }
 

@@ -2,6 +2,7 @@
 
 const { inspect } = require('../../../core/inspect/inspect.js');
 const { isFailure } = require('../failure.js');
+const { interruptions } = require('./text.js');
 
 /** @typedef {import('../report.js').TestEvent} TestEvent */
 
@@ -88,6 +89,11 @@ function linesOf(event) {
     case 'test:diagnostic':
     case 'test:log':
       return [`# ${escape(data.message)}`];
+    case 'test:interrupted':
+      return interruptions(data).map((line) => `# ${escape(line)}`);
+    case 'test:coverage':
+      return require('./coverage-table.js').coverageTable(data.summary, false)
+        .map((line) => `# ${line.replace(/[\r\n]/g, ' ')}`);
     case 'test:stdout':
     case 'test:stderr':
       return String(data.message).split(/\r?\n/).filter(Boolean).map((line) => `# ${escape(line)}`);

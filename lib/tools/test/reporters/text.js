@@ -28,6 +28,8 @@ function paint(colors, color, text) {
 function resultLine({ type, data }, colors) {
   const { name, skip, todo, expectFailure, details: { duration_ms: duration } } = data;
   let title = name + (duration ? ` ${paint(colors, 'gray', `(${duration}ms)`)}` : '');
+  const attempt = data.details.passed_on_attempt;
+  if (attempt !== undefined) title += ` (passed on attempt ${attempt})`;
   const mark = skip || todo || expectFailure;
   const label = (skip && 'SKIP') || (todo && 'TODO') || 'EXPECTED FAILURE';
   if (mark) title += ` # ${typeof mark === 'string' ? mark : label}`;
@@ -48,4 +50,12 @@ function failureBlock(event, colors) {
   return `${resultLine(event, colors)}\n${text.replace(/^/gm, '  ')}\n`;
 }
 
-module.exports = { failureBlock, paint, resultLine };
+/**
+ * @param {TestEvent['data']} data Of a `test:interrupted`.
+ * @returns {string[]}
+ */
+function interruptions({ tests }) {
+  return tests.map((/** @type {any} */ { name }) => `Interrupted while running: ${name}`);
+}
+
+module.exports = { failureBlock, interruptions, paint, resultLine };

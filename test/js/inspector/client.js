@@ -2,8 +2,8 @@
 
 // Starts gyre under a debugger, and speaks the DevTools protocol to it.
 
-const { spawn } = require('node:child_process');
 const { EventEmitter, on, once } = require('node:events');
+const { launch } = require('../launch.js');
 
 class Client {
   #socket;
@@ -68,28 +68,10 @@ class Client {
   }
 }
 
-/** `said` waits for a match in the child's output, and `ended` gives its status and output. */
-function launch(t, args, options) {
-  const child = spawn(process.execPath, args, options);
-  t.after(() => child.kill('SIGKILL'));
-  const output = { stdout: '', stderr: '' };
-  for (const name of Object.keys(output)) {
-    child[name].setEncoding('utf8').on('data', (text) => {
-      output[name] += text;
-      child.emit('output');
-    });
-  }
-  const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
-  async function said(pattern) {
-    for (let isOver = false; ;) {
-      const match = pattern.exec(output.stdout) ?? pattern.exec(output.stderr);
-      if (match) return match;
-      if (isOver) throw new Error(`${pattern} is not in:\n${output.stdout}${output.stderr}`);
-      isOver = Boolean(await Promise.race([once(child, 'output').then(() => false), ended]));
-    }
-  }
-  const url = async () => (await said(/Debugger listening on (\S+)\n/))[1];
-  return { child, ended, said, url, attach: async () => Client.connect(await url()) };
+function debug(t, args, options) {
+  const gyre = launch(t, args, options);
+  const url = async () => (await gyre.said(/Debugger listening on (\S+)\n/))[1];
+  return { ...gyre, url, attach: async () => Client.connect(await url()) };
 }
 
-module.exports = { launch };
+module.exports = { debug };
