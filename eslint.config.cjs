@@ -28,7 +28,7 @@ module.exports = [
   { files: ['**/page/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     // The recorded programs are laid out to be read beside their output.
-    ignores: ['test/{bench,ordering,races,racy,workloads}/**'],
+    ignores: ['test/{bench,flakes,long-runs,ordering,races,racy,real-races,workloads}/**'],
     plugins: customize().plugins,
     rules: {
       '@stylistic/comma-dangle': ['error', 'always-multiline'],

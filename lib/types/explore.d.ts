@@ -146,21 +146,6 @@ declare namespace Explore {
     outOfTime: boolean;
   }
 
-  /** A schedule to try. Lower ranks are likelier to matter. */
-  interface Candidate {
-    deviations: Deviation[];
-    rank: number;
-  }
-
-  interface Failure {
-    /** Shrunk, and confirmed. */
-    run: Run;
-    /** The run most like it that does not fail this way. None if the default schedule fails. */
-    neighbour?: Run;
-    /** The least delay that each deviation was seen to need. */
-    needs: Map<number, number>;
-  }
-
   type RawRun = [
     lane: number, exitCode: number, signal: number, stdout: string, stderr: string, journal: string,
   ];
@@ -185,6 +170,9 @@ interface Bindings {
     confineNetwork(): void;
     printNotes(): void;
     noteUse(what: string): void;
+    record(type: 'draw' | 'unhandled'): void;
+    beforeDeref(): void;
+    noteFinalizer(): void;
     keepToOneProcess(): void;
     seedNextContext(): void;
     sharePlan(script: string): void;

@@ -44,6 +44,7 @@ constexpr FlagSpec kExploring[] = {
     {"--explore-timeout=MS", "the real time after which the first run counts as hung"},
     {"--explore-jobs=N", "do at most N runs at once"},
     {"--explore-before-each=COMMAND", "run a shell command before each run, to reset a service"},
+    {"--explore-strategy=NAMES", "search only in these ways: systematic,chance,pct,random"},
     {"--explore-remote-peers", "delay and cut small socket writes, as a real network may"},
     {"--explore-allow-network", "let every run connect beyond loopback"},
     {"--explore-allow-writes", "let every run write outside TMPDIR and the working directory"},

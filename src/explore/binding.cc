@@ -97,6 +97,16 @@ void NoteUse(Runtime& runtime, const std::string& what) {
   if (!CalledByLibrary()) DirectorOf(runtime).Note(what);
 }
 
+template <void (Collector::*kMethod)()>
+void TellCollector(Runtime& runtime) {
+  (SimulatedWorld::Of(runtime)->collector().*kMethod)();
+}
+
+// An entry of the journal that has no fields.
+void Record(Runtime& runtime, const std::string& type) {
+  DirectorOf(runtime).journal().Write(type, DirectorOf(runtime).stage().now());
+}
+
 bool IsLaterActor(Runtime& runtime) {
   return IsSimulated(runtime) && DirectorOf(runtime).actor() != 0;
 }
@@ -111,6 +121,7 @@ void Focus(Runtime& runtime) { DirectorOf(runtime).call_sites().Focus(); }
 void BeginActor(Runtime& runtime, std::string project_folder, int port_offset) {
   PlanOf(runtime).project_folder = std::move(project_folder);
   PlanOf(runtime).port_offset = port_offset;
+  if (DirectorOf(runtime).actor() == 0) SimulatedWorld::Of(runtime)->pool().file_times().BeginRun();
   DirectorOf(runtime).BeginActor();
 }
 
@@ -206,6 +217,9 @@ constexpr Binding kFunctions[] = {
     Bind<&Enable<&Plan::confines_network>>("confineNetwork"),
     Bind<&Enable<&Plan::prints_notes>>("printNotes"),
     Bind<&NoteUse>("noteUse"),
+    Bind<&Record>("record"),
+    Bind<&TellCollector<&Collector::BeforeDeref>>("beforeDeref"),
+    Bind<&TellCollector<&Collector::NoteFinalizer>>("noteFinalizer"),
     Bind<&Enable<&Plan::keeps_to_one_process>>("keepToOneProcess"),
     Bind<&SeedNextContext>("seedNextContext"),
     Bind<&SharePlan>("sharePlan"),

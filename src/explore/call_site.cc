@@ -32,6 +32,14 @@ std::string_view PackageOf(std::string_view script) {
 
 bool IsLibrary(std::string_view script) { return script.empty() || script.starts_with("node:"); }
 
+bool IsLibraryFrame(int depth) {
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  const v8::HandleScope scope(isolate);
+  const auto stack = v8::StackTrace::CurrentStackTrace(isolate, depth + 1);
+  return stack->GetFrameCount() <= depth ||
+         IsLibrary(bind::ToUtf8(isolate, stack->GetFrame(isolate, depth)->GetScriptName()));
+}
+
 // Runners evaluate snippets of their own under other names, or none.
 bool IsFileOrInput(std::string_view script) {
   return script.starts_with('/') || script.starts_with("file:") || script == "[eval]" ||
@@ -104,12 +112,7 @@ bool IsProgramsOwn(std::string_view script) {
   return !IsLibrary(script) && PackageOf(script).empty();
 }
 
-bool CalledByLibrary() {
-  v8::Isolate* isolate = v8::Isolate::GetCurrent();
-  const v8::HandleScope scope(isolate);
-  const auto stack = v8::StackTrace::CurrentStackTrace(isolate, 2);
-  return stack->GetFrameCount() < 2 ||
-         IsLibrary(bind::ToUtf8(isolate, stack->GetFrame(isolate, 1)->GetScriptName()));
-}
+bool IsInLibrary() { return IsLibraryFrame(0); }
+bool CalledByLibrary() { return IsLibraryFrame(1); }
 
 }  // namespace gyre::explore

@@ -51,7 +51,8 @@ class CallSites {
 // Whether a script is neither gyre's nor a package's.
 bool IsProgramsOwn(std::string_view script);
 
-// Whether the caller of the innermost JavaScript function is gyre's own code.
+// Whether the innermost JavaScript function is gyre's own code, and whether its caller is.
+bool IsInLibrary();
 bool CalledByLibrary();
 
 }  // namespace gyre::explore

@@ -17,6 +17,10 @@ constexpr Micros kIterationTime = 10;
 // In one callback. Reading the stack costs more than a tick does.
 constexpr int kMostTicksTraced = 32;
 
+// How often one line's calls are choice points, in one callback and in the whole run.
+constexpr uint64_t kMostChoicesInCallback = 3;
+constexpr uint64_t kMostChoicesInRun = 512;
+
 // Schedule files hold these labels, and replays compare them.
 std::string Label(const Task& task, std::string_view event) {
   constexpr std::pair<std::string_view, std::string_view> kPlainNames[] = {
@@ -78,19 +82,43 @@ Birth Director::NameChild() {
   return {.key = key, .cause = current_, .is_own = is_own, .site = SiteOf(site)};
 }
 
-Micros Director::Choose(const Point& point, Key subject) {
+Micros Director::Choose(const Point& point, Key subject, const std::string& site) {
   if (!plan_.chance || IsRunners(subject)) return 0;
   if (!RunsOwnCode()) return 0;
   const Key key = Derive(subject, point.name, point_counts_[Derive(subject, point.name)]++);
-  const auto planned = plan_.deviations.extract(key);
+  auto planned = plan_.deviations.extract(key);
+  // A search may name a point by its line too: see lib/tools/explore/pack.js.
+  Key alias = 0;
+  if (journal_.is_open()) {
+    const Key line = Derive(site.empty() ? lines_[subject] : Derive(0, site), point.name, actor());
+    alias = Derive(line, "alias", point_counts_[line]++);
+    if (!planned) planned = plan_.deviations.extract(alias);
+  }
   if (planned) replay_check_.NoteDeviation();
   const Micros delay = planned ? planned.mapped() : Wander(point);
-  journal_.Write("point", stage_.now(), key, point.name, subject, delay);
+  journal_.Write("point", stage_.now(), key, point.name, subject, delay, alias, site);
   return delay;
 }
 
+Micros Director::ChooseAt(const Point& point, const CallSite& site) {
+  if (site.owner == Owner::kRunner || site.is_machinery) return 0;
+  const std::string& place = site.own_place.empty() ? site.package_place : site.own_place;
+  if (place.empty()) return 0;
+  const Key line = Derive(Derive(0, point.name), place, actor());
+  if (++point_counts_[Derive(line, "in", current_)] > kMostChoicesInCallback ||
+      ++point_counts_[Derive(line, "in all")] > kMostChoicesInRun) {
+    return 0;
+  }
+  if (IsRunners(current_)) Claim(point.name, site);
+  return Choose(point, current_, place);
+}
+
+void Director::NoteLine(Key subject, Key line) {
+  if (journal_.is_open() && !IsRunners(subject)) lines_[subject] = line;
+}
+
 Micros Director::Wander(const Point& point) {
-  if (!plan_.wander || Fraction(*plan_.wander) >= plan_.wander_rate) return 0;
+  if (!plan_.wander || !point.wanders || Fraction(*plan_.wander) >= plan_.wander_rate) return 0;
   if (!point.takes_time) return 1;
   // Short delays reorder neighbours and long ones cross timers, so all scales must be likely.
   const double fraction = Fraction(*plan_.wander);
@@ -185,6 +213,7 @@ Task Director::NewTask(std::string_view operation, const CallSite& site, double 
                .delay_ms = delay_ms,
                .owner = site.owner};
   if (task.owner == Owner::kRunner) runners_keys_.insert(task.key);
+  NoteLine(task.key, Derive(Derive(0, operation), task.site));
   journal_.Write("task", stage_.now(), task.key, Label(task, ""), task.site, std::llround(delay_ms),
                  static_cast<int>(task.owner));
   return task;
@@ -196,6 +225,7 @@ void Director::Forget() {
   siblings_.clear();
   latest_own_site_.clear();
   wants_listener_ = false;
+  current_timer_ = 0;
   ticks_traced_ = 0;
   in_callback_ = has_run_code_ = true;
 }
@@ -205,6 +235,7 @@ void Director::Become(Task& task, std::string_view event) {
   current_ = Derive(task.key, event, task.runs++);
   current_site_ = task.site;
   wants_listener_ = task.is_handle;
+  if (task.delay_ms > 0) current_timer_ = task.key;
   if (!plan_.chance) return;
   const std::string label = Label(task, event);
   journal_.Write("run", stage_.now(), current_, label, task.key, std::exchange(sender_, 0));
@@ -213,6 +244,7 @@ void Director::Become(Task& task, std::string_view event) {
   } else if (plan_.replays) {
     replay_check_.Saw({.label = label, .site = task.site});
   }
+  NoteLine(current_, Derive(Derive(0, label), task.site));
   CheckLimits(label, task.site);
 }
 

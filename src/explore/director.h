@@ -34,6 +34,7 @@ namespace gyre::explore {
 struct Point {
   std::string_view name;
   bool takes_time = true;  // Otherwise any answer but 0 means "yes".
+  bool wanders = true;     // Whether --seed draws for it. A new kind must not, or all seeds change.
 };
 
 constexpr Point kEffectPoint = {.name = "effect"};
@@ -49,6 +50,12 @@ constexpr Point kStartPoint = {.name = "start"};
 constexpr Point kPreemptPoint = {.name = "preempt"};
 constexpr Point kOrderPoint = {.name = "order", .takes_time = false};
 constexpr Point kCutPoint = {.name = "cut", .takes_time = false};
+constexpr Point kTickPoint = {.name = "tick", .wanders = false};
+constexpr Point kEarlyPoint = {.name = "early", .takes_time = false, .wanders = false};
+constexpr Point kStampPoint = {.name = "stamp", .takes_time = false, .wanders = false};
+constexpr Point kCollectPoint = {.name = "collect", .takes_time = false, .wanders = false};
+constexpr Point kPortReusedPoint = {.name = "port-reused", .takes_time = false, .wanders = false};
+constexpr Point kPortTakenPoint = {.name = "port-taken", .takes_time = false, .wanders = false};
 
 // Something that waits for the loop: a timer, a request, a handle.
 struct Task {
@@ -100,7 +107,11 @@ class Director final : public loop::Observer {
   ReplayCheck& replay_check() { return replay_check_; }
 
   // How long `subject`, which is a task or a callback's run, is held back at this point.
-  Micros Choose(const Point& point, Key subject);
+  Micros Choose(const Point& point, Key subject, const std::string& site = "");
+  // For a call that makes no task. A line that makes it again and again is soon no longer asked.
+  Micros ChooseAt(const Point& point, const CallSite& site);
+  // Whether anything can come of the points that --seed leaves alone.
+  bool MayDeviate() const { return journal_.is_open() || plan_.replays; }
   // Lets the main thread pause here.
   void Stall(const Point& point, Key subject);
   // Lets other actors go on before this one does what the user's code is asking for.
@@ -145,6 +156,8 @@ class Director final : public loop::Observer {
   Key newest_task() const { return newest_task_; }
   // The callback that is running, or that ran last.
   Key current() const { return current_; }
+  // Its task, if that is a timer.
+  Key current_timer() const { return current_timer_; }
 
   // Whether any callback has begun since the last call.
   bool HasRunCode() { return std::exchange(has_run_code_, false); }
@@ -166,6 +179,7 @@ class Director final : public loop::Observer {
   void ScriptCompiled(std::string_view script, std::string_view source_map_url) override;
 
   Micros Wander(const Point& point);
+  void NoteLine(Key subject, Key line);
   std::string SiteOf(const CallSite& site) const;
   std::string Claim(std::string_view operation, const CallSite& site);
   void EnterUsersCode(const std::string& script, std::string_view operation);
@@ -191,6 +205,8 @@ class Director final : public loop::Observer {
   std::unordered_map<loop::CallbackId, Task> tasks_;
   std::unordered_map<loop::CallbackId, std::string> tick_sites_;
   std::unordered_map<Key, uint64_t> point_counts_;
+  // Equal for the tasks that one line of code makes, and for their callbacks.
+  std::unordered_map<Key, Key> lines_;
   // The runner's tasks and callbacks. Their choice points always take the default.
   std::unordered_set<Key> runners_keys_;
   Siblings siblings_;
@@ -199,6 +215,7 @@ class Director final : public loop::Observer {
   std::set<std::string> notes_;
 
   Key current_ = 0;
+  Key current_timer_ = 0;
   Key newest_task_ = 0;
   Key sender_ = 0;
   std::string current_site_;

@@ -28,11 +28,11 @@ int MemoryWire::TryWrite(Pieces pieces) {
   if (shut_down_) return UV_EPIPE;
   if (write_error_ != 0) return std::exchange(write_error_, UV_EPIPE);
   if (peer_ != nullptr) return queued_.empty() ? static_cast<int>(Send(pieces)) : 0;
-  // TCP learns that its peer is gone only from the answer to this write.
+  // TCP learns that its peer is gone only from the answer to this write's first segments.
   write_error_ = UV_EPIPE;
   size_t size = 0;
   for (const uv_buf_t& piece : pieces) size += piece.len;
-  return size <= kTcpCapacity ? static_cast<int>(size) : UV_EPIPE;
+  return size <= kSegmentSize ? static_cast<int>(size) : UV_EPIPE;
 }
 
 int MemoryWire::Write(Pieces pieces, loop::Stream* passed) {
@@ -60,7 +60,10 @@ size_t MemoryWire::Send(Pieces pieces) {
     bytes.append(piece.base, std::min(piece.len, Room() - bytes.size()));
   }
   const size_t size = bytes.size();
-  if (size > 0) peer_->Expect(std::move(bytes), ChooseTransitTime());
+  if (size == 0) return 0;
+  peer_->Expect(std::move(bytes), ChooseTransitTime());
+  if (peer_->bytes_in_transit_ >= kSegmentSize) SendHeldBytes();
+  peer_->SendHeldBytes();  // These bytes carry the acknowledgement that it waits for.
   return size;
 }
 
@@ -77,21 +80,31 @@ Micros MemoryWire::ChooseTransitTime() {
 
 void MemoryWire::Expect(std::string bytes, Micros transit_time) {
   Stage& stage = director_.stage();
-  const bool at_once = transit_time == 0 && segments_in_transit_ == 0;
+  const bool at_once = transit_time == 0 && in_transit_.empty();
   set_sender(director_.current());
-  ++segments_in_transit_;
   bytes_in_transit_ += bytes.size();
-  auto land = [this, bytes = std::move(bytes)] {
-    --segments_in_transit_;
-    bytes_in_transit_ -= bytes.size();
-    bytes.empty() ? ReceiveEnd(0) : Receive(bytes);
-  };
+  in_transit_.push_back(std::move(bytes));
   if (at_once) {
-    land();
+    Land();
     return;
   }
   last_landing_ = std::max(last_landing_, stage.now() + transit_time);
-  stage.At(last_landing_, this, std::move(land));
+  stage.At(last_landing_, this, [this] { Land(); });
+}
+
+void MemoryWire::Land() {
+  const std::string bytes = std::move(in_transit_.front());
+  in_transit_.pop_front();
+  bytes_in_transit_ -= bytes.size();
+  bytes.empty() ? ReceiveEnd(0) : Receive(bytes);
+}
+
+// Nagle's algorithm lets go. What a network holds is out of this end's hands.
+void MemoryWire::SendHeldBytes() {
+  if (peer_ == nullptr || peer_->in_transit_.empty() || director_.plan().remote_peers) return;
+  director_.stage().CancelActions(peer_);
+  peer_->last_landing_ = 0;
+  while (!peer_->in_transit_.empty()) peer_->Land();
 }
 
 // Reading has made room for what the peer has queued.
@@ -114,13 +127,16 @@ void MemoryWire::OnTaken() {
 
 int MemoryWire::Shutdown() {
   shut_down_ = true;
+  SendHeldBytes();
   if (peer_ != nullptr) peer_->Expect("", 0);
   return 0;
 }
 
 void MemoryWire::Close(bool reset) {
   queued_.clear();
-  if (peer_ != nullptr) std::exchange(peer_, nullptr)->OnPeerClosed(reset || unread() > 0);
+  reset |= unread() > 0;
+  if (!reset) SendHeldBytes();
+  if (peer_ != nullptr) std::exchange(peer_, nullptr)->OnPeerClosed(reset);
 }
 
 void MemoryWire::OnPeerClosed(bool reset) {
@@ -141,6 +157,7 @@ void MemoryWire::OnPeerClosed(bool reset) {
 
 int MemoryWire::SetNoDelay(bool enable) {
   no_delay_ = enable;
+  if (enable) SendHeldBytes();
   return 0;
 }
 

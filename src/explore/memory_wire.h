@@ -17,6 +17,9 @@
 
 namespace gyre::explore {
 
+// The largest TCP segment on Linux's loopback.
+constexpr size_t kSegmentSize = 65483;
+
 class MemoryWire final : public Wire {
  public:
   // A local socket's ends have no endpoints.
@@ -44,6 +47,8 @@ class MemoryWire final : public Wire {
   Micros ChooseTransitTime();
   // An empty string is the end.
   void Expect(std::string bytes, Micros transit_time);
+  void Land();
+  void SendHeldBytes();
   void OnTaken() override;
   void OnPeerClosed(bool reset);
 
@@ -56,7 +61,7 @@ class MemoryWire final : public Wire {
   int write_error_ = 0;
   std::deque<std::vector<uv_buf_t>> queued_;
   // Of what is on its way here.
-  size_t segments_in_transit_ = 0;
+  std::deque<std::string> in_transit_;
   size_t bytes_in_transit_ = 0;
   Micros last_landing_ = 0;
 };

@@ -1,5 +1,9 @@
 #include "src/explore/network.h"
 
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <string>
@@ -26,6 +30,12 @@ std::string ResolvePath(const std::string& path) {
   return path.starts_with('\0') ? path : std::filesystem::canonical(path, ignored).string();
 }
 
+Network::FileId FileAt(const std::string& path) {
+  struct stat info = {};
+  if (stat(path.c_str(), &info) != 0) return std::nullopt;
+  return std::pair(info.st_dev, info.st_ino);
+}
+
 std::string ResolveAddress(std::string_view address) {
   absl::ConsumePrefix(&address, kMappedPrefix);
   if (address == "0.0.0.0") return "127.0.0.1";
@@ -37,12 +47,22 @@ Key ListenersOn(const loop::Endpoint& local) {
   return Derive(local.port, local.port == 0 ? local.address : "", 1);
 }
 Key PickedPort(uint16_t port) { return Derive(port, "picked"); }
+// When it was let go, plus one. 0 while it is in use.
+Key FreedPort(uint16_t port) { return Derive(port, "freed"); }
+constexpr Key kLatestFreedPort = Derive(0, "latest freed port");
+
+// One trip to the pool. A port that is bound again sooner is all but safe.
+constexpr Micros kShortestPortGap = 100;
 
 }  // namespace
 
 Network::Binding Network::Binding::Of(const Wire& wire, const loop::Endpoint& asked,
                                       loop::Stream::BindOptions options, bool is_tcp) {
-  if (!is_tcp) return {.local = {.address = ResolvePath(asked.address)}, .options = options};
+  if (!is_tcp) {
+    return {.local = {.address = ResolvePath(asked.address)},
+            .options = options,
+            .file = FileAt(asked.address)};
+  }
   const UvResult<loop::Endpoint> bound = wire.LocalEndpoint();
   if (const auto* error = std::get_if<UvError>(&bound)) {
     return {.local = asked, .options = options, .error = error->code};
@@ -52,12 +72,31 @@ Network::Binding Network::Binding::Of(const Wire& wire, const loop::Endpoint& as
 
 bool Network::Binding::Takes(const loop::Endpoint& target) const {
   if (target.port != local.port) return false;
+  if (file) return file == FileAt(target.address) && access(target.address.c_str(), W_OK) == 0;
   if (local.address == "0.0.0.0") return !IsIpv6(target.address);
   if (local.address == "::") return IsIpv6(target.address) || !options.ipv6_only;
   return local.address == target.address;
 }
 
-uint16_t Network::NextServerPort() {
+void Network::LetGo(uint16_t port) {
+  director_.tree().Counter(FreedPort(port)) = director_.stage().now() + 1;
+  director_.tree().Counter(kLatestFreedPort) = port;
+}
+
+bool Network::IsTakenMeanwhile(uint16_t port, Key server) {
+  const int64_t freed = std::exchange(director_.tree().Counter(FreedPort(port)), 0);
+  return freed != 0 && director_.stage().now() + 1 - freed >= kShortestPortGap &&
+         director_.Choose(kPortTakenPoint, server) > 0;
+}
+
+uint16_t Network::NextServerPort(Key socket) {
+  const auto freed = static_cast<uint16_t>(director_.tree().Counter(kLatestFreedPort));
+  int64_t& is_free = director_.tree().Counter(FreedPort(freed));
+  if (is_free != 0 && !director_.IsRunners(socket) && director_.MayDeviate() &&
+      director_.Choose(kPortReusedPoint, director_.current(), director_.Site()) > 0) {
+    is_free = 0;
+    return freed;
+  }
   int64_t& given = director_.tree().Counter("ports given");
   if (given >= kServerPorts) return 0;
   // Searches that run side by side started at different times, and so keep apart.
@@ -76,6 +115,7 @@ int Network::Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire
     const bool shared = binding.options.reuse_port && other.binding.options.reuse_port;
     if (overlaps && !shared && binding.local.port != 0) return UV_EADDRINUSE;
   }
+  if (IsTakenMeanwhile(binding.local.port, owner.key())) return UV_EADDRINUSE;
   if (binding.local.address.starts_with('\0')) {
     director_.journal().Write("shares", director_.stage().now(), "a socket name");
   }
@@ -89,16 +129,26 @@ void Network::StopListening(const Wire::Owner& owner) {
   std::erase_if(servers_, [&owner](const Server& server) { return server.owner == &owner; });
 }
 
-std::unique_ptr<Wire> Network::Connect(loop::Endpoint target, bool is_tcp,
-                                       const std::optional<Binding>& from) {
+// Linux shares connections out among the servers of one port by a hash of the client's address.
+const Network::Server* Network::ServerFor(const loop::Endpoint& target) const {
+  std::vector<const Server*> takers;
+  for (const Server& server : servers_) {
+    if (server.binding.Takes(target)) takers.push_back(&server);
+  }
+  return takers.empty() ? nullptr : takers[Derive(connections_, "server") % takers.size()];
+}
+
+UvResult<std::unique_ptr<Wire>> Network::Connect(loop::Endpoint target, bool is_tcp,
+                                                 const std::optional<Binding>& from) {
   target.address = is_tcp ? ResolveAddress(target.address) : ResolvePath(target.address);
   if (is_tcp && !IsLoopback(target.address)) {
     Publish();  // It may be another of this machine's addresses.
     return nullptr;
   }
-  const auto server = std::ranges::find_if(
-      servers_, [&target](const Server& each) { return each.binding.Takes(target); });
-  if (server == servers_.end()) return nullptr;
+  const Server* server = ServerFor(target);
+  if (server == nullptr) return nullptr;
+  const size_t backlog = std::min<size_t>(server->backlog, SOMAXCONN);
+  if (server->owner->WaitingConnections() > backlog) return UvError{UV_EAGAIN};
 
   MemoryWire::Ends client_ends;
   MemoryWire::Ends server_ends;
@@ -118,7 +168,7 @@ std::unique_ptr<Wire> Network::Connect(loop::Endpoint target, bool is_tcp,
   auto accepted = std::make_unique<MemoryWire>(director_, std::move(server_ends));
   client->ConnectTo(*accepted);
   server->owner->OnConnection(std::move(accepted));
-  return client;
+  return std::unique_ptr<Wire>(std::move(client));
 }
 
 bool Network::Permits(const loop::Endpoint& target, bool is_tcp) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "src/explore/outside.h"
@@ -18,6 +19,8 @@ namespace gyre::explore {
 
 class Network {
  public:
+  using FileId = std::optional<std::pair<uint64_t, uint64_t>>;
+
   struct Binding {
     static Binding Of(const Wire& wire, const loop::Endpoint& asked,
                       loop::Stream::BindOptions options, bool is_tcp);
@@ -25,6 +28,7 @@ class Network {
 
     loop::Endpoint local;  // A local socket's path is absolute, and its port is 0.
     loop::Stream::BindOptions options;
+    FileId file;    // A local socket's. Its name may change, or go to another.
     int error = 0;  // libuv keeps "address in use" for the call that follows.
   };
 
@@ -33,13 +37,16 @@ class Network {
   Outside& outside() { return outside_; }
 
   // For a server that asks for any port: the same ones in every run, or 0 once they are used up.
-  uint16_t NextServerPort();
+  uint16_t NextServerPort(Key socket);
+  // A port that was picked is free again. One that has had connections is not, for a minute.
+  void LetGo(uint16_t port);
 
   int Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire, int backlog);
   void StopListening(const Wire::Owner& owner);
-  // Returns the client's end, or null if the target is not in this process.
-  std::unique_ptr<Wire> Connect(loop::Endpoint target, bool is_tcp,
-                                const std::optional<Binding>& from);
+  // Returns the client's end, null if the target is not in this process, or UV_EAGAIN if its queue
+  // of connections is full.
+  UvResult<std::unique_ptr<Wire>> Connect(loop::Endpoint target, bool is_tcp,
+                                          const std::optional<Binding>& from);
 
   // For a target that is not in this process. A runner's own connections beyond loopback, such as
   // a check for updates, are not permitted, and fail.
@@ -59,6 +66,8 @@ class Network {
   };
 
   int Publish(const Server& server);
+  const Server* ServerFor(const loop::Endpoint& target) const;
+  bool IsTakenMeanwhile(uint16_t port, Key server);
 
   // Below the range from which Linux picks ports.
   static constexpr uint16_t kFirstServerPort = 21000;

@@ -1,10 +1,6 @@
 #include "src/explore/pool.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <utility>
 
@@ -25,10 +21,6 @@ int ThreadCount() {
   const char* text = std::getenv("UV_THREADPOOL_SIZE");
   int count = 0;
   return text != nullptr && absl::SimpleAtoi(text, &count) ? std::max(count, 1) : kDefault;
-}
-
-bool IsStampedBySystem(const struct stat& info) {
-  return info.st_mtim.tv_sec == info.st_ctim.tv_sec && info.st_mtim.tv_nsec == info.st_ctim.tv_nsec;
 }
 
 }  // namespace
@@ -108,15 +100,26 @@ bool Pool::FirstStep(loop::Job& job, const Footprint& admitted) {
   return fence_->Step(job);
 }
 
+bool Pool::Step(loop::Job& job, const Footprint& footprint, int steps_taken, Key task) {
+  return file_times_.Watch(job.operation(), steps_taken, task, [&] {
+    return steps_taken == 0 ? FirstStep(job, footprint) : job.Step();
+  });
+}
+
 void Pool::Submit(loop::Loop& loop, std::unique_ptr<loop::Job> job) {
   stage_.CatchUp();
   stage_.AddRequests(1);
-  if (!free_threads_) free_threads_ = ThreadCount();
+  if (!free_threads_) free_threads_ = threads_ = ThreadCount();
   Work work = {.loop = &loop,
                .job = nullptr,
                .task = director_.KeyOf(job->callback_id()),
-               .footprint = Admit(job->operation())};
+               .footprint = Admit(job->operation()),
+               .number = submitted_++};
   work.job = std::move(job);
+  unreported_.insert(work.number);
+  if (std::string_view(work.job->operation().name).starts_with("dns.")) {
+    unreported_lookups_.insert(work.number);
+  }
   if (work.footprint.may_block) director_.Note("reads and writes of a pipe or a terminal");
   if (!work.footprint.path.empty()) ++unfinished_file_jobs_;
   waiting_.push_back(std::move(work));
@@ -131,17 +134,18 @@ void Pool::RunNow(loop::Job& job) {
   // Until the pool has been used, nothing can race with a read, and most reads load modules.
   const loop::Operation& operation = job.operation();
   Footprint footprint;
+  Key task = 0;
   if (free_threads_ || operation.writes) {
     footprint = Admit(operation);
     stage_.CatchUp();
     if (free_threads_ && !footprint.path.empty()) {
-      const Key task = director_.NewTask(absl::StrCat(operation.name, "Sync")).key;
+      task = director_.NewTask(absl::StrCat(operation.name, "Sync")).key;
       if (unfinished_file_jobs_ > 0) director_.Stall(kCallPoint, task);
       RecordEffect(operation, task, footprint);
     }
   }
-  for (bool has_more = FirstStep(job, footprint); has_more;) has_more = job.Step();
-  StampFile(operation, footprint);
+  for (int steps_taken = 0; Step(job, footprint, steps_taken, task); ++steps_taken) {
+  }
 }
 
 // Another actor may see the file before any step, as it may a pool thread's.
@@ -159,20 +163,18 @@ void Pool::RunAmongActors(loop::Job& job) {
     if (unfinished_file_jobs_ > 0) director_.Stall(kCallPoint, *task);
   }
   bool has_more = true;
-  auto step = [&] { has_more = job.Step(); };
   for (int steps_taken = 0; has_more; ++steps_taken) {
     if (task && steps_taken < 2) {
       director_.Stall(kPreemptPoint, *task);
       RecordEffect(operation, *task, footprint);
     }
     if (footprint.may_block) {
-      company_.RunAside(step);
+      company_.RunAside([&] { has_more = job.Step(); });
     } else {
-      has_more = steps_taken == 0 ? FirstStep(job, footprint) : job.Step();
+      has_more = Step(job, footprint, steps_taken, task.value_or(0));
     }
     if (operation.writes) director_.turns().Speak(director_.current());
   }
-  StampFile(operation, footprint);
 }
 
 void Pool::StartWaitingJobs() {
@@ -204,9 +206,7 @@ void Pool::TakeStep(Work work) {
   if (!work.footprint.path.empty() && work.steps_taken < 2) {
     RecordEffect(work.job->operation(), work.task, work.footprint);
   }
-  const bool has_more =
-      work.steps_taken++ == 0 ? FirstStep(*work.job, work.footprint) : work.job->Step();
-  StampFile(work.job->operation(), work.footprint);
+  const bool has_more = Step(*work.job, work.footprint, work.steps_taken++, work.task);
   if (work.job->operation().writes) director_.turns().Prod();
   if (has_more) {
     Continue(std::move(work));
@@ -228,10 +228,35 @@ void Pool::Finish(Work work) {
   StartWaitingJobs();
 }
 
+// A job starts only when all but a few of the earlier ones are done. Lookups get half the threads.
+bool Pool::MayReport(const Work& work) const {
+  auto is_among_first = [&work](const std::set<uint64_t>& numbers, int threads) {
+    return !numbers.contains(work.number) || std::cmp_less_equal(numbers.size(), threads) ||
+           work.number < *std::next(numbers.begin(), threads);
+  };
+  return is_among_first(unreported_, threads_) &&
+         is_among_first(unreported_lookups_, (threads_ + 1) / 2);
+}
+
+// Adds the job to the batch, or keeps it until enough of the earlier ones are there.
+void Pool::Report(Work work, std::vector<Work>& batch) {
+  premature_.push_back(std::move(work));
+  if (!MayReport(premature_.back())) return;
+  for (auto next = std::prev(premature_.end()); next != premature_.end();
+       next = std::ranges::find_if(premature_, [this](Work& each) { return MayReport(each); })) {
+    unreported_.erase(next->number);
+    unreported_lookups_.erase(next->number);
+    batch.push_back(std::move(*next));
+    premature_.erase(next);
+  }
+}
+
 void Pool::DeliverCompletions() {
-  std::vector<Work> batch = std::exchange(completed_, {});
+  std::vector<Work> finished = std::exchange(completed_, {});
   // With one thread, jobs can only finish in the order of their submission.
-  if (ThreadCount() > 1) director_.Reorder(batch, [](const Work& work) { return work.task; });
+  if (threads_ > 1) director_.Reorder(finished, [](const Work& work) { return work.task; });
+  std::vector<Work> batch;
+  for (Work& work : finished) Report(std::move(work), batch);
   for (Work& work : batch) {
     stage_.AddRequests(-1);
     work.loop->Complete(std::move(work.job));
@@ -242,23 +267,6 @@ void Pool::DeliverCompletions() {
 void Pool::After(Micros delay, void (Pool::*next)(Work), Work work) {
   stage_.At(stage_.now() + delay, this,
             [this, next, work = std::move(work)]() mutable { (this->*next)(std::move(work)); });
-}
-
-// Gives what the run writes in its own folder a modification time by the virtual clock.
-void Pool::StampFile(const loop::Operation& operation, const Footprint& footprint) {
-  constexpr std::array kChangeContents = {"fs.open",      "fs.write",      "fs.writev",
-                                          "fs.writeFile", "fs.appendFile", "fs.copyFile",
-                                          "fs.ftruncate"};
-  const std::string_view name = operation.name;
-  if (!operation.writes || !fence_ || !fence_->IsPrivate(footprint.path)) return;
-  if (std::ranges::find(kChangeContents, name) == kChangeContents.end()) return;
-  struct stat info = {};
-  // A call that failed has left the file as it was.
-  if (stat(footprint.path.c_str(), &info) != 0 || !IsStampedBySystem(info)) return;
-  const Micros time =
-      (static_cast<Micros>(director_.plan().epoch_ms) * kMillisecond) + stage_.now();
-  const timespec stamp = {.tv_sec = time / kSecond, .tv_nsec = time % kSecond * 1000};
-  utimensat(AT_FDCWD, footprint.path.c_str(), std::array{stamp, stamp}.data(), 0);
 }
 
 void Pool::RecordEffect(const loop::Operation& operation, Key task, const Footprint& footprint) {

@@ -8,12 +8,14 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "src/explore/company.h"
 #include "src/explore/director.h"
 #include "src/explore/fence.h"
+#include "src/explore/file_times.h"
 #include "src/explore/outside.h"
 #include "src/loop/loop.h"
 
@@ -27,6 +29,8 @@ class Pool {
   void RunNow(loop::Job& job);
   void RaiseFence(Fence::Bounds bounds) { fence_.emplace(std::move(bounds)); }
 
+  FileTimes& file_times() { return file_times_; }
+
   bool HasCompletions() const { return !completed_.empty(); }
   // One batch: a job that finishes meanwhile waits for another poll (S37).
   void DeliverCompletions();
@@ -37,6 +41,7 @@ class Pool {
     std::unique_ptr<loop::Job> job;
     Key task;
     Footprint footprint;
+    uint64_t number;  // In the order of submission.
     int steps_taken = 0;
   };
   class BlockingJob;
@@ -44,13 +49,15 @@ class Pool {
   Footprint Admit(const loop::Operation& operation);
   void RunAmongActors(loop::Job& job);
   void Guard(const loop::Operation& operation, Footprint& footprint);
+  bool Step(loop::Job& job, const Footprint& footprint, int steps_taken, Key task);
   bool FirstStep(loop::Job& job, const Footprint& admitted);
   void StartWaitingJobs();
   void Continue(Work work);
   void TakeStep(Work work);
   void Finish(Work work);
   void After(Micros delay, void (Pool::*next)(Work), Work work);
-  void StampFile(const loop::Operation& operation, const Footprint& footprint);
+  bool MayReport(const Work& work) const;
+  void Report(Work work, std::vector<Work>& batch);
   void RecordEffect(const loop::Operation& operation, Key task, const Footprint& footprint);
 
   Outside& outside_;
@@ -60,8 +67,16 @@ class Pool {
   absl::AnyInvocable<void()> on_completion_;
   std::optional<Fence> fence_;
   std::optional<int> free_threads_;  // Like libuv, it reads the pool's size on first use.
+  int threads_ = 0;
   std::deque<Work> waiting_;
   std::vector<Work> completed_;
+  uint64_t submitted_ = 0;
+  // The numbers of the jobs that may still have a thread, as far as the program can tell.
+  std::set<uint64_t> unreported_;
+  std::set<uint64_t> unreported_lookups_;
+  // Finished, but too early for any real pool.
+  std::deque<Work> premature_;
+  FileTimes file_times_{director_};
   int unfinished_file_jobs_ = 0;
   // Synchronous calls since the clock last moved.
   int calls_at_once_ = 0;

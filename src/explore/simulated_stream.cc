@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "src/explore/memory_wire.h"
 #include "src/loop/loop.h"
 
 namespace gyre::explore {
@@ -11,8 +12,8 @@ namespace {
 
 // libuv's limit for one turn of one stream.
 constexpr int kReadsPerTurn = 32;
-// The largest TCP segment on Linux's loopback.
-constexpr size_t kSegmentSize = 65483;
+// A TCP server whose queue is full ignores a client, whose system then asks again.
+constexpr Micros kConnectRetryTime = kSecond;
 
 const char* TypeOf(SimulatedStream::Kind kind) {
   if (kind == SimulatedStream::Kind::kTcpSocket) return "TCPSocketWrap";
@@ -77,11 +78,12 @@ int SimulatedStream::Bind(const loop::Endpoint& local, BindOptions options) {
   do {
     if (picks_port) {
       wire_ = nullptr;
-      chosen.port = network_.NextServerPort();
+      chosen.port = network_.NextServerPort(task_);
     }
     status = AsSystem().system()->Bind(chosen, options);
   } while (picks_port && status == 0 && chosen.port != 0 &&
            std::holds_alternative<UvError>(LocalEndpoint()));
+  is_probe_ = picks_port && status == 0;
   if (status == 0) binding_ = Network::Binding::Of(*wire_, chosen, options, is_tcp());
   return status;
 }
@@ -101,6 +103,7 @@ void SimulatedStream::OnConnection(std::unique_ptr<Wire> wire) {
 
 int SimulatedStream::Accept(Stream& client) {
   auto& accepting = static_cast<SimulatedStream&>(client);
+  is_probe_ = false;
   if (backlog_.empty()) {
     return system() ? system()->Accept(*accepting.AsSystem().system()) : UV_EAGAIN;
   }
@@ -113,18 +116,32 @@ int SimulatedStream::Connect(const loop::Endpoint& remote, Done done) {
   if (connecting_ != nullptr) return UV_EALREADY;
   connecting_ = std::move(done);
   is_client_ = true;
+  is_probe_ = false;
   stage_.AddRequests(1);
-  if (std::unique_ptr<Wire> wire = network_.Connect(remote, is_tcp(), binding_)) {
-    Adopt(std::move(wire));
-    OnConnected(0);
-    return 0;
-  }
-  const int status = ConnectOutside(remote);
+  const int status = TryToConnect(remote);
   if (status < 0) {
     connecting_ = nullptr;
     stage_.AddRequests(-1);
   }
   return status;
+}
+
+int SimulatedStream::TryToConnect(const loop::Endpoint& remote) {
+  auto result = network_.Connect(remote, is_tcp(), binding_);
+  if (auto* wire = std::get_if<std::unique_ptr<Wire>>(&result)) {
+    if (*wire == nullptr) return ConnectOutside(remote);
+    Adopt(std::move(*wire));
+    OnConnected(0);
+  } else if (is_tcp()) {
+    awaits_retry_ = true;
+    stage_.At(stage_.now() + kConnectRetryTime, this, [this, remote] {
+      awaits_retry_ = false;
+      if (const int status = TryToConnect(remote); status < 0) OnConnected(status);
+    });
+  } else {
+    OnConnected(std::get<UvError>(result).code);
+  }
+  return 0;
 }
 
 int SimulatedStream::ConnectOutside(const loop::Endpoint& remote) {
@@ -297,7 +314,12 @@ void SimulatedStream::Complete(Done done, int status) {
 
 void SimulatedStream::OnClosing() {
   network_.StopListening(*this);
+  if (is_probe_ && backlog_.empty()) network_.LetGo(binding_->local.port);
   backlog_.clear();
+  if (awaits_retry_) {
+    stage_.CancelActions(this);
+    OnConnected(UV_ECANCELED);
+  }
   if (wire_ == nullptr) return;
   const bool is_real = system() != nullptr;
   wire_->Close(resets_);

@@ -70,6 +70,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   void OnInput() override { stage_.Wake(*this); }
   void OnWritten(int status) override;
   void OnConnection(std::unique_ptr<Wire> wire) override;
+  size_t WaitingConnections() const override { return backlog_.size(); }
 
   void OnClosing() override;
   void OnClosed() override;
@@ -77,6 +78,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   bool is_tcp() const { return kind_ == Kind::kTcpSocket || kind_ == Kind::kTcpServer; }
   Stream* system() const { return wire_ != nullptr ? wire_->system() : nullptr; }
   void Adopt(std::unique_ptr<Wire> wire);
+  int TryToConnect(const loop::Endpoint& remote);
   int ConnectOutside(const loop::Endpoint& remote);
   void OnConnected(int status);
   void NoteRequest();
@@ -97,6 +99,8 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   std::deque<std::unique_ptr<Wire>> backlog_;
   bool reading_ = false;
   bool is_client_ = false;
+  bool is_probe_ = false;  // A server on a picked port, that has had no connection.
+  bool awaits_retry_ = false;
   std::string request_site_;  // Of the first write since the last read.
   bool is_answered_ = true;
   bool resets_ = false;

@@ -56,6 +56,7 @@ void SimulatedWorld::Join(Seat& seat) {
 
 void SimulatedWorld::Attach(Runtime& runtime) {
   runtime.State<SimulatedWorld*>() = this;
+  runtime.State<loop::FileClock*>() = &pool().file_times();
   loop_ = &runtime.loop();
   loop_->AddObserver(director_);
   loop_->inbox().LeaveToWorld();
@@ -109,11 +110,14 @@ void SimulatedWorld::Yield() {
   stage_.CatchUp();
 }
 
-void SimulatedWorld::SpendOnReading() {
+Micros SimulatedWorld::Read(Readings::Clock clock) {
   stage_.Spend(kClockReadTime);
-  if (stage_.lead() <= kLongestLead || !director_.turns().is_seated()) return;
-  director_.turns().Stir();
-  stage_.CatchUp();
+  readings_.Prepare(clock);
+  if (stage_.lead() > kLongestLead && director_.turns().is_seated()) {
+    director_.turns().Stir();
+    stage_.CatchUp();
+  }
+  return readings_.Show(clock);
 }
 
 int SimulatedWorld::WriteOutput(int fd, std::string_view bytes) {
@@ -129,13 +133,12 @@ int SimulatedWorld::WriteOutput(int fd, std::string_view bytes) {
 uint64_t SimulatedWorld::MonotonicNs() { return kBootNs + (stage_.now() * 1000); }
 
 uint64_t SimulatedWorld::ReadClockNs() {
-  SpendOnReading();
-  return MonotonicNs();
+  return kBootNs + (Read(Readings::Clock::kPrecise) * 1000);
 }
 
 double SimulatedWorld::WallTimeMs() {
-  SpendOnReading();
-  return director_.plan().epoch_ms + (static_cast<double>(stage_.now()) / kMillisecond);
+  const auto time = static_cast<double>(Read(Readings::Clock::kDate));
+  return director_.plan().epoch_ms + (time / kMillisecond);
 }
 
 void SimulatedWorld::FillRandom(std::span<uint8_t> bytes) {
@@ -157,6 +160,7 @@ double SimulatedWorld::BeforePoll(loop::Loop& loop, double timeout_ms) {
   NoticeCompilation();
   outside_.StartReading();
   if (director_.HasRunCode()) {
+    collector_.BeforePoll();
     director_.turns().Stir();
     if (wakeups_.HasAddon()) {
       company_.Found();

@@ -9,10 +9,12 @@
 #include <optional>
 #include <string>
 
+#include "src/explore/collector.h"
 #include "src/explore/company.h"
 #include "src/explore/director.h"
 #include "src/explore/network.h"
 #include "src/explore/outside.h"
+#include "src/explore/readings.h"
 #include "src/explore/signals.h"
 #include "src/explore/stage.h"
 #include "src/explore/wakeups.h"
@@ -44,6 +46,7 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
   void Yield();
 
   Director& director() { return director_; }
+  Collector& collector() { return collector_; }
   Pool& pool() { return wakeups_.pool(); }
 
   uint64_t MonotonicNs() override;
@@ -85,7 +88,7 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
 
   bool IsWoken() const;
   void Sleep(loop::Loop& loop);
-  void SpendOnReading();
+  Micros Read(Readings::Clock clock);
   bool Look();
   void GiveUpOnJumping();
   void Halt(Director::Halt halt, const std::string& reason);
@@ -95,6 +98,8 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
 
   Stage stage_;
   Director director_;
+  Readings readings_{director_};
+  Collector collector_{director_};
   Outside outside_{director_};
   Company company_{outside_, [this] { GiveUpOnJumping(); }};
   Network network_{outside_};

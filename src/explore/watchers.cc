@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/explore/file_times.h"
 #include "src/explore/simulated_handle.h"
 
 namespace gyre::explore {
@@ -79,6 +80,7 @@ class StatPoller final : public Watcher {
   StatPoller(loop::Loop& loop, Director& director, std::string path, Micros interval,
              loop::StatListener listener)
       : Watcher(loop, "StatWatcher", director),
+        file_times_(director),
         path_(std::move(path)),
         interval_(interval),
         listener_(std::move(listener)) {
@@ -94,7 +96,7 @@ class StatPoller final : public Watcher {
   void Look(bool is_first) {
     uv_fs_t request = {};
     const int status = uv_fs_stat(nullptr, &request, path_.c_str(), nullptr);
-    const uv_stat_t now = status == 0 ? request.statbuf : uv_stat_t{};
+    const uv_stat_t now = status == 0 ? file_times_.Translate(request.statbuf) : uv_stat_t{};
     uv_fs_req_cleanup(&request);
     if (status != status_ || (status == 0 && !is_first && Summary(now) != Summary(before_))) {
       Post([this, status, now, before = before_] { listener_(status, now, before); });
@@ -106,6 +108,7 @@ class StatPoller final : public Watcher {
 
   void OnClosing() override { stage().CancelActions(this); }
 
+  FileTimes file_times_;
   const std::string path_;
   const Micros interval_;
   loop::StatListener listener_;

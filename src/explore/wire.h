@@ -29,6 +29,7 @@ class Wire {
     // The oldest write that was queued has ended.
     virtual void OnWritten(int status) = 0;
     virtual void OnConnection(std::unique_ptr<Wire> wire) = 0;
+    virtual size_t WaitingConnections() const = 0;
     virtual Key key() const = 0;
 
    protected:

@@ -2,6 +2,8 @@
 
 // Covers the parts of the language that reach past the simulated world.
 
+const { reporters } = require('../../prelude/reporters.js');
+
 const native = binding('explore');
 
 /** Later ones are no choice points, since each costs a reading of the stack. */
@@ -64,6 +66,7 @@ function wrapWeakness() {
   Object.assign(WeakRef.prototype, {
     deref() {
       native.noteUse('the collection of a WeakRef');
+      native.beforeDeref();
       return deref.call(this);
     },
   });
@@ -71,6 +74,7 @@ function wrapWeakness() {
     /** @param {object} target @param {unknown} held @param {...object} token */
     register(target, held, ...token) {
       native.noteUse('when finalizers run');
+      native.noteFinalizer();
       return register.call(this, target, held, ...token);
     },
   });
@@ -96,6 +100,37 @@ function watchProcessId() {
   });
 }
 
+/** Tells the search whether other random numbers could matter, and of unhandled rejections. */
+function watchForSearch() {
+  let hasDrawn = false;
+  /** @param {object} owner @param {string} name */
+  function watch(owner, name) {
+    const draw = Reflect.get(owner, name);
+    Object.assign(owner, {
+      /** @param {...unknown} values */
+      [name](...values) {
+        if (!hasDrawn) native.record('draw');
+        hasDrawn = true;
+        return draw(...values);
+      },
+    });
+  }
+  watch(Math, 'random');
+  watch(binding('crypto'), 'fillRandom');
+  // A new context has a Math.random of its own.
+  watch(binding('contexts'), 'create');
+  const load = reporters.rejections;
+  reporters.rejections = () => ({
+    ...load(),
+    reportUnhandled(rejection) {
+      // An assertion in an async function is only carried by its rejection.
+      const isCheck = Object(rejection.reason).name === 'AssertionError';
+      if (!isCheck) native.record('unhandled');
+      load().reportUnhandled(rejection);
+    },
+  });
+}
+
 /** Otherwise two threads, or two of Jest's test files, would draw the same numbers. */
 function seedEachContext() {
   Math.random();
@@ -108,4 +143,4 @@ function seedEachContext() {
   };
 }
 
-module.exports = { seedEachContext, watchProcessId, wrapBuiltIns };
+module.exports = { seedEachContext, watchForSearch, watchProcessId, wrapBuiltIns };

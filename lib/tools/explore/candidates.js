@@ -1,29 +1,35 @@
 'use strict';
 
-// The ways to deviate once more from a run. A delay is only worth trying if it carries one event
-// past another, so each is set just beyond something that the run shows.
+// The delays that are worth trying at a point. A delay matters only if it carries one event past
+// another that does not follow from it, so each is set just beyond something that the run shows.
 
-const { conflicts } = require('./journal.js');
-const { TIMELESS_KINDS } = require('./timeouts.js');
+const { Stretches, indexAfter, isMachinery } = require('./causality.js');
+const { FileIndex } = require('./file-index.js');
+const { KINDS, heldEvent, holdsEffect, offspringOf } = require('./points.js');
+const { delayBetween, timersAt } = require('./timeouts.js');
 
 const MILLISECOND = 1000;
 /** A timer that is due runs within an iteration or two. */
 const TIMER_SLACK = 30;
+/** Time for a timer to fire and for the few operations that it starts to finish. */
+const SETTLING_TIME = 2 * MILLISECOND;
 /** Between two statements, a longer pause is as unlikely as any timeout expiring. */
 const LONGEST_PAUSE_IN_CALLBACK = 25 * MILLISECOND;
-const MOST_EVENTS_AHEAD = 2000;
-const MOST_DELAYS_PER_POINT = 48;
-const MOST_TIMERS_SWAPPED = 8;
-/** How many events and timers may be looked at: about what a short run costs, for each run. */
-const WORK_PER_RUN = 20_000;
-const LEAST_WORK = 1_000_000;
+/** Longer delays are rare on a real machine, and wait for the shorter ones. */
+const LONGEST_SHORT_DELAY = 250 * MILLISECOND;
+const LONG_DELAY_RANK = 3;
+/** A delay is aimed past each of this many events, and from there on in steps that double. */
+const NEIGHBOURS = 32;
+/** How many events are looked at one by one, for those neighbours. */
+const MOST_EVENTS_WALKED = 512;
 
-const STALL_KINDS = new Set(['busy', 'call', 'wake', 'reap']);
-const EFFECT_KINDS = new Set(['effect', 'half-done']);
-
-/** @typedef {import('./timeouts.js').Timeouts} Timeouts */
-/** @typedef {{ delay: number, rank: number }} Option */
-/** @typedef {{ all: number[], urgent?: number[], penalty?: number }} Delays */
+/**
+ * @typedef {object} Option
+ * @property {number} delay
+ * @property {number} rank Lower ranks are likelier to matter.
+ * @property {boolean} [passesEvents] Whether it is aimed past events that the run has. If they turn
+ *   out to wait for the held one, it adds nothing to a shorter delay.
+ */
 
 /** @param {Explore.Task} timer @param {number} position When it next fires, after that entry. */
 function deadlineOf(timer, position) {
@@ -33,76 +39,107 @@ function deadlineOf(timer, position) {
 
 /**
  * The longest delay first, as it reorders most. Then the shortest, then ever finer steps between.
- * @param {number} index
- * @param {number} count
+ * @param {number[]} delays
+ * @param {number} rank That of the first.
+ * @returns {Option[]}
  */
-function rankAmong(index, count) {
-  if (index === count - 1) return 0;
-  if (index === 0) return 1;
-  return 2 + Math.clz32(index & -index) - Math.clz32(count);
+function ranked(delays, rank, passesEvents = false) {
+  const sorted = [...new Set(delays)].sort((a, b) => a - b);
+  const { short = [], long = [] } =
+    Object.groupBy(sorted, (delay) => (delay > LONGEST_SHORT_DELAY ? 'long' : 'short'));
+  return [short, long].flatMap((group) => group.map((delay, index) => {
+    const step = index === 0 ? 1 : 2 + Math.clz32(index & -index) - Math.clz32(group.length);
+    const wait = group === long ? LONG_DELAY_RANK : 0;
+    return { delay, passesEvents, rank: rank + wait + (index === group.length - 1 ? 0 : step) };
+  }));
+}
+
+/**
+ * As `ranked`, for delays that pass events. With the held event out of their way, the others may go
+ * further than they did in the run, so the first delay leaves them time for that.
+ * @param {number[]} delays
+ * @param {number} rank
+ * @param {(delays: number[]) => number[]} fit
+ * @returns {Option[]}
+ */
+function rankedPast(delays, rank, fit) {
+  const options = ranked(fit(delays), rank, true);
+  const last = options.at(-1);
+  if (last === undefined || fit([last.delay + SETTLING_TIME]).length === 0) return options;
+  return [
+    ...options.with(-1, { ...last, rank: last.rank + 1 }),
+    { ...last, delay: last.delay + SETTLING_TIME },
+  ];
 }
 
 class Options {
-  /** Whether some were left out for their number. */
-  truncated = false;
+  /** @type {Map<Explore.Task, number>} Sleeps that were out of reach, and the delay each needs. */
+  leftAlone = new Map();
 
   #run;
+  #timeouts;
   #allowance;
-  /** @type {Explore.Task[]} Those that may be raced. */
+  #delayLeft;
+  #files;
+  /** Those that may be raced. */
   #timers;
   /** @type {Map<number, Explore.Task[]>} By the callback that made them. */
   #children;
-  /** @type {Explore.Point[]} Where things that do not wait for the main thread become ready. */
+  /** Where things that do not wait for the main thread become ready. */
   #landings;
+  /** Whether a process may look at files without the journal showing it. */
+  #hasOnlookers;
+  /** @type {Set<Explore.Point>} Readings of the date in the millisecond of the one before. */
+  #repeatedReadings;
 
   /**
    * @param {Explore.Run} run
-   * @param {Timeouts} timeouts
+   * @param {import('./timeouts.js').Timeouts} timeouts
    */
   constructor(run, timeouts) {
     const tasks = [...run.tasks.values()];
+    this.stretches = new Stretches(run);
     this.#run = run;
-    this.#allowance = timeouts.allowances(run);
-    this.#timers = tasks.filter((task) => task.duration > 0 && !timeouts.isGenerous(task));
+    this.#timeouts = timeouts;
+    this.#allowance = timeouts.allowance(run);
+    this.#delayLeft = timeouts.longest - delayBetween(run);
+    this.#files = new FileIndex(run.events);
+    this.#timers = timersAt(tasks.filter((task) => timeouts.isRaced(task)), run.points);
     this.#children = Map.groupBy(tasks, (task) => task.parent);
     this.#landings = run.points.filter(({ kind }) => kind === 'completion' || kind === 'arrival');
+    this.#hasOnlookers = run.arrivals.length > 0 || tasks.some(({ actor }) => actor > 0);
+    const wholeMs = (/** @type {Explore.Point} */ point) => Math.floor(point?.time / MILLISECOND);
+    this.#repeatedReadings = new Set(run.points.filter(({ kind }) => kind === 'tick')
+      .filter((point, index, all) => wholeMs(point) === wholeMs(all[index - 1])));
+  }
+
+  /** @param {Explore.Point} point The longest delay that it may have. */
+  limitAt(point) {
+    return point.delay + Math.min(this.#delayLeft, this.#allowance.at(point));
   }
 
   /**
-   * A delay past an operation on the same file ranks first, then other delays, then stalls.
    * @param {Explore.Point} point
    * @returns {Option[]} In rising order of delay.
    */
   at(point) {
-    if (TIMELESS_KINDS.has(point.kind)) return point.delay > 0 ? [] : [{ delay: 1, rank: 2 }];
-    const longest = point.delay + this.#allowance(point);
-    const { all, urgent = [], penalty = 1 } =
-      STALL_KINDS.has(point.kind) ? this.#stalls(point) : this.#holds(point, longest);
-    const delays = [...new Set([...all, ...urgent])]
-      .filter((delay) => delay > point.delay && delay <= longest)
-      .sort((a, b) => a - b);
-    const isUrgent = new Set(urgent);
-    const options = delays.map((delay, index) => ({
-      delay,
-      rank: isUrgent.has(delay)
-        ? Number(delay !== urgent[0])
-        : penalty + rankAmong(index, delays.length),
-    }));
-    if (options.length <= MOST_DELAYS_PER_POINT) return options;
-    this.truncated = true;
-    const best = options.toSorted((a, b) => a.rank - b.rank).slice(0, MOST_DELAYS_PER_POINT);
-    return best.sort((a, b) => a.delay - b.delay);
-  }
-
-  /** Roughly how many things `at` looks at. */
-  get cost() {
-    const events = Math.min(this.#run.events.length, MOST_EVENTS_AHEAD);
-    return events + this.#landings.length + this.#timers.length * MOST_TIMERS_SWAPPED;
-  }
-
-  /** @param {number} position */
-  #liveTimers(position) {
-    return this.#timers.filter((timer) => timer.position < position && position < timer.dropped);
+    const { acts, rank } = KINDS[point.kind];
+    if (point.kind === 'stamp' && !this.#run.readStamps.has(point.subject)) return [];
+    if (acts === 'switch') return point.delay > 0 ? [] : [{ delay: 1, rank }];
+    const limit = this.limitAt(point);
+    const fit = (/** @type {number[]} */ delays) =>
+      delays.filter((delay) => delay > point.delay && delay <= limit);
+    if (acts === 'tick') {
+      const matters = point.delay === 0 && this.#repeatedReadings.has(point);
+      return matters ? ranked(fit([MILLISECOND - (point.time % MILLISECOND)]), rank) : [];
+    }
+    if (acts === 'stall') return ranked(fit(this.#stalls(point)), rank);
+    /** @type {Map<number, Option>} */
+    const options = new Map();
+    for (const option of this.#holds(point, limit, fit).sort((a, b) => b.rank - a.rank)) {
+      options.set(option.delay, option);
+    }
+    return [...options.values()].sort((a, b) => a.delay - b.delay);
   }
 
   /**
@@ -110,132 +147,140 @@ class Options {
    * @param {Explore.Point} point
    * @param {number | undefined} callback
    */
-  #timerSwaps({ position, delay }, callback) {
+  #timerSwaps(point, callback) {
+    const { position, delay } = point;
     const started = (this.#children.get(callback) ?? [])
-      .filter((task) => task.duration > 0 && task.position > position)
-      .slice(0, MOST_TIMERS_SWAPPED);
+      .filter((task) => task.duration > 0 && task.position > position && !isMachinery(task))
+      .slice(0, NEIGHBOURS);
     if (started.length === 0) return [];
     const wholeMs = (/** @type {number} */ time) => Math.floor(time / MILLISECOND);
-    return this.#liveTimers(position).flatMap((waiting) => started.map((timer) => {
+    return this.#waitingTimers(point).flatMap((waiting) => started.map((timer) => {
       const lead = wholeMs(deadlineOf(waiting, position)) - wholeMs(timer.created + timer.duration);
       return delay + lead * MILLISECOND;
     }));
   }
 
-  /**
-   * Holding back one event, past each later one that does not depend on it.
-   * @param {Explore.Point} point
-   * @param {number} longest
-   * @returns {Delays}
-   */
-  #holds(point, longest) {
-    const { events, tasks, arrivals } = this.#run;
-    const task = tasks.get(point.subject);
-    const isEffect = EFFECT_KINDS.has(point.kind);
-    const ahead = events.slice(point.next, point.next + MOST_EVENTS_AHEAD);
-    const held = ahead.find((event) => event.task === task && isEffect === Boolean(event.paths));
-    const past = (/** @type {number} */ time) => time + 1 - point.time;
-    /** @type {Set<number>} */
-    const dependent = new Set();
-    const all = [];
-    const urgent = [];
-    for (const event of ahead) {
-      if (past(event.time) > longest) break;
-      if (held !== undefined && event.position < held.position) continue;
-      if (event.task === task || dependent.has(event.task.parent) || dependent.has(event.sender)) {
-        if (event.key !== undefined) dependent.add(event.key);
-      } else if (isEffect && held && conflicts(held, event)) {
-        urgent.push(past(event.time));
-      } else {
-        all.push(past(event.time));
-      }
-      this.truncated ||= event === ahead[MOST_EVENTS_AHEAD - 1];
-    }
-    // When a file changes matters only to those who look, but a child may look unseen.
-    const matters = point.kind === 'effect' || arrivals.length > 0;
-    if (isEffect && !(held?.writes && matters)) return { all: [], urgent };
+  /** @param {Explore.Point} point */
+  #waitingTimers(point) {
+    return this.#timers.get(point).slice(-NEIGHBOURS);
+  }
 
-    for (const timer of this.#timers) {
-      const wasAvoided = timer.callbacks.length === 0 && timer.dropped > point.position;
-      if (wasAvoided && !dependent.has(timer.parent)) {
-        all.push(past(timer.created + timer.duration + TIMER_SLACK));
+  /**
+   * Walks on from a point, to tell what follows from its subject and what does not.
+   * @param {Explore.Point} point
+   * @param {Explore.Event | undefined} held
+   */
+  #survey(point, held) {
+    const { events } = this.#run;
+    const offspring = offspringOf(this.#run, point);
+    /** @type {Explore.Event[]} */
+    const neighbours = [];
+    /** @type {Explore.Task[]} Timers that the others start, and that never get to fire. */
+    const avoided = [];
+    let followers = 0;
+    let index = point.next;
+    for (let walked = 0; index < events.length && walked < MOST_EVENTS_WALKED; index++) {
+      const event = events[index];
+      const isAhead = event.position < held?.position;
+      if (!isMachinery(event.task)) walked++;
+      if (!isAhead && offspring.takes(event)) {
+        if (event.task !== held?.task) followers++;
+        if (this.stretches.isGate(index)) return { offspring, neighbours, avoided, followers };
+      } else if (!isMachinery(event.task)) {
+        avoided.push(...(this.#children.get(event.key) ?? []).slice(0, NEIGHBOURS)
+          .filter((task) => task.callbacks.length === 0 && this.#timeouts.isRaced(task)));
+        if (!isAhead && neighbours.push(event) === NEIGHBOURS) break;
       }
     }
-    const callback = task?.callbacks.find((event) => event.position > point.position);
-    return { all: [...all, ...this.#timerSwaps(point, callback?.key)], urgent };
+    return { offspring, neighbours, avoided, followers, unseenFrom: index };
+  }
+
+  /**
+   * Holding back one event or one actor, past later events that do not depend on it.
+   * @param {Explore.Point} point
+   * @param {number} limit
+   * @param {(delays: number[]) => number[]} fit
+   * @returns {Option[]}
+   */
+  #holds(point, limit, fit) {
+    const { events, endTime } = this.#run;
+    const held = heldEvent(this.#run, point);
+    const { offspring, neighbours, avoided, followers, unseenFrom } = this.#survey(point, held);
+    const past = (/** @type {{ time: number }} */ { time }) => time + 1 - point.time;
+    const seenUntil = unseenFrom === undefined ? neighbours.at(-1)?.position ?? 0 : Infinity;
+    // Where little follows from an event, it is likelier that nothing waits for it.
+    const rank = KINDS[point.kind].rank + followers / (followers + NEIGHBOURS);
+
+    // Two operations on one file are the only pair that is known to share something.
+    const rivals = held?.paths && (holdsEffect(point) || point.kind === 'preempt')
+      ? this.#files.rivalsAfter(held, NEIGHBOURS).filter(({ position, task }) => (
+          position <= seenUntil && !offspring.hasTask(task) && !isMachinery(task)))
+      : [];
+    const bothWrite = held?.writes && rivals.some(({ writes }) => writes);
+    const rivalry = (bothWrite ? 0 : 0.5) + (held?.writes && point.kind !== 'half-done' ? 0 : 1);
+    const options = rankedPast(rivals.map(past), rivalry + rank % 1, fit);
+
+    const near = rankedPast(neighbours.map(past), rank, fit);
+    const sleep = neighbours.find((event) => past(event) > limit && event.task.duration > 0);
+    if (sleep && sleep.task.duration > this.#timeouts.longest && !this.leftAlone.has(sleep.task)) {
+      this.leftAlone.set(sleep.task, past(sleep));
+    }
+    if (holdsEffect(point)) {
+      // Otherwise when a file changes matters only if the run ends first, or someone looks unseen.
+      if (!held?.writes || !(point.kind === 'effect' || this.#hasOnlookers)) return options;
+      const furthest = near.filter((each) => [rank, rank + LONG_DELAY_RANK].includes(each.rank));
+      return [...options, ...(this.#hasOnlookers ? near : furthest)];
+    }
+
+    const far = [];
+    for (let step = NEIGHBOURS; unseenFrom + step < events.length; step *= 2) {
+      far.push(past(events[unseenFrom + step]));
+    }
+    if (unseenFrom < events.length) far.push(past({ time: endTime }));
+    // A timer that was cleared, or an interval's next tick, runs if the held event is late enough.
+    const ticks = [...this.#waitingTimers(point), ...avoided]
+      .filter((timer) => !offspring.hasTask(timer) || KINDS[point.kind].acts === 'hold')
+      .filter((timer) => timer.callbacks.length === 0 || timer.label.startsWith('setInterval'))
+      .map((timer) => past({ time: deadlineOf(timer, point.position) }));
+    return [
+      ...options,
+      ...near,
+      ...ranked(fit(far), rank + 2, true),
+      ...ranked(fit(ticks.flatMap((delay) => [delay + TIMER_SLACK, delay + SETTLING_TIME])), rank),
+      ...ranked(fit(this.#timerSwaps(point, held?.key)), rank + 1),
+    ];
   }
 
   /**
    * Pausing the main thread, until each thing is ready that would then get ahead of another.
    * @param {Explore.Point} point
-   * @returns {Delays}
    */
   #stalls(point) {
     const { events, tasks } = this.#run;
-    const next = events[point.next];
+    const next = events.slice(point.next, point.next + MOST_EVENTS_WALKED)
+      .find((event) => event.task.actor === point.actor);
     const inCallback = point.kind === 'call';
     const task = tasks.get(point.subject);
-    if (inCallback && task.duration > 0) {
-      // If the callback starts nothing more, this is the same as a pause at its end.
-      if (this.#children.get(task.parent).at(-1) === task) return { all: [] };
+    // If the callback starts nothing more, this is the same as a pause at its end.
+    if (inCallback && task.duration > 0 && this.#children.get(task.parent).at(-1) === task) {
+      return [];
     }
-    const all = this.#timerSwaps(point, inCallback ? task.parent : next?.key);
+    const delays = this.#timerSwaps(point, inCallback ? task.parent : next?.key);
     const isNext = (/** @type {Explore.Task} */ other) => !inCallback && other === next?.task;
-    for (const timer of this.#liveTimers(point.position)) {
-      if (!isNext(timer)) all.push(deadlineOf(timer, point.position) - point.time);
+    for (const timer of this.#waitingTimers(point)) {
+      if (!isNext(timer)) delays.push(deadlineOf(timer, point.position) - point.time);
     }
-    for (const landing of this.#landings) {
+    const first = indexAfter(this.#landings, point.time - 1);
+    for (const landing of this.#landings.slice(first, first + NEIGHBOURS)) {
       const other = tasks.get(landing.subject);
       const isUnderWay = other?.position < point.position && landing.position > point.position;
       if (isUnderWay && (landing.kind === 'arrival' || !isNext(other))) {
-        all.push(landing.time + landing.delay - point.time);
+        delays.push(landing.time + landing.delay - point.time);
       }
     }
     const longest = inCallback ? Math.max(LONGEST_PAUSE_IN_CALLBACK, task.duration / 2) : Infinity;
-    return { all: all.filter((delay) => delay <= longest), penalty: point.kind === 'reap' ? 0 : 2 };
+    return delays.filter((delay) => delay <= longest);
   }
 }
 
-/**
- * In a long run, looking at every point would take longer than the search. Writes come first.
- * @param {Explore.Run} run
- * @param {Explore.Point[]} points
- * @param {number} share
- */
-function sample(run, points, share) {
-  const isWrite = (/** @type {Explore.Point} */ { kind, next }) =>
-    kind === 'effect' && run.events[next]?.writes;
-  const writes = points.filter(isWrite).length;
-  // Keys are hashes, so they pick evenly, and the same points on every machine.
-  const keyLimit = (/** @type {Explore.Point} */ point) =>
-    2 ** 48 * share * (isWrite(point) ? points.length / writes : 1);
-  return points.filter((point) => point.key < keyLimit(point));
-}
-
-/**
- * Each schedule is made once: a run is extended only at or after its last deviation.
- * @param {Explore.Run} run
- * @param {number} rank The run's own.
- * @param {Timeouts} timeouts
- * @param {number} runs How many of the candidates may come to be run.
- */
-function candidatesAfter(run, rank, timeouts, runs) {
-  const options = new Options(run, timeouts);
-  const from = run.deviations.at(-1)?.position ?? 0;
-  const points = run.points.filter(({ position }) => position >= from);
-  const share = Math.max(LEAST_WORK, runs * WORK_PER_RUN) / (points.length * options.cost);
-  /** @type {Explore.Candidate[]} */
-  const candidates = [];
-  for (const point of share < 1 ? sample(run, points, share) : points) {
-    const earlier = run.plan.deviations.filter((deviation) => deviation.point !== point.key);
-    for (const option of options.at(point)) {
-      candidates.push({
-        deviations: [...earlier, { point: point.key, delay: option.delay }],
-        rank: rank + option.rank,
-      });
-    }
-  }
-  return { candidates, truncated: options.truncated || share < 1 };
-}
-
-module.exports = { Options, candidatesAfter };
+module.exports = { Options };

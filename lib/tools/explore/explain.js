@@ -3,26 +3,11 @@
 // Puts a failure into words: what went wrong, which two events changed places, and what it takes.
 
 const { relative } = require('../../base/path/posix.js');
-const { conflicts } = require('./journal.js');
+const { partingOf } = require('./pair.js');
+const { KINDS } = require('./points.js');
 const { symptomOf } = require('./symptom.js');
 
-const MOST_EVENTS_COMPARED = 200;
-const HOUSEKEEPING = /^stream\.|\.close\b/;
-
-/** @type {Record<string, (subject: string, time: string) => string>} */
-const DEVIATIONS = {
-  'effect': (subject, time) => `${subject} starts ${time} late`,
-  'half-done': (subject, time) => `${subject} pauses for ${time} once the file is open`,
-  'completion': (subject, time) => `${subject} reports back ${time} late`,
-  'arrival': (subject, time) => `the process behind ${subject} is ${time} late`,
-  'transit': (subject, time) => `data for ${subject} takes ${time} to arrive`,
-  'busy': (subject, time) => `the main thread pauses for ${time} after ${subject}`,
-  'call': (subject, time) => `the main thread pauses for ${time} at the call of ${subject}`,
-  'wake': (subject, time) => `the main thread oversleeps by ${time} after ${subject}`,
-  'reap': (subject, time) => `the main thread pauses for ${time} as ${subject} exits`,
-  'order': (subject) => `${subject} is reported after the others that are ready with it`,
-  'cut': (subject) => `data for ${subject} arrives in two pieces`,
-};
+const MOST_SLEEPS_NAMED = 4;
 
 /** @param {string} site Made relative to the working directory, if it is inside. */
 function shortSite(site) {
@@ -33,11 +18,6 @@ function shortSite(site) {
 /** @param {string} label @param {string | undefined} site */
 function withSite(label, site) {
   return site ? `${label} (${shortSite(site)})` : label;
-}
-
-/** @param {number} time */
-function inMs(time) {
-  return `${time < 10_000 ? Number((time / 1000).toPrecision(2)) : Math.round(time / 1000)} ms`;
 }
 
 /**
@@ -57,7 +37,8 @@ function nameOf(run, task, { label, site } = task) {
  * @param {Explore.Run} run
  * @param {Explore.Point} point
  */
-function subjectOf(run, { subject }) {
+function subjectOf(run, { subject, site, kind }) {
+  if (site && kind !== 'early') return shortSite(site);
   const task = run.tasks.get(subject);
   if (task) return nameOf(run, task);
   const callback = run.events.find(({ key }) => key === subject);
@@ -68,10 +49,19 @@ function subjectOf(run, { subject }) {
 /**
  * @param {Explore.Run} run
  * @param {Explore.Point} point
- * @param {number} [delay]
  */
-function describeDeviation(run, point, delay = point.delay) {
-  return DEVIATIONS[point.kind](subjectOf(run, point), inMs(delay));
+function describeDeviation(run, point) {
+  const { kind, subject, position, delay } = point;
+  const isOpen = kind === 'preempt' &&
+    run.events.some((event) => event.task.key === subject && event.position < position);
+  const name = subjectOf(run, point);
+  return KINDS[kind].words(isOpen ? `${name}, once the file is open` : name, `${delay / 1000} ms`);
+}
+
+/** @param {{ test?: string, lines: string[], site?: string }} symptom */
+function indented({ test, lines, site }) {
+  return [test && `Test: ${test}`, ...lines, site && `at ${shortSite(site)}`]
+    .filter(Boolean).map((line) => `  ${line}`);
 }
 
 /**
@@ -79,67 +69,66 @@ function describeDeviation(run, point, delay = point.delay) {
  * @param {Explore.Run} [passing]
  */
 function describeSymptom(run, passing) {
-  const { lines, site } = symptomOf(run, passing);
-  return [...lines, ...(site ? [`at ${shortSite(site)}`] : [])].map((line) => `  ${line}`);
+  return indented(symptomOf(run, passing));
+}
+
+/** @param {string} opening @param {string[]} causes */
+function sentence(opening, causes) {
+  if (causes.length === 1) return [`${opening} ${causes[0]}.`];
+  return [`${opening} all of these do:`, ...causes.map((cause) => `  ${cause}`)];
 }
 
 /**
- * @param {Explore.Run} a
- * @param {Explore.Run} b
- * @returns {number} The index of the first event that they do not share.
+ * @param {Explore.Run} run
+ * @param {Explore.Point | undefined} cure A delay that changes the outcome, but no order.
  */
-function partingOf(a, b) {
-  let index = 0;
-  while (index < a.events.length && a.events[index].id === b.events[index]?.id) index++;
-  return index;
+function describeSharedTick(run, cure) {
+  const writes = run.events.filter(({ writes, task }) => writes && run.readStamps.has(task.key));
+  for (const second of writes.filter(({ time }) => time >= cure?.time)) {
+    const first = writes.findLast(({ time, paths, task }) => (
+      time <= cure.time && paths[0] === second.paths[0] && task !== second.task));
+    if (second.time - first?.time < cure.delay) {
+      const names = [first, second].map(({ task }) => `  ${nameOf(run, task)}`);
+      return ['Two writes to one file fall within one tick of the file clock:', ...names];
+    }
+  }
+  return [];
 }
 
-/**
- * Of the pairs that changed places where the runs part, picks the one that tells most.
- * @param {Explore.Run} passing
- * @param {Explore.Run} failing
- * @returns {{ early: Explore.Event, late: Explore.Event } | undefined}
- */
-function findSwap(passing, failing) {
-  const start = partingOf(passing, failing);
-  const [before, after] = [passing, failing].map(
-    ({ events }) => events.slice(start, start + MOST_EVENTS_COMPARED));
-  if (before.length === 0 || after.length === 0) return undefined;
-  /** @param {Explore.Event[]} events @param {Explore.Event} last */
-  const upTo = (events, last) => {
-    const index = events.findIndex(({ id }) => id === last.id);
-    return index === -1 ? events : events.slice(0, index);
-  };
-  const pairs = [
-    ...upTo(after, before[0]).map((early) => ({ early, late: before[0] })),
-    ...upTo(before, after[0]).map((late) => ({ early: after[0], late })),
-  ];
-  const { subject, kind } = failing.deviations.at(-1);
-  const filesMatter = kind !== 'completion' && kind !== 'order';
-  const interest = (/** @type {Explore.Event} */ { label, site, paths }) =>
-    Number(!HOUSEKEEPING.test(label) && site !== '') + Number(paths === undefined) / 4;
-  const scores = pairs.map(({ early, late }) => 4 * Number(filesMatter && conflicts(early, late)) +
-    2 * Number(late.task.key === subject) + interest(early) + interest(late));
-  return pairs[scores.indexOf(Math.max(...scores))];
-}
-
-/**
- * @param {Explore.Failure} failure
- * @param {Explore.Run} baseline
- */
-function explain({ run, neighbour, needs }, baseline) {
-  if (neighbour === undefined) return describeSymptom(run);
-  const lines = describeSymptom(run, baseline);
-  const swap = findSwap(neighbour, run);
-  if (swap) {
-    const early = nameOf(run, swap.early.task, swap.early);
-    const { task } = swap.late;
-    const late = nameOf(run.tasks.has(task.key) ? run : neighbour, task, swap.late);
+/** @param {Explore.Failure} failure */
+function explain({ run, neighbour, symptom, pair, chance, isByDefault }) {
+  const lines = indented(symptom);
+  if (run.unhandledRejections > (neighbour?.unhandledRejections ?? 0)) {
+    lines.push('  It is an unhandled rejection: the promise had no handler when it was rejected.');
+  }
+  if (neighbour === undefined) return lines;
+  if (pair) {
+    const [early, late] = [pair.early, pair.late].map((event) => (
+      nameOf(run.tasks.has(event.task.key) ? run : neighbour, event.task, event)));
     lines.push('Two events changed places:', `  ${early}`, `  came before ${late}`);
   }
-  const causes = run.deviations.map((point) => describeDeviation(run, point, needs.get(point.key)));
-  if (causes.length === 1) return [...lines, `It happens when ${causes[0]}.`];
-  return [...lines, 'It happens when all of these do:', ...causes.map((cause) => `  ${cause}`)];
+  const varied = isByDefault ? neighbour : run;
+  // The tick only puts the turn of the date where that cause says.
+  const deviations = varied.deviations.filter(({ kind }) => kind !== 'tick' || !chance.date);
+  const causes = [
+    chance.date, chance.seed, ...deviations.map((point) => describeDeviation(varied, point)),
+  ].filter(Boolean);
+  if (isByDefault && !pair) lines.push(...describeSharedTick(run, deviations[0]));
+  const opening = isByDefault ? 'It happens with nothing delayed, and not when' : 'It happens when';
+  return [...lines, ...sentence(opening, causes)];
 }
 
-module.exports = { describeDeviation, describeSymptom, explain, partingOf, shortSite, withSite };
+/** @param {{ label: string, site: string, maxDelayMs: number }[]} sleeps The longest last. */
+function describeSleepsLeftAlone(sleeps) {
+  if (sleeps.length === 0) return [];
+  const named = sleeps.slice(0, MOST_SLEEPS_NAMED).map(({ label, site, maxDelayMs }) => (
+    `  ${withSite(label, site)}: --explore-max-delay=${maxDelayMs}`));
+  const more = sleeps.length - named.length;
+  if (more > 0) named.push(`  and ${more} more: --explore-max-delay=${sleeps.at(-1).maxDelayMs}`);
+  return ['These sleeps were too long to race without a flag:', ...named];
+}
+
+module.exports = {
+  describeDeviation, describeSleepsLeftAlone, describeSymptom, explain, partingOf, shortSite,
+  withSite,
+};

@@ -12,7 +12,7 @@ const FIRST_EPOCH_MS = 1_767_225_600_000;
 
 const OWN_FLAG = /^--(virtual.time|seed|replay|shard|schedule.out|explore([-_][\w-]+)?)(=|$)/;
 const NEEDS_VALUE =
-  /^--(seed|replay|shard|schedule.out|explore.(report|max.delay|timeout|jobs|before.each))$/;
+  /^--(seed|replay|shard|schedule.out|explore.(report|max.delay|timeout|jobs|before.each|strategy))$/;
 
 /** Something that the user must change. Its message is all that is shown. */
 class Refusal extends Error {}

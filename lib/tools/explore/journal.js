@@ -15,7 +15,10 @@ const FIELDS = {
   listener: ['site'],
   rejected: [],
   effect: ['task', 'writes', 'path', 'source'],
-  point: ['key', 'kind', 'subject', 'delay'],
+  point: ['key', 'kind', 'subject', 'delay', 'alias', 'site'],
+  stampRead: ['subject'],
+  draw: [],
+  unhandled: [],
   party: ['key'],
   input: ['party'],
   arrival: ['party', 'channel', 'size', 'inputs', 'gap'],
@@ -44,7 +47,7 @@ class Reader {
   /** @type {Explore.Journal} */
   journal = {
     folder: '', tasks: new Map(), events: [], points: [], arrivals: [], inputTimes: [], notes: [],
-    runtimes: [], hasOwnCode: false, endTime: 0,
+    runtimes: [], hasOwnCode: false, endTime: 0, readStamps: new Set(), unhandledRejections: 0,
   };
 
   time = 0;
@@ -128,7 +131,7 @@ class Reader {
     this.journal.events.push({
       id: `${taskKey} ${step}`,
       task,
-      label: task.label.endsWith('Sync') ? task.label : `${task.label} ${step}`,
+      label: task.label.endsWith('Sync') && isFirstStep ? task.label : `${task.label} ${step}`,
       site: task.site,
       time: this.time,
       position: this.position,
@@ -140,11 +143,26 @@ class Reader {
   }
 
   /** @param {string[]} fields */
-  point([key, kind, subject, delay]) {
+  point([key, kind, subject, delay, alias, site]) {
     const { time, position, actor } = this;
     const next = this.journal.events.length;
-    this.journal.points.push(
-      { key: +key, kind, subject: +subject, delay: +delay, time, position, next, actor });
+    this.journal.points.push({
+      key: +key, alias: +alias, kind, subject: +subject, delay: +delay, time, position, next, actor,
+      site: site ? this.#sites.original(site) : undefined,
+    });
+  }
+
+  /** @param {string[]} fields */
+  stampRead([subject]) {
+    this.journal.readStamps.add(+subject);
+  }
+
+  draw() {
+    this.journal.draws = true;
+  }
+
+  unhandled() {
+    this.journal.unhandledRejections++;
   }
 
   /** @param {string[]} fields */

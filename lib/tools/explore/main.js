@@ -38,9 +38,9 @@ class Display {
     writeText(2, this.#isLive ? `${CLEAR_LINE}${text}` : `${text}\n`);
   }
 
-  /** @param {Search} search */
-  failed({ schedules }) {
-    this.say([`Found a failure in schedule ${schedules + 1}.`]);
+  /** @param {Search} _search @param {number} schedule */
+  failed(_search, schedule) {
+    this.say([`Found a failure in schedule ${schedule}.`]);
   }
 
   retracted() {
@@ -111,7 +111,8 @@ function explore() {
   if (searches.at(-1)?.failure) exitNow(FOUND_FAILURE);
   if (interrupted) exitNow(INTERRUPTED);
   const { doubts } = require('./summary.js');
-  exitNow(searches.some((search) => doubts(search).length > 0) ? COULD_NOT_EXPLORE : 0);
+  const isDoubtful = searches.some((search) => doubts(search).length + search.misjudged.length > 0);
+  exitNow(isDoubtful ? COULD_NOT_EXPLORE : 0);
 }
 
 module.exports = { explore };

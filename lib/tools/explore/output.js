@@ -85,7 +85,7 @@ function writeJsonReport(path, searches, schedule) {
       [...outcomes.values()].map((outcome) => ({ ...outcome, testFile })))),
     uncontrolled: searches.flatMap(({ notes }) => (
       [...notes.values()].map(([what, site]) => ({ what, site })))),
-    failure: failed ? { explanation: explain(failed.failure, failed.baseline), schedule } : null,
+    failure: failed ? { explanation: explain(failed.failure), schedule } : null,
   };
   write(path, `${JSON.stringify(report, null, 2)}\n`);
 }

@@ -91,8 +91,9 @@ class Runner {
     } else if (this.service) {
       Object.assign(plan, require('./services.js').freshChance(), { isFresh: true });
     }
+    const start = now();
     native.startRun(lane, JSON.stringify({ ...plan, portOffset: lane * PORTS_PER_LANE }));
-    return this.#running[lane] = { plan, start: now() };
+    return this.#running[lane] = { plan, start };
   }
 
   #collect() {

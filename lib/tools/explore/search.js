@@ -1,26 +1,27 @@
 'use strict';
 
-// One program's search: the default schedule, then every single deviation from it, then every
-// deviation from each new order that those gave, and so on. Random schedules use up what is left.
+// One program's search: the default schedule, and then the plans that the strategies propose. Each
+// run is judged against the default one, test by test.
 
-const { candidatesAfter } = require('./candidates.js');
+const { now } = require('../../prelude/clock.js');
 const { Refusal } = require('./flags.js');
+const { Ground } = require('./ground.js');
 const { orderOf } = require('./journal.js');
-const { hasFailed } = require('./symptom.js');
-const { Timeouts } = require('./timeouts.js');
+const { Mix, chosenNames } = require('./strategies.js');
+const { failuresOf, hasFailed } = require('./symptom.js');
 
-const SECOND = 1e6;
-const DAY = 86_400 * SECOND;
+const DAY = 86_400e6;
 
 /** @type {Explore.Limits} */
 const DEFAULT_RUN_LIMITS = [50_000, DAY, 250_000];
-/** Unless the user asked for a number of runs. */
-const MOST_RANDOM_RUNS = 100;
-/** How many points of a random schedule deviate, on average. */
-const RANDOM_DEVIATIONS = [2, 3, 5, 8];
-/** What the delays of one may add up to: see src/explore/director.h. */
-const MOST_RANDOM_DELAY = 50_000;
+const LARGEST_ROUND = 64;
 const MOST_UNREPEATABLE_FAILURES = 5;
+/** The default schedule is repeated after the likeliest others, to see if it gives the same run. */
+const SCHEDULES_BEFORE_REPEAT = 7;
+/** How many schedules must fail a test before a plain run is asked about it. */
+const SCHEDULES_BEFORE_PLAIN_RUN = 7;
+/** And how many, if that passes, before gyre's model takes the blame. */
+const SCHEDULES_BEFORE_BLAME = 100;
 
 /** @typedef {import('./runner.js').Runner} Runner */
 /** @typedef {import('./settings.js').Settings} Settings */
@@ -28,25 +29,41 @@ const MOST_UNREPEATABLE_FAILURES = 5;
 /**
  * @typedef {object} Listener
  * @property {(search: Search) => void} ran
- * @property {(search: Search) => void} failed Before the failure is shrunk and confirmed.
+ * @property {(search: Search, schedule: number) => void} failed Before it is shrunk and confirmed.
  * @property {() => void} retracted It could not be confirmed.
  */
 
+/**
+ * A program without tests counts as one test.
+ * @param {Explore.Symptom} a
+ * @param {Explore.Symptom} b
+ */
+function isSameTest(a, b) {
+  return a.signature === b.signature || (a.test === b.test && a.file === b.file);
+}
+
+/** @param {number} epochMs Where in its second a run starts would make searches differ. */
+function onTheSecond(epochMs) {
+  return Math.ceil(epochMs / 1000) * 1000;
+}
+
 class Search {
   schedules = 0;
-  /** Every candidate with at most this many deviations has been run. */
-  completeUpTo = 0;
-  exhausted = false;
   /** @type {Map<string, Outcome>} */
   outcomes = new Map();
   /** @type {Map<string, [what: string, site: string]>} */
   notes = new Map();
-  /** Runs in which the delays made a generous timeout expire. They are not outcomes. */
+  /** Runs that failed only from too much delay, as when a timeout expires. Not outcomes. */
   excused = 0;
   /** @type {Explore.Run[]} */
   unrepeatable = [];
-  /** @type {Explore.Failure | undefined} */
-  failure;
+  /** @type {Explore.Failure[]} One for each flaky test. */
+  failures = [];
+  /** @type {Explore.Symptom[]} What has failed on every schedule. */
+  broken = [];
+  /** @type {Explore.Symptom[]} The same, but a plain run passes it: the simulation is at fault. */
+  misjudged = [];
+  reachedDeadline = false;
   /** @type {Explore.Run} */
   baseline;
   /** @type {Explore.Run | undefined} The default schedule's second run, if it was different. */
@@ -55,12 +72,17 @@ class Search {
   #runner;
   #settings;
   #listener;
-  /** @type {Explore.Plan} */
-  #plan;
-  /** @type {Timeouts} */
-  #timeouts;
-  /** @type {Set<string>} */
-  #orders = new Set();
+  #strategies = chosenNames();
+  /** @type {Ground} */
+  #ground;
+  /** @type {Mix | undefined} */
+  #mix;
+  /** @type {Explore.Symptom[]} Those of the default run, and of each failure found. */
+  #known = [];
+  /** @type {Explore.Proposal[]} What is left of this round. */
+  #round = [];
+  #hasRepeated = false;
+  #hasRunPlainly = false;
 
   /**
    * @param {Runner} runner
@@ -69,144 +91,152 @@ class Search {
    * @param {Listener} listener
    */
   constructor(runner, settings, testFile, listener) {
-    const { seed, epochMs, remotePeers, timeoutMs } = settings;
     this.#runner = runner;
     this.#settings = settings;
     this.#listener = listener;
     this.testFile = testFile;
-    this.#plan = {
-      seed, epochMs, remotePeers, testFile, deviations: [], arrivals: [],
-      limits: DEFAULT_RUN_LIMITS, realTimeLimit: timeoutMs * 1000,
-    };
   }
 
+  /** @returns {Explore.Failure | undefined} The first flaky test, or else the first broken one. */
+  get failure() {
+    return this.failures[0] ?? (this.broken[0] && { run: this.baseline, symptom: this.broken[0] });
+  }
+
+  /** Every candidate with at most this many deviations has been tried. */
+  get completeUpTo() {
+    return this.#mix?.systematic.completeUpTo ?? 0;
+  }
+
+  get exhausted() {
+    return this.#mix?.systematic.exhausted ?? false;
+  }
+
+  /** Of the single deviations. */
+  get coverage() {
+    const { tried = 0, left = 0 } = this.#mix?.systematic.first ?? {};
+    return { tried, left };
+  }
+
+  /** Those that some event could have passed, with a longer delay than is allowed. */
+  get sleepsLeftAlone() {
+    const sleeps = [...this.#mix?.systematic.first.leftAlone ?? []]
+      .map(([{ label, site }, delay]) => (
+        { label, site, maxDelayMs: Math.ceil(delay / 1e5) * 100 }))
+      .sort((a, b) => a.maxDelayMs - b.maxDelayMs);
+    return [...new Map(sleeps.map((sleep) => [`${sleep.label} ${sleep.site}`, sleep])).values()];
+  }
+
+  /** After a deadline, another call goes on from where this one stopped. */
   run() {
-    this.#runDefault();
-    if (!this.#isOver()) this.#runSystematically();
-    if (!this.#isOver()) this.#runAtRandom();
-  }
-
-  #left() {
-    return this.#settings.runs - this.schedules;
-  }
-
-  #isOver() {
-    if (this.#left() <= 0 || this.unrepeatable.length >= MOST_UNREPEATABLE_FAILURES) return true;
-    const goesOn = this.#settings.goesOn && this.baseline.hang === undefined;
-    return this.failure !== undefined && !goesOn;
+    if (this.baseline === undefined) this.#runDefault();
+    // A run that hangs says little about the rest, and each one like it is a long wait.
+    if (this.baseline.hang === undefined) {
+      this.#mix ??= new Mix(this.#ground, this.#strategies);
+      while (!this.#isOver() && this.#runRound());
+    }
+    if (!this.baseline.outOfTime && this.failures.length === 0) this.#runPlainly();
   }
 
   #runDefault() {
-    const baseline = this.baseline = this.#runner.run(this.#plan);
-    const { events: { length: events }, endTime, realTimeMs, arrivals } = baseline;
-    const { maxDelay, timeoutMs } = this.#settings;
-    this.#timeouts = new Timeouts(baseline, this.#settings);
-    this.#orders.add(orderOf(baseline));
-    this.#count(baseline);
-    if (hasFailed(baseline)) this.failure = { run: baseline, needs: new Map() };
-    const manyEvents = 2 * events + 2000;
-    // A loop that spins on setImmediate makes an event for every 10 microseconds of delay.
-    const mostEvents = 5 * manyEvents + maxDelay / 2;
-    this.#plan = {
-      ...this.#plan,
-      arrivals,
-      limits: [manyEvents, 2 * endTime + maxDelay + 120 * SECOND, mostEvents],
-      realTimeLimit:
-        1000 * Math.ceil(Math.max(timeoutMs / 15, 10 * realTimeMs) + (2 * maxDelay) / 1000),
+    const { seed, epochMs, remotePeers, timeoutMs } = this.#settings;
+    /** @type {Explore.Plan} */
+    const plan = {
+      seed, epochMs: onTheSecond(epochMs), remotePeers, testFile: this.testFile, deviations: [],
+      arrivals: [], limits: DEFAULT_RUN_LIMITS, realTimeLimit: timeoutMs * 1000,
     };
+    const baseline = this.baseline = this.#runner.run(plan);
+    this.#ground = new Ground(baseline, plan, this.#settings, Boolean(this.#runner.service));
+    this.broken = failuresOf(baseline);
+    this.#known = [...this.broken];
+    this.#count(baseline);
   }
 
-  #runSystematically() {
-    const { index, count } = this.#settings.shard;
-    const first = candidatesAfter(this.baseline, 0, this.#timeouts, this.#settings.runs * count);
-    // By key and not by position, as machines may record a child's output differently.
-    const isOurs = (/** @type {Explore.Candidate} */ { deviations: [{ point }], rank }) =>
-      (point + rank) % count === index;
-    let { truncated } = first;
-    // The default schedule is repeated early on, to see whether it gives the same run.
-    let candidates = [{ deviations: [], rank: 2 }, ...first.candidates.filter(isOurs)];
-    for (let depth = 1; candidates.length > 0; depth++) {
-      truncated ||= candidates.length > this.#left();
-      const parents = this.#runLevel(this.#best(candidates));
-      if (parents === undefined) return;
-      if (!truncated) this.completeUpTo = depth;
-      if (this.#isOver()) return;
-      candidates = [];
-      for (const { run, rank } of parents) {
-        const more = candidatesAfter(run, rank, this.#timeouts, this.#left() / parents.length);
-        candidates = candidates.concat(more.candidates);
-        truncated ||= more.truncated || candidates.length > this.#left();
-        if (candidates.length > 2 * this.#left()) candidates = this.#best(candidates);
-      }
-    }
-    this.exhausted = !truncated;
-  }
-
-  /** @param {Explore.Candidate[]} candidates As many as there are runs left. */
-  #best(candidates) {
-    return candidates.sort((a, b) => a.rank - b.rank).slice(0, this.#left());
+  #isOver() {
+    const { runs, deadline, goesOn } = this.#settings;
+    if (this.schedules >= runs) return true;
+    if (this.unrepeatable.length >= MOST_UNREPEATABLE_FAILURES) return true;
+    if (this.failures.length > 0 && !goesOn) return true;
+    // There are no other tests to search.
+    const failsWhole = (/** @type {Explore.Symptom[]} */ list) => list.some(({ test }) => !test);
+    if (!goesOn && failsWhole(this.broken) && this.#hasRunPlainly) return true;
+    if (failsWhole(this.misjudged) && this.schedules >= SCHEDULES_BEFORE_BLAME) return true;
+    this.reachedDeadline = now() >= deadline;
+    return this.reachedDeadline;
   }
 
   /**
-   * @param {Explore.Candidate[]} candidates
-   * @returns The runs that gave a new order, or nothing if the search ended part of the way.
+   * A round's plans run side by side. Its size follows the search's progress and not the number of
+   * cores, so that every machine makes the same runs.
    */
-  #runLevel(candidates) {
-    const isLast = candidates.length === this.#left();
-    const parents = [];
-    let done = 0;
-    const plans = candidates.values().map(({ deviations }) => ({ ...this.#plan, deviations }));
-    for (const run of this.#runner.runAll(plans)) {
-      const { rank } = candidates[done++];
-      if (run.plan.deviations.length === 0) this.#compareWithBaseline(run);
-      const order = orderOf(run);
-      if (this.#judge(run) && !isLast && !this.#orders.has(order)) parents.push({ run, rank });
-      this.#orders.add(order);
-      if (this.#isOver() && done < candidates.length) return undefined;
+  #proposeRound() {
+    const left = this.#settings.runs - this.schedules;
+    const size = Math.min(2 + (this.schedules >> 2), LARGEST_ROUND, left);
+    const isRepeatDue = !this.#hasRepeated && !this.#ground.failsByDefault &&
+      (this.schedules >= SCHEDULES_BEFORE_REPEAT || size === left || this.coverage.left === 0);
+    const round = this.#mix.propose(size - Number(isRepeatDue));
+    if (isRepeatDue) {
+      this.#hasRepeated = true;
+      round.push({ plan: this.#ground.planWith({}), observe: (run) => this.#compare(run) });
     }
-    return parents;
+    return round;
   }
 
-  /** @param {Explore.Run} run */
-  #compareWithBaseline(run) {
+  /** @returns Whether there was anything left to run. */
+  #runRound() {
+    if (this.#round.length === 0) this.#round = this.#proposeRound();
+    const plans = this.#round.map(({ plan }) => plan);
+    for (const run of this.#runner.runAll(plans.values())) {
+      this.#judge(run);
+      this.#round.shift().observe?.(run);
+      if (this.schedules >= SCHEDULES_BEFORE_PLAIN_RUN) this.#runPlainly();
+      if (this.#isOver()) break;
+    }
+    return plans.length > 0;
+  }
+
+  /** @param {Explore.Run} run Of the default schedule. */
+  #compare(run) {
     const { baseline } = this;
     if (orderOf(run) !== orderOf(baseline) || run.stdout !== baseline.stdout) this.unsteady = run;
   }
 
-  #runAtRandom() {
-    const { usesAllRuns, maxDelay } = this.#settings;
-    if (maxDelay < MOST_RANDOM_DELAY) return;
-    const count = usesAllRuns ? this.#left() : Math.min(this.#left(), MOST_RANDOM_RUNS);
-    for (const run of this.#runner.runAll(this.#randomPlans(count))) {
-      this.#judge(run);
-      if (this.#isOver()) return;
-    }
+  #runPlainly() {
+    if (this.broken.length === 0 || this.#hasRunPlainly) return;
+    this.#hasRunPlainly = true;
+    const plain = this.#runner.runPlain?.(this.baseline.plan);
+    if (plain === undefined) return;
+    this.misjudged = this.broken.filter((symptom) => this.#cures(plain, symptom));
+    this.broken = this.broken.filter((symptom) => !this.misjudged.includes(symptom));
   }
 
-  /** @param {number} count */
-  * #randomPlans(count) {
-    const { seed, shard } = this.#settings;
-    for (let i = 0; i < count; i++) {
-      const deviations = RANDOM_DEVIATIONS[i % RANDOM_DEVIATIONS.length];
-      const wander = {
-        seed: (seed % 2 ** 20) * 2 ** 32 + i * shard.count + shard.index,
-        rate: Math.min(0.5, deviations / this.baseline.points.length),
-      };
-      yield { ...this.#plan, wander };
-    }
+  /**
+   * Whether a test that fails by default passes. One that something else kept from running has not.
+   * @param {Explore.Run} run
+   * @param {Explore.Symptom} symptom
+   */
+  #cures(run, symptom) {
+    if (symptom.test === undefined) return !hasFailed(run);
+    const usual = failuresOf(this.baseline);
+    return failuresOf(run).every((other) => (
+      !isSameTest(other, symptom) && usual.some((each) => isSameTest(each, other))));
   }
 
-  /** @param {Explore.Run} run Returns whether it is worth deviating from. */
+  /** @param {Explore.Run} run */
   #judge(run) {
-    if (this.#timeouts.wasCrossed(run)) {
-      this.excused++;
-      this.schedules++;
-      return false;
+    const isNew = (/** @type {Explore.Symptom} */ symptom) => (
+      !this.#known.some((known) => known.test === undefined || isSameTest(known, symptom)));
+    const goesOn = () => this.failures.length === 0 || this.#settings.goesOn;
+    let isExcused = this.#ground.timeouts.wasCrossed(run);
+    for (const symptom of failuresOf(run, this.baseline)) {
+      if (isExcused || !goesOn() || this.unrepeatable.includes(run)) break;
+      if (isNew(symptom)) isExcused = !this.#investigate(run, symptom);
     }
-    if (hasFailed(run) && this.failure === undefined) this.#investigate(run);
-    if (run.outOfTime && this.unrepeatable.includes(run)) this.schedules++;
+    for (const symptom of [...this.broken, ...this.misjudged]) {
+      if (!isExcused && goesOn() && this.#cures(run, symptom)) this.#investigateCure(run, symptom);
+    }
+    if (isExcused) this.excused++;
+    if (isExcused || (run.outOfTime && this.unrepeatable.includes(run))) this.schedules++;
     else this.#count(run);
-    return run.hang === undefined;
   }
 
   /** @param {Explore.Run} run */
@@ -220,25 +250,87 @@ class Search {
     this.#listener.ran(this);
   }
 
-  /** @param {Explore.Run} run */
-  #investigate(run) {
-    this.#listener.failed(this);
+  /** @param {Explore.Symptom} symptom */
+  #showing({ signature }) {
+    return (/** @type {Explore.Run} */ run) =>
+      failuresOf(run, this.baseline).some((other) => other.signature === signature);
+  }
+
+  /** @param {Explore.Run} run @param {(run: Explore.Run) => boolean} hasOutcome */
+  #shrinker(run, hasOutcome) {
     const { Shrinker } = require('./shrink.js');
-    const failure = new Shrinker(this.#runner, this.baseline, this.#timeouts, run).shrink();
-    if (failure === undefined) {
-      this.unrepeatable.push(run);
+    return new Shrinker(this.#runner, this.#ground, run, hasOutcome);
+  }
+
+  /** @param {Shrinker} shrinker @param {Explore.Shrunk['chance']} needs */
+  #confirm(shrinker, { seed, date }) {
+    // What --seed fixed stays fixed.
+    const isGiven = this.#settings.seed !== 0;
+    const pins = { seed: seed !== undefined || isGiven, date: date !== undefined || isGiven };
+    return shrinker.confirm(pins, onTheSecond(Date.now()));
+  }
+
+  /**
+   * @param {Explore.Run} failing
+   * @param {Explore.Symptom} first
+   * @returns False if it takes more delay than is allowed.
+   */
+  #investigate(failing, first) {
+    const shrinker = this.#shrinker(failing, this.#showing(first));
+    if (!shrinker.reduce(first)) {
+      this.#ground.packLess(failing);
+      return false;
+    }
+    this.#listener.failed(this, this.schedules + 1);
+    const shrunk = shrinker.refine();
+    const run = this.#confirm(shrinker, shrunk.chance);
+    if (run === undefined) {
+      this.unrepeatable.push(failing);
       this.#listener.retracted();
-    } else if (failure.run.deviations.length > 0) {
-      this.failure = failure;
-    } else {
+      return true;
+    }
+    if (run.deviations.length === 0 && !shrunk.chance.seed && !shrunk.chance.date) {
       const { describeSymptom } = require('./explain.js');
       throw new Refusal([
         'cannot explore: the default schedule passed at first, and now fails.',
-        ...describeSymptom(failure.run, this.baseline),
+        ...describeSymptom(run, this.baseline),
         'Runs must not depend on what earlier ones leave behind. Keep such files in os.tmpdir().',
       ].join('\n'));
     }
+    const symptoms = failuresOf(run, this.baseline);
+    const symptom = symptoms.find(({ signature }) => signature === first.signature);
+    this.#known.push(...symptoms);
+    this.failures.push({ ...shrunk, run, symptom });
+    return true;
+  }
+
+  /**
+   * A test that fails by default and passes otherwise is flaky too. It is the pass that is shrunk.
+   * @param {Explore.Run} passing
+   * @param {Explore.Symptom} symptom
+   */
+  #investigateCure(passing, symptom) {
+    const shrinker = this.#shrinker(passing, (run) => this.#cures(run, symptom));
+    if (!shrinker.reduce()) return;
+    const { run: neighbour, chance, pair } = shrinker.refine();
+    // If the default schedule itself now passes, the cause is beyond any schedule.
+    const hasCause = neighbour.deviations.length > 0 || chance.seed || chance.date;
+    const run = hasCause
+      ? this.#confirm(this.#shrinker(this.baseline, this.#showing(symptom)), chance)
+      : undefined;
+    this.broken = this.broken.filter((other) => other !== symptom);
+    this.misjudged = this.misjudged.filter((other) => other !== symptom);
+    this.#listener.failed(this, 1);
+    if (run === undefined) {
+      this.unrepeatable.push(this.baseline);
+      this.#listener.retracted();
+      return;
+    }
+    const reversed = pair && { early: pair.late, late: pair.early };
+    this.failures.push({ run, neighbour, symptom, chance, pair: reversed, isByDefault: true });
   }
 }
+
+/** @typedef {import('./shrink.js').Shrinker} Shrinker */
 
 module.exports = { Search };

@@ -76,6 +76,7 @@ function readSettings() {
     ...seedFromFlags(),
     runs: runs ?? DEFAULT_RUNS,
     usesAllRuns: runs !== undefined,
+    deadline: Infinity,
     shard: readShard(),
     maxDelay: (maxDelayMs ?? DEFAULT_MAX_DELAY_MS) * 1000,
     sparesTimeouts: maxDelayMs === undefined,

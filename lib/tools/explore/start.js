@@ -4,7 +4,7 @@
 // this prepares the simulated world and returns, and the program then starts as usual.
 
 const { option } = require('../../base/options.js');
-const { seedEachContext, watchProcessId, wrapBuiltIns } = require('./built-ins.js');
+const { seedEachContext, watchForSearch, watchProcessId, wrapBuiltIns } = require('./built-ins.js');
 const { Refusal, flagsOfProgram, refuse, seedFromFlags } = require('./flags.js');
 
 const native = binding('explore');
@@ -55,6 +55,7 @@ function joinTree() {
   wrapBuiltIns();
   follow(script);
   if (script.plan.seed !== undefined) seedEachContext();
+  if (script.confines) watchForSearch();
 }
 
 function joinSearch() {
@@ -70,6 +71,7 @@ function joinSearch() {
     },
   });
   if (plan.isPlain) require('./plain-run.js').runPlainly();
+  watchForSearch();
 }
 
 /** @param {boolean} forTests */

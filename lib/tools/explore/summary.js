@@ -2,7 +2,8 @@
 
 // What a finished search says. It claims no more than was run.
 
-const { describeSymptom, explain, partingOf, withSite } = require('./explain.js');
+const { describeSleepsLeftAlone, describeSymptom, explain, partingOf, withSite } =
+  require('./explain.js');
 const { withoutTimings } = require('./symptom.js');
 
 const MOST_NOTES = 8;
@@ -61,6 +62,7 @@ function caveats(search, sharing) {
   if (!failure) {
     const { size } = new Set(outcomes.values().map(({ stdout }) => withoutTimings(stdout)));
     if (size > 1) lines.push(`The runs had ${size} different outputs.`);
+    lines.push(...describeSleepsLeftAlone(search.sleepsLeftAlone));
   }
   return lines;
 }
@@ -76,10 +78,16 @@ function doubts({ unrepeatable }) {
  */
 function verdict(search, shard) {
   const { failure, baseline, schedules, completeUpTo, exhausted } = search;
-  if (failure?.neighbour) return explain(failure, baseline);
+  if (failure?.neighbour) return explain(failure);
   if (failure) {
     return ['The program fails on the default schedule, so there is no race to look for.',
-      ...explain(failure, baseline)];
+      ...explain(failure)];
+  }
+  if (search.misjudged.length > 0) {
+    return [
+      'The program passes in a plain run, but fails on every schedule, so it cannot be explored:',
+      ...describeSymptom(baseline),
+    ];
   }
   const failed = doubts(search);
   if (failed.length > 0) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/loop/file_clock.h"
 #include "src/loop/loop.h"
 #include "src/modules/fs/constants.h"
 #include "src/modules/fs/directory.h"
@@ -167,7 +168,10 @@ template <JobName kName, auto kFunction, typename File>
 MaybeValue Stat(Runtime& runtime, File file, bool bigint, Done done) {
   return Query<kFunction>(
       runtime, kName.text, std::move(file), std::move(done),
-      [bigint](const Request& request) { return FieldsOf(request.stat(), bigint); });
+      [bigint, clock = runtime.State<loop::FileClock*>()](const Request& request) {
+        return FieldsOf(clock != nullptr ? clock->Translate(request.stat()) : request.stat(),
+                        bigint);
+      });
 }
 
 MaybeValue ModeOf(Runtime& runtime, Path path, Done done) {

@@ -10,19 +10,19 @@ const { race, workspace } = require('./fixture.js');
 /** The early event, the late one and the cause, with the script's name left out of each line. */
 const EXPLANATIONS = {
   'completion-order':
-    ['fs.readFile done (14, #2)', 'fs.readFile done (14, #1)', /reports back 0.001 ms late/],
+    ['fs.readFile done (14, #2)', 'fs.readFile done (14, #1)', /reports back 0.05 ms late/],
   'half-written-config':
-    ['fs.readFile takes effect (19)', 'fs.writeFile moves its bytes (14)', /pauses for 10 ms/],
-  'immediate-vs-timeout': ['setTimeout 4 ms (20)', 'setImmediate (10)', /pauses for 4 ms/],
+    ['fs.readFile takes effect (19)', 'fs.writeFile moves its bytes (14)', /pauses for 10.5 ms/],
+  'immediate-vs-timeout': ['setTimeout 4 ms (20)', 'setImmediate (10)', /pauses for 4.05 ms/],
   'missed-wakeup': ['setTimeout 15 ms (19)', 'fs.access done (13)', /reports back 15 ms late/],
   'redirect-before-save':
     ['fs.readFile takes effect (16)', 'fs.writeFile takes effect (13)', /starts [\d.]+ ms late/],
   'sleep-for-flush':
     ['fs.readFileSync (21)', 'fs.writeFile takes effect (13)', /starts 30 ms late/],
-  'stale-cache-fill': ['fs.rename done (25)', 'fs.readFile done (15)', /reports back 0.4 ms late/],
-  'tcp-coalesce': ['setTimeout 35 ms (19)', 'socket data (9)', /pauses for 35 ms/],
+  'stale-cache-fill': ['fs.rename done (25)', 'fs.readFile done (15)', /reports back 0.45 ms late/],
+  'tcp-coalesce': ['setTimeout 35 ms (19)', 'socket data (9)', /pauses for 35.5 ms/],
   'teardown-enotempty':
-    ['fs.readdir takes effect (19)', 'fs.writeFile takes effect (14)', /starts 0.2 ms late/],
+    ['fs.readdir takes effect (19)', 'fs.writeFile takes effect (14)', /starts 0.25 ms late/],
   'timeout-calls-twice': ['setTimeout 40 ms (7)', 'fs.readFile done (8)', /40 ms late/],
   'child-exit-output': ['child exit (12, #2)', 'pipe data (10, #2)', /pauses for .* exits/],
   'late-close-listener': ['child exit (12)', 'fs.writeFile done (13)', /reports back .* late/],
@@ -55,7 +55,7 @@ for (const [name, [early, late, cause]] of Object.entries(EXPLANATIONS)) {
 
 test('a failure that takes two deviations is shrunk to those two', () => {
   const { stdout } = workspace().explore([], race('two-late-steps'));
-  assert.match(stdout, /all of these do:\n( {2}fs\.writeFile .* 9\.9 ms late\n){2}To make/);
+  assert.match(stdout, /all of these do:\n( {2}fs\.writeFile .* 9\.95 ms late\n){2}To make/);
 });
 
 for (const name of [

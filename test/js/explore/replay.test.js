@@ -47,12 +47,13 @@ test('a program that never meets the delay does not pass', () => {
   assert.match(stderr, /diverged at event 1: expected fs.mkdir done \(.*:21\), found setImmediate/);
 });
 
-test('time and randomness are those of the failing run', () => {
+test('under --seed, the date and the randomness are those of the failing run', () => {
   const space = workspace(() => {
-    setTimeout(() => console.log(Date.now(), Math.random(), crypto.randomUUID()), 1);
+    setTimeout(() => console.log(Date(), Math.random(), crypto.randomUUID()), 1);
     setImmediate(() => { process.exitCode = Number(performance.now() > 1); });
   });
-  const failing = space.explore().report.outcomes.find(({ exitCode }) => exitCode === 1);
+  const { outcomes } = space.explore(['--seed=5']).report;
+  const failing = outcomes.find(({ exitCode }) => exitCode === 1);
   const again = space.gyre(['--replay=main.schedule.json', 'main.js']);
   assert.strictEqual(again.stdout, failing.stdout);
 });

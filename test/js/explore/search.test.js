@@ -22,10 +22,11 @@ test('runs that inherit built-in modules see the same world as the one that load
   const space = workspace(() => {
     const { AsyncResource } = require('node:async_hooks');
     for (const name of require('node:module').builtinModules) require(name);
+    for (let i = 0; i < 4; i++) require('node:fs').stat('.', () => {});
     console.log(performance.now(), Math.random(), crypto.randomUUID(),
       new AsyncResource('next').asyncId(), process.getActiveResourcesInfo());
   });
-  const { status, report } = space.explore(['--explore=8']);
+  const { status, report } = space.explore(['--explore=8', '--explore-strategy=systematic']);
   assert.strictEqual(status, 0);
   assert.deepStrictEqual(report.outcomes.map(({ runs }) => runs), [8]);
 });
@@ -39,7 +40,7 @@ test('a failure of the default schedule is reported as just that', () => {
   const { status, stdout, report } = workspace(() => { throw new RangeError('always'); }).explore();
   assert.strictEqual(status, 1);
   assert.match(stdout, /^The program fails on the default schedule.*\n {2}RangeError: always\n/);
-  assert.deepStrictEqual(report.outcomes, [{ stdout: '', exitCode: 1, runs: 1 }]);
+  assert.deepStrictEqual(report.outcomes, [{ stdout: '', exitCode: 1, runs: 7 }]);
 });
 
 test('a loop that never yields is a hang', () => {
@@ -218,6 +219,7 @@ for (const [args, message] of [
   [['--explore=0', 'main.js'], "--explore needs a whole number from 1 to 2^53 - 1, not '0'"],
   [['--seed=1.5', 'main.js'], '--seed needs a whole number'],
   [['--explore', '--shard=3/2', 'main.js'], '--shard needs I/N'],
+  [['--explore', '--explore-strategy=best', 'main.js'], "chance,pct,random, not 'best'"],
   [['--shard=1/2', 'main.js'], '--shard needs --explore'],
   [['--explore', '--explore-report=r.txt', 'main.js'], 'ends in .json or .html'],
   [['--explore', '--explore-protect=x', 'main.js'], "needs 'overlay' or 'restore', not 'x'"],

@@ -17,6 +17,7 @@ Options:
   --list             name the selected workloads and their groups, and run nothing
   --scaling          measure what ten times the timers, ticks, sockets and modules cost
   --explore          time gyre's search for races, beside random delays on Node
+  --strategy NAMES   with --explore: search only in these ways, as --explore-strategy does
   --runs N           timed runs of each runtime on each workload (default: 5)
   --runtimes LIST    which to time (default: ${RUNTIME_NAMES.join(',')})
   --runtime PATH     the gyre to time (default: out/release/gyre)
@@ -34,6 +35,7 @@ const OPTIONS = {
   list: { type: 'boolean' },
   scaling: { type: 'boolean' },
   explore: { type: 'boolean' },
+  strategy: { type: 'string' },
   runs: { type: 'string', default: '5' },
   runtimes: { type: 'string', default: RUNTIME_NAMES.join(',') },
   runtime: { type: 'string', default: releaseBinary },
