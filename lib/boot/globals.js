@@ -12,6 +12,7 @@ const console = require('../io/console/index.js');
 const LAZY_GLOBALS = [
   [() => require('../core/buffer/index.js'), ['Buffer', 'Blob', 'File', 'atob', 'btoa']],
   [() => require('../core/url/whatwg.js'), ['URL', 'URLSearchParams']],
+  [() => require('../core/url/pattern.js'), ['URLPattern']],
   [() => require('../core/text/codecs.js'), ['TextEncoder', 'TextDecoder']],
   [() => require('../core/web/dom-exception.js'), ['DOMException', 'QuotaExceededError']],
   [() => require('../core/web/abort.js'), ['AbortController', 'AbortSignal']],

@@ -86,7 +86,8 @@ TEST_F(TeardownTest, ClosesWatchersPortsSignalsAndChildren) {
 TEST_F(TeardownTest, FreesContextsAndNativeObjectsThatAreStillReachable) {
   EXPECT_EQ(Run(R"(globalThis.kept = [
                      vm.createContext(), new vm.Script('1'), zlib.createBrotliCompress(),
-                     require('crypto').createHash('sha256'), new TextDecoder('shift_jis'),
+                     require('crypto').createHash('sha256'),
+                     require('crypto').generateKeyPairSync('ed25519'),
                    ];
                    log(`${kept.length}`);)"),
             0);

@@ -75,7 +75,9 @@ class Blob {
       typeof value === 'object' && value !== null && #parts in value;
     createLazyBlob = (size, type, read) => {
       const blob = new Blob([], { type });
-      blob.#append(new LazyPart(read, 0, size));
+      // Even an empty file may have changed by the time that it is read.
+      blob.#parts.push(new LazyPart(read, 0, size));
+      blob.#size = size;
       return blob;
     };
   }
@@ -171,14 +173,14 @@ class Blob {
         if (part instanceof LazyPart) {
           parts[next] = part.subarray(LAZY_CHUNK_SIZE, Infinity);
           if (parts[next].length === 0) next++;
-          controller.enqueue(new Uint8Array(await part.subarray(0, LAZY_CHUNK_SIZE).load()));
+          const bytes = await part.subarray(0, LAZY_CHUNK_SIZE).load();
+          if (bytes.length > 0) return controller.enqueue(new Uint8Array(bytes));
         } else if (part !== undefined) {
           next++;
-          controller.enqueue(part.slice());
+          return controller.enqueue(part.slice());
         }
-        if (next < parts.length) return;
         controller.close();
-        controller.byobRequest?.respond(0);
+        return controller.byobRequest?.respond(0);
       },
     });
   }

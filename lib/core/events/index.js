@@ -39,7 +39,7 @@ function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
   if (!isEventTarget(emitter)) throw invalidArgType('emitter', SOURCE_TYPES, emitter);
   /** @type {{ listener: unknown }[]} */
-  const registrations = emitter[kRegistrations].get(name) ?? [];
+  const registrations = emitter[kRegistrations].get(name)?.toArray() ?? [];
   return registrations.map(({ listener }) => listener);
 }
 

@@ -18,8 +18,11 @@ function packReason(reason) {
   }
 }
 
-/** @param {Parcel} endpoint */
-function readableFrom(endpoint) {
+/**
+ * @param {Parcel} endpoint
+ * @param {boolean} [isAwaited] Whether a read that waits keeps the thread alive.
+ */
+function readableFrom(endpoint, isAwaited = true) {
   /** @type {any} */
   let controller;
   let answered = () => {};
@@ -37,7 +40,7 @@ function readableFrom(endpoint) {
     },
     pull: () => new Promise((resolve) => {
       answered = () => resolve(undefined);
-      inbox.setRef(true);
+      inbox.setRef(isAwaited);
       inbox.post(['more']);
     }),
     cancel(/** @type {unknown} */ reason) {

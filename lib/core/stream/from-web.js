@@ -41,10 +41,15 @@ const { destroyer } = streamPart('destroy');
 function readingHalf(source) {
   const reader = source.getReader();
   let open = true;
+  let isDrained = false;
   return {
     methods: {
       /** @this {any} */
       read() {
+        if (isDrained) {
+          this.push(null);
+          return;
+        }
         reader.read().then(
           (/** @type {any} */ { done, value }) => this.push(done ? null : value),
           (/** @type {unknown} */ error) => destroyer(this, error));
@@ -53,6 +58,7 @@ function readingHalf(source) {
     attach(stream) {
       reader.closed.then(() => {
         open = false;
+        isDrained = true;
       }, (/** @type {unknown} */ error) => {
         open = false;
         destroyer(stream, error);

@@ -1,7 +1,7 @@
 'use strict';
 
 const { isAnyArrayBuffer } = require('../../base/types.js');
-const { latin1, utf8 } = require('../buffer/encodings.js');
+const { utf8 } = require('../buffer/encodings.js');
 const { bytesOf, isBytes } = require('../buffer/memory.js');
 const { codedError, invalidArgType, invalidThis } = require('../../base/errors.js');
 const { validateString } = require('../../base/validate.js');
@@ -13,23 +13,6 @@ const native = binding('buffer');
 
 const NO_BYTES = new Uint8Array(0);
 const BYTE_ORDER_MARK = 0xfeff;
-/** Where the web's encoding is a larger one than ICU's of the same name. */
-const ICU_NAMES = new Map([['gbk', 'gb18030'], ['euc-kr', 'windows-949']]);
-
-/**
- * @param {string} name
- * @param {boolean} fatal
- * @returns {Decode | undefined}
- */
-function openCharset(name, fatal) {
-  if (name === 'x-user-defined') {
-    const shift = (/** @type {string} */ char) => String.fromCharCode(0xf700 + char.charCodeAt(0));
-    return (bytes) => latin1.read(bytes, 0, bytes.length).replace(/[\x80-\xff]/g, shift);
-  }
-  const charset = binding('charset');
-  const converter = charset.open(ICU_NAMES.get(name) ?? name, fatal);
-  return converter && ((bytes, last) => charset.decode(converter, bytes, last));
-}
 
 /**
  * How many bytes at the end are a well-formed start of a character, and no more than a start.
@@ -88,14 +71,14 @@ class TextDecoder {
     this.#fatal = Boolean(options?.fatal);
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
     const name = text === 'utf-8' ? text : require('./labels.js').encodingName(text);
-    const decode =
-      name === 'utf-8' ? openUtf8(this.#fatal) : name && openCharset(name, this.#fatal);
-    if (!name || !decode) {
+    if (!name) {
       throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED',
         `The "${text}" encoding is not supported`);
     }
     this.#encoding = name;
-    this.#decode = decode;
+    this.#decode = name === 'utf-8'
+      ? openUtf8(this.#fatal)
+      : require('./charsets.js').openCharset(name, this.#fatal);
   }
 
   /** @param {unknown} value */

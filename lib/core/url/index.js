@@ -1,10 +1,10 @@
 'use strict';
 
-const { unsupported } = require('../../base/errors.js');
+const { defineLazy } = require('../../base/lazy.js');
 const { fileURLToPath, fileURLToPathBuffer, pathToFileURL } = require('./file-url.js');
 const { urlToHttpOptions } = require('./http-options.js');
 const { Url, formatLegacy, parse, resolve, resolveObject } = require('./legacy.js');
-const { hrefOf, parseParts } = require('./parts.js');
+const { parseParts } = require('./parts.js');
 const {
   URL,
   URLSearchParams,
@@ -30,11 +30,7 @@ function format(urlObject, options) {
   if (options.unicode && parts.hostname?.includes('xn--')) {
     parts.hostname = domainToUnicode(parts.hostname) || parts.hostname;
   }
-  return hrefOf(parts);
-}
-
-function URLPattern() {
-  throw unsupported('URLPattern');
+  return parts.href;
 }
 
 module.exports = {
@@ -44,7 +40,6 @@ module.exports = {
   resolveObject,
   format,
   URL,
-  URLPattern,
   URLSearchParams,
   domainToASCII,
   domainToUnicode,
@@ -53,3 +48,4 @@ module.exports = {
   fileURLToPathBuffer,
   urlToHttpOptions,
 };
+defineLazy(module.exports, 'URLPattern', () => require('./pattern.js').URLPattern);

@@ -69,7 +69,7 @@ function checkedHostname(hostname, input) {
   const bracketed = isBracketed(hostname);
   const ascii = bracketed || /^[ -~]*$/.test(hostname) ?
     hostname :
-    require('vendor:whatwg-url').idna.toASCII(hostname);
+    require('vendor:idna').toASCII(hostname);
   // Mapping must not bring in a delimiter, or the host that we report is not the one reached.
   if (!ascii || FORBIDDEN_IN_NAME.test(bracketed ? ascii.replace(/[:[\]]/g, '') : ascii)) {
     throw require('./whatwg.js').invalidURL(input);

@@ -1,148 +1,360 @@
 'use strict';
 
-// A URL as the strings it is written with. Most URLs arrive already in their parsed form and are
-// only cut up here; whatwg-url is loaded for the rest, and for every change but the query's.
+// The URL Standard's parser. Where the standard goes a character at a time, this cuts the text
+// at its delimiters and keeps each piece that needs no change. whatwg-url, which follows the
+// standard step by step, is the oracle of test/js/url/differential.test.js.
+
+const {
+  CONTROLS, FRAGMENT, PATH, QUERY, SPECIAL_QUERY, USERINFO, percentEncode,
+} = require('./encode-sets.js');
+const { parseHost } = require('./host.js');
+
+const SLASH = 0x2f;
+const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const AT = 0x40;
+const SPACE = 0x20;
+const MAX_PORT = 65535;
+
+const UNPRINTABLE = /[^!-~]/;
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?=\/|$)/gi;
+const STARTS_WITH_DRIVE = /^[a-z][:|](?:[/\\]|$)/i;
+const PATH_WITH_DRIVE = /^\/[a-z]:(?:\/|$)/i;
 
 /**
- * @typedef {object} Parts
- * @property {string} protocol  with its colon
- * @property {string} username
- * @property {string} password
- * @property {string | null} hostname
- * @property {string} port
- * @property {string} pathname
- * @property {string} query  with its `?`, or empty for none
- * @property {string} fragment  with its `#`, or empty for none
+ * @param {string} protocol
+ * @returns {string | undefined} Empty for `file:`, and nothing for a scheme that is not special.
  */
+function defaultPortOf(protocol) {
+  switch (protocol) {
+    case 'https:': case 'wss:': return '443';
+    case 'http:': case 'ws:': return '80';
+    case 'ftp:': return '21';
+    case 'file:': return '';
+    default: return undefined;
+  }
+}
 
-const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
-// A last label that starts with a letter cannot be read as a number.
-const HOST = `(?:[a-z\\d-]+\\.)*[a-z][a-z\\d-]*|${OCTET}(?:\\.${OCTET}){3}`;
-const PLAIN_START = new RegExp(`^(?:(https?:|wss?:)//(${HOST})(?::([1-9]\\d{0,4}))?|file://)`);
-const PLAIN_REST = /^(\/[\w!$%&'()*+,\-./:;=@~]*)?(\?[!$%&(-;=?-~]*)?(#[!#-;=?-_a-~]*)?$/;
-const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;
-const MAX_PORT = 65535;
-/** @type {Record<string, string>} */
-const DEFAULT_PORTS = { 'http:': '80', 'https:': '443', 'ws:': '80', 'wss:': '443', 'ftp:': '21' };
+/** A URL as the strings that it is written with. */
+class Parts {
+  username = '';
+  password = '';
+  /** @type {string | null} */
+  hostname = null;
+  port = '';
+  pathname = '';
+  /** With its `?`, or empty for none. */
+  query = '';
+  /** With its `#`, or empty for none. */
+  fragment = '';
 
-const library = () => require('vendor:whatwg-url').parser;
+  /** @param {string} protocol With its colon. */
+  constructor(protocol) {
+    this.protocol = protocol;
+    this.isSpecial = defaultPortOf(protocol) !== undefined;
+  }
+
+  get hasOpaquePath() {
+    return this.hostname === null && this.pathname.charCodeAt(0) !== SLASH;
+  }
+
+  get host() {
+    return this.port === '' ? this.hostname ?? '' : `${this.hostname}:${this.port}`;
+  }
+
+  /** @returns {string} */
+  get origin() {
+    if (defaultPortOf(this.protocol)) return `${this.protocol}//${this.host}`;
+    const inner = this.protocol === 'blob:' ? parseParts(this.pathname) : null;
+    return inner?.protocol === 'http:' || inner?.protocol === 'https:' ? inner.origin : 'null';
+  }
+
+  get href() {
+    const { username, password, pathname } = this;
+    const credentials = username || password ? `${username}${password && `:${password}`}@` : '';
+    let authority = `//${credentials}${this.host}`;
+    // With no host, a path must not be mistaken for one.
+    if (this.hostname === null) authority = pathname.startsWith('//') ? '/.' : '';
+    return `${this.protocol}${authority}${pathname}${this.query}${this.fragment}`;
+  }
+
+  /** @param {number} code */
+  isSlash(code) {
+    return code === SLASH || (code === BACKSLASH && this.isSpecial);
+  }
+
+  /** @param {string} text With its `?`. */
+  setQuery(text) {
+    this.query = percentEncode(text, this.isSpecial ? SPECIAL_QUERY : QUERY);
+  }
+
+  /**
+   * @param {string} digits
+   * @returns {boolean} Whether they are a port.
+   */
+  setPort(digits) {
+    let number = 0;
+    for (let i = 0; i < digits.length; i++) {
+      const digit = digits.charCodeAt(i) - 0x30;
+      number = number * 10 + digit;
+      if (digit < 0 || digit > 9 || number > MAX_PORT) return false;
+    }
+    const port = digits.charCodeAt(0) === 0x30 ? `${number}` : digits;
+    this.port = port === defaultPortOf(this.protocol) ? '' : port;
+    return true;
+  }
+
+  /**
+   * @param {string} text Empty, or starting with a slash.
+   * @param {string} [folder] A path that it continues, with no slash at its end.
+   */
+  setPath(text, folder = '') {
+    const slashed = this.isSpecial && text.includes('\\') ? text.replaceAll('\\', '/') : text;
+    const path = folder + percentEncode(slashed, PATH);
+    this.pathname = this.protocol === 'file:'
+      ? withoutFileDots(path)
+      : withoutDots(path, 0) || (this.isSpecial ? '/' : '');
+  }
+
+  /** @param {Parts} base */
+  takeAuthority({ username, password, hostname, port }) {
+    this.username = username;
+    this.password = password;
+    this.hostname = hostname;
+    this.port = port;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {number} start How much of it `..` cannot remove.
+ * @returns {string}
+ */
+function withoutDots(path, start) {
+  DOT_SEGMENT.lastIndex = start;
+  if (!DOT_SEGMENT.test(path)) return path;
+  /** @type {string[]} Each with the slash before it. */
+  const kept = [];
+  for (let from = start; from < path.length;) {
+    const next = path.indexOf('/', from + 1);
+    const segment = path.slice(from, next === -1 ? undefined : next);
+    const dots = countDots(segment);
+    if (dots === 0) kept.push(segment);
+    else if (dots === 2) kept.pop();
+    if (dots > 0 && next === -1) kept.push('/');
+    from += segment.length;
+  }
+  let result = path.slice(0, start);
+  for (let i = 0; i < kept.length; i++) result += kept[i];
+  return result;
+}
+
+/**
+ * 1 for `/.` and 2 for `/..`, however they are spelled, and otherwise 0.
+ * @param {string} segment
+ */
+function countDots(segment) {
+  if (segment.length > '/%2e%2e'.length || (segment[1] !== '.' && segment[1] !== '%')) return 0;
+  const plain = segment.includes('%') ? segment.replace(/%2e/gi, '.') : segment;
+  return plain === '/..' ? 2 : Number(plain === '/.');
+}
+
+/** @param {string} path A drive letter that is or becomes its first segment stays there. */
+function withoutFileDots(path) {
+  const drives = /\/[a-z][:|](?=\/|$)/gi;
+  let depth = 0;
+  for (let from = 0, drive; (drive = drives.exec(path)); from = drives.lastIndex, depth++) {
+    for (const [segment] of path.slice(from, drive.index).matchAll(/\/[^/]*/g)) {
+      depth = Math.max(depth + [1, 0, -1][countDots(segment)], 0);
+    }
+    if (depth === 0) return withoutDots(`/${drive[0][1]}:${path.slice(drives.lastIndex)}`, 3);
+  }
+  return withoutDots(path, 0) || '/';
+}
+
+/**
+ * Where a host ends and `:port` may begin.
+ * @param {string} text
+ */
+function endOfHost(text) {
+  if (!text.includes('[')) return text.includes(':') ? text.indexOf(':') : text.length;
+  let isInBrackets = false;
+  for (let i = 0; i < text.length; i++) {
+    if (text[i] === '[' || text[i] === ']') isInBrackets = text[i] === '[';
+    else if (text[i] === ':' && !isInBrackets) return i;
+  }
+  return text.length;
+}
+
+/**
+ * Reads credentials, host, port and path.
+ * @param {Parts} url
+ * @param {string} text
+ * @param {number} from
+ */
+function readAuthority(url, text, from) {
+  let start = from;
+  while (url.isSpecial && start < text.length && url.isSlash(text.charCodeAt(start))) start++;
+  let end = start;
+  let at = -1;
+  let colon = -1;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    if (code === AT) at = end;
+    else if (code === COLON && colon === -1) colon = end;
+    else if (url.isSlash(code)) break;
+  }
+  if (at !== -1) {
+    const hasPassword = colon !== -1 && colon < at;
+    url.username = percentEncode(text.slice(start, hasPassword ? colon : at), USERINFO);
+    if (hasPassword) url.password = percentEncode(text.slice(colon + 1, at), USERINFO);
+    start = at + 1;
+  }
+  const place = text.slice(start, end);
+  const hostEnd = colon === -1 ? place.length : endOfHost(place);
+  if (hostEnd === 0 && (url.isSpecial || at !== -1 || place !== '')) return false;
+  url.hostname = parseHost(place.slice(0, hostEnd), url.isSpecial);
+  if (url.hostname === null || !url.setPort(place.slice(hostEnd + 1))) return false;
+  url.setPath(text.slice(end));
+  return true;
+}
+
+/** @param {string} text */
+function parseFileHost(text) {
+  const host = text && parseHost(text, true);
+  return host === 'localhost' ? '' : host;
+}
+
+/**
+ * @param {Parts} url
+ * @param {string} text What follows `file:`.
+ * @param {Parts | undefined} base
+ */
+function readFile(url, text, base) {
+  const slashed = text.replaceAll('\\', '/');
+  if (slashed.startsWith('//')) {
+    const rest = slashed.slice(2);
+    const host = STARTS_WITH_DRIVE.test(rest) ? '' : rest.split('/', 1)[0];
+    url.hostname = parseFileHost(host);
+    const path = rest.slice(host.length);
+    url.setPath(path.startsWith('/') ? path : `/${path}`);
+    return url.hostname !== null;
+  }
+  url.hostname = base?.hostname ?? '';
+  const isAbsolute = slashed.startsWith('/');
+  const path = isAbsolute ? slashed : `/${slashed}`;
+  if (base === undefined || STARTS_WITH_DRIVE.test(path.slice(1))) {
+    url.setPath(path);
+  } else if (text === '') {
+    url.pathname = base.pathname;
+    url.query = base.query;
+  } else {
+    const drive = PATH_WITH_DRIVE.test(base.pathname) ? base.pathname.slice(0, 3) : '';
+    url.setPath(path, (!isAbsolute && folderOf(base)) || drive);
+  }
+  return true;
+}
+
+/** @param {Parts} url */
+const folderOf = ({ pathname }) => pathname.slice(0, Math.max(pathname.lastIndexOf('/'), 0));
+
+/**
+ * @param {Parts} url
+ * @param {string} text
+ * @param {Parts} base
+ */
+function readRelative(url, text, base) {
+  const isAbsolute = url.isSlash(text.charCodeAt(0));
+  if (isAbsolute && url.isSlash(text.charCodeAt(1))) return readAuthority(url, text, 2);
+  url.takeAuthority(base);
+  if (isAbsolute) {
+    url.setPath(text);
+  } else if (text !== '') {
+    url.setPath(`/${text}`, folderOf(base));
+  } else {
+    url.pathname = base.pathname;
+    url.query = base.query;
+  }
+  return true;
+}
+
+/** @param {string} text */
+const withoutBreaks = (text) => text.toWellFormed().replace(/[\t\n\r]/g, '');
+
+/** @param {string} text */
+function tidy(text) {
+  let start = 0;
+  let end = text.length;
+  while (start < end && text.charCodeAt(start) <= SPACE) start++;
+  while (end > start && text.charCodeAt(end - 1) <= SPACE) end--;
+  return withoutBreaks(text.slice(start, end));
+}
+
+/** @param {string} text */
+function protocolOf(text) {
+  if (text.startsWith('https:')) return 'https:';
+  if (text.startsWith('http:')) return 'http:';
+  return SCHEME.exec(text)?.[0].toLowerCase();
+}
 
 /**
  * @param {string} input
- * @returns {Parts | null} null if parsing might change the text
+ * @param {Parts} [base]
+ * @returns {Parts | null}
  */
-function splitPlain(input) {
-  const start = PLAIN_START.exec(input);
-  const rest = start && PLAIN_REST.exec(input.slice(start[0].length));
-  if (!start || !rest) return null;
-  const { 1: protocol = 'file:', 2: hostname = '', 3: port = '' } = start;
-  const { 1: pathname = '/', 2: query = '', 3: fragment = '' } = rest;
-  if (port === DEFAULT_PORTS[protocol] || +port > MAX_PORT || DOT_SEGMENT.test(pathname))
+function parseAgainst(input, base) {
+  const isPrintable = !UNPRINTABLE.test(input);
+  const whole = isPrintable ? input : tidy(input);
+  const hash = whole.indexOf('#');
+  const end = hash === -1 ? whole.length : hash;
+  const mark = whole.indexOf('?');
+  const pathEnd = mark === -1 || mark > end ? end : mark;
+  const protocol = protocolOf(whole);
+  if (protocol === undefined && (base === undefined || (base.hasOpaquePath && hash !== 0)))
     return null;
-  return { protocol, username: '', password: '', hostname, port, pathname, query, fragment };
+  const url = new Parts(protocol ?? /** @type {Parts} */ (base).protocol);
+  const text = whole.slice(protocol?.length, pathEnd);
+  const kin = base?.protocol === url.protocol ? base : undefined;
+  if (url.protocol === 'file:') {
+    if (!readFile(url, text, kin)) return null;
+  } else if (kin && (url.isSpecial || protocol === undefined)) {
+    if (!readRelative(url, text, kin)) return null;
+  } else if (url.isSpecial || text.startsWith('//')) {
+    if (!readAuthority(url, text, url.isSpecial ? 0 : 2)) return null;
+  } else if (text.startsWith('/')) {
+    url.setPath(text);
+  } else {
+    url.pathname = isPrintable ? text : opaquePath(text, pathEnd < whole.length);
+  }
+  if (pathEnd < end) url.setQuery(whole.slice(pathEnd, end));
+  if (hash !== -1) url.fragment = percentEncode(whole.slice(hash), FRAGMENT);
+  return url;
 }
 
 /**
- * @param {any} record  whatwg-url's
- * @returns {Parts}
+ * @param {string} text
+ * @param {boolean} isFollowed A last space is then escaped, or it would go with what follows.
  */
-function fromRecord(record) {
-  return {
-    protocol: `${record.scheme}:`,
-    username: record.username,
-    password: record.password,
-    hostname: record.host === null ? null : library().serializeHost(record.host),
-    port: `${record.port ?? ''}`,
-    pathname: library().serializePath(record),
-    query: record.query === null ? '' : `?${record.query}`,
-    fragment: record.fragment === null ? '' : `#${record.fragment}`,
-  };
+function opaquePath(text, isFollowed) {
+  const path = percentEncode(text, CONTROLS);
+  return isFollowed && path.endsWith(' ') ? `${path.slice(0, -1)}%20` : path;
 }
+
+/** A program tends to resolve many URLs against one. */
+const lastBase = { text: '', parts: /** @type {Parts | null} */ (null) };
 
 /**
  * @param {string} input
  * @param {string} [base]
- * @returns {Parts | null}
  */
-function parseParts(input, base) {
-  let plain = null;
-  if (base === undefined) {
-    plain = splitPlain(input);
-  } else if (input[0] === '/' && input[1] !== '/') {
-    const from = splitPlain(base);
-    if (from?.hostname) plain = splitPlain(originOf(from) + input);
+function parseParts(input, base = undefined) {
+  if (base === undefined) return parseAgainst(input);
+  if (base !== lastBase.text) {
+    lastBase.parts = parseAgainst(base);
+    lastBase.text = base;
   }
-  if (plain !== null) return plain;
-  const baseURL = base === undefined ? undefined : library().basicURLParse(base.toWellFormed());
-  if (baseURL === null) return null;
-  const record = library().basicURLParse(input.toWellFormed(), { baseURL });
-  return record && fromRecord(record);
+  return lastBase.parts && parseAgainst(input, lastBase.parts);
 }
 
-/** @param {Parts} parts */
-function hostOf({ hostname, port }) {
-  return port === '' ? hostname ?? '' : `${hostname}:${port}`;
-}
-
-/**
- * @param {Parts} parts
- * @returns {string}
- */
-function originOf(parts) {
-  if (parts.protocol in DEFAULT_PORTS) return `${parts.protocol}//${hostOf(parts)}`;
-  const inner = parts.protocol === 'blob:' ? parseParts(parts.pathname) : null;
-  return inner?.protocol === 'http:' || inner?.protocol === 'https:' ? originOf(inner) : 'null';
-}
-
-/** @param {Parts} parts */
-function hrefOf(parts) {
-  const { username, password, pathname } = parts;
-  const credentials = username || password ? `${username}${password && `:${password}`}@` : '';
-  let authority = `//${credentials}${hostOf(parts)}`;
-  // With no host, a path must not be mistaken for one.
-  if (parts.hostname === null) authority = pathname.startsWith('//') ? '/.' : '';
-  return `${parts.protocol}${authority}${pathname}${parts.query}${parts.fragment}`;
-}
-
-/**
- * The parts after one of URL's setters. A value that does not parse changes nothing.
- * @param {Parts} parts
- * @param {string} property
- * @param {string} value
- */
-function withProperty(parts, property, value) {
-  const parser = library();
-  const url = parser.basicURLParse(hrefOf(parts));
-  const text = value.toWellFormed();
-  /** @type {(stateOverride: string, input?: string) => void} */
-  const parseFrom = (stateOverride, input = text) =>
-    parser.basicURLParse(input, { url, stateOverride });
-
-  if (property === 'protocol') {
-    parseFrom('scheme start', `${text}:`);
-  } else if (property === 'search' || property === 'hash') {
-    const [field, mark] = property === 'search' ? ['query', '?'] : ['fragment', '#'];
-    url[field] = text === '' ? null : '';
-    if (text !== '') parseFrom(field, text[0] === mark ? text.slice(1) : text);
-  } else if (parser.hasAnOpaquePath(url)) {
-    return parts;
-  } else if (property === 'host' || property === 'hostname') {
-    parseFrom(property);
-  } else if (property === 'pathname') {
-    url.path = [];
-    parseFrom('path start');
-  } else if (parser.cannotHaveAUsernamePasswordPort(url)) {
-    return parts;
-  } else if (property === 'username') {
-    parser.setTheUsername(url, text);
-  } else if (property === 'password') {
-    parser.setThePassword(url, text);
-  } else if (text === '') {
-    url.port = null;
-  } else {
-    parseFrom('port');
-  }
-  return fromRecord(url);
-}
-
-module.exports = { hostOf, hrefOf, originOf, parseParts, withProperty };
+module.exports = { Parts, defaultPortOf, endOfHost, parseFileHost, parseParts, withoutBreaks };

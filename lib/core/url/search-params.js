@@ -2,8 +2,9 @@
 
 const { codedError, invalidThis, missingArgs } = require('../../base/errors.js');
 const { validateFunction } = require('../../base/validate.js');
+const { kClone } = require('../web/clone-keys.js');
 const { exposeInterface } = require('../web/interfaces.js');
-const { escapeAscii, percentDecode } = require('./percent.js');
+const { FORM, percentEncode } = require('./encode-sets.js');
 
 /** @typedef {[name: string, value: string]} Pair */
 /** @typedef {{depth?: number | null, breakLength: number, stylize: Function}} InspectOptions */
@@ -15,18 +16,13 @@ const toText = (value) => `${value}`.toWellFormed();
 
 /** @param {string} field */
 function decodeField(field) {
-  const spaced = field.replaceAll('+', ' ');
+  const spaced = field.includes('+') ? field.replaceAll('+', ' ') : field;
   if (!spaced.includes('%')) return spaced;
   try {
     return decodeURIComponent(spaced);
   } catch {
-    return percentDecode(spaced).toString();
+    return require('./percent.js').percentDecode(spaced).toString();
   }
-}
-
-/** @param {string} text */
-function encodeField(text) {
-  return encodeURIComponent(text).replace(/[!'()~]/g, escapeAscii).replaceAll('%20', '+');
 }
 
 /**
@@ -34,11 +30,18 @@ function encodeField(text) {
  * @returns {Pair[]}
  */
 function parseQuery(query) {
-  return query.slice(query[0] === '?' ? 1 : 0).split('&').filter(Boolean).map((field) => {
+  /** @type {Pair[]} */
+  const pairs = [];
+  for (let start = query.startsWith('?') ? 1 : 0; start < query.length;) {
+    const next = query.indexOf('&', start);
+    const field = query.slice(start, next === -1 ? undefined : next);
     const split = field.indexOf('=');
-    if (split === -1) return [decodeField(field), ''];
-    return [decodeField(field.slice(0, split)), decodeField(field.slice(split + 1))];
-  });
+    if (split !== -1)
+      pairs.push([decodeField(field.slice(0, split)), decodeField(field.slice(split + 1))]);
+    else if (field !== '') pairs.push([decodeField(field), '']);
+    start += field.length + 1;
+  }
+  return pairs;
 }
 
 /**
@@ -125,19 +128,25 @@ class PairIterator {
   }
 }
 
-/** @type {(params: URLSearchParams, query: string, onChange: (query: string) => void) => void} */
+/** @type {(params: URLSearchParams, query: string) => void} */
 let followQuery;
+/** @type {(params: URLSearchParams) => string | undefined} Nothing if it is as when last asked. */
+let takeChangedQuery;
 
 class URLSearchParams {
   /** @type {Pair[]} */
   #pairs;
-  /** @type {((query: string) => void) | undefined} */
-  #onChange;
+  #hasChanged = false;
 
   static {
-    followQuery = (params, query, onChange) => {
+    followQuery = (params, query) => {
       params.#pairs = parseQuery(query);
-      params.#onChange = onChange;
+      params.#hasChanged = false;
+    };
+    takeChangedQuery = (params) => {
+      if (!params.#hasChanged) return undefined;
+      params.#hasChanged = false;
+      return params.#serialize();
     };
   }
 
@@ -147,16 +156,13 @@ class URLSearchParams {
   }
 
   /**
-   * The receiver's pairs, once it and the number of arguments have been checked.
    * @param {any} receiver
-   * @param {number} [given]
-   * @param {string[]} required
    * @returns {Pair[]}
    */
-  static #pairsOf(receiver, given = 0, ...required) {
-    if (!(#pairs in Object(receiver))) throw invalidThis('URLSearchParams');
-    if (given < required.length) throw missingArgs(...required);
-    return receiver.#pairs;
+  static #pairsOf(receiver) {
+    if (typeof receiver === 'object' && receiver !== null && #pairs in receiver)
+      return receiver.#pairs;
+    throw invalidThis('URLSearchParams');
   }
 
   /**
@@ -171,15 +177,19 @@ class URLSearchParams {
   }
 
   #serialize() {
-    return this.#pairs
-      .map(([name, value]) => `${encodeField(name)}=${encodeField(value)}`)
-      .join('&');
+    let query = '';
+    for (let i = 0; i < this.#pairs.length; i++) {
+      const pair = this.#pairs[i];
+      if (i > 0) query += '&';
+      query += `${percentEncode(pair[0], FORM)}=${percentEncode(pair[1], FORM)}`;
+    }
+    return query;
   }
 
   /** @param {Pair[]} pairs */
   #replace(pairs) {
     this.#pairs = pairs;
-    this.#onChange?.(this.#serialize());
+    this.#hasChanged = true;
   }
 
   /** @param {(pair: Pair) => unknown} pick */
@@ -196,7 +206,8 @@ class URLSearchParams {
    * @param {string} value
    */
   append(name, value) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name', 'value');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length < 2) throw missingArgs('name', 'value');
     pairs.push([toText(name), toText(value)]);
     this.#replace(pairs);
   }
@@ -206,20 +217,23 @@ class URLSearchParams {
    * @param {string} [value]
    */
   delete(name, value = undefined) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length === 0) throw missingArgs('name');
     const matches = URLSearchParams.#matcher(name, value);
     this.#replace(pairs.filter((pair) => !matches(pair)));
   }
 
   /** @param {string} name */
   get(name) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length === 0) throw missingArgs('name');
     return pairs.find(URLSearchParams.#matcher(name))?.[1] ?? null;
   }
 
   /** @param {string} name */
   getAll(name) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length === 0) throw missingArgs('name');
     return pairs.filter(URLSearchParams.#matcher(name)).map((pair) => pair[1]);
   }
 
@@ -228,7 +242,8 @@ class URLSearchParams {
    * @param {string} [value]
    */
   has(name, value = undefined) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length === 0) throw missingArgs('name');
     return pairs.some(URLSearchParams.#matcher(name, value));
   }
 
@@ -237,16 +252,21 @@ class URLSearchParams {
    * @param {string} value
    */
   set(name, value) {
-    const pairs = URLSearchParams.#pairsOf(this, arguments.length, 'name', 'value');
+    const pairs = URLSearchParams.#pairsOf(this);
+    if (arguments.length < 2) throw missingArgs('name', 'value');
     /** @type {Pair} */
     const pair = [toText(name), toText(value)];
-    const first = pairs.findIndex(([key]) => key === pair[0]);
-    const others = pairs.filter(([key]) => key !== pair[0]);
-    this.#replace(others.toSpliced(first === -1 ? others.length : first, 0, pair));
+    const first = pairs.findIndex((other) => other[0] === pair[0]);
+    pairs[first === -1 ? pairs.length : first] = pair;
+    this.#replace(
+      first === -1 ? pairs : pairs.filter((other) => other === pair || other[0] !== pair[0]),
+    );
   }
 
   sort() {
-    const sorted = URLSearchParams.#pairsOf(this).sort(([a], [b]) => Number(a > b) - Number(a < b));
+    const sorted = URLSearchParams.#pairsOf(this).sort(
+      (a, b) => Number(a[0] > b[0]) - Number(a[0] < b[0]),
+    );
     this.#replace(sorted);
   }
 
@@ -300,6 +320,7 @@ class URLSearchParams {
 }
 
 exposeInterface(URLSearchParams);
+Object.defineProperty(URLSearchParams.prototype, kClone, { value: null });
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
   value: URLSearchParams.prototype.entries,
   writable: true,
@@ -309,4 +330,4 @@ exposeInterface(Object.defineProperty(PairIterator, 'name', { value: 'URLSearchP
 Object.setPrototypeOf(PairIterator.prototype, Iterator.prototype);
 Reflect.deleteProperty(PairIterator.prototype, 'constructor');
 
-module.exports = { URLSearchParams, followQuery };
+module.exports = { URLSearchParams, followQuery, takeChangedQuery };

@@ -3,8 +3,9 @@
 const { codedError, missingArgs } = require('../../base/errors.js');
 const { kClone } = require('../web/clone-keys.js');
 const { exposeInterface } = require('../web/interfaces.js');
-const { hostOf, hrefOf, originOf, parseParts, withProperty } = require('./parts.js');
-const { URLSearchParams, followQuery } = require('./search-params.js');
+const { Parts, parseParts } = require('./parts.js');
+const { URLSearchParams, followQuery, takeChangedQuery } = require('./search-params.js');
+const setters = require('./setters.js');
 
 const PRINTED = ['href', 'origin', 'protocol', 'username', 'password', 'host', 'hostname', 'port',
   'pathname', 'search', 'searchParams', 'hash'];
@@ -30,7 +31,7 @@ function readArguments(given, input, base) {
 }
 
 class URL {
-  /** @type {import('./parts.js').Parts} */
+  /** @type {Parts} Its query may be behind `searchParams`: see #current. */
   #parts;
   /** @type {URLSearchParams | undefined} */
   #searchParams;
@@ -40,6 +41,10 @@ class URL {
    * @param {unknown} [base]
    */
   constructor(input, base = undefined) {
+    if (input instanceof Parts) {
+      this.#parts = input;
+      return;
+    }
     const texts = readArguments(arguments.length, input, base);
     const parts = parseParts(texts[0], texts[1]);
     if (parts === null) throw invalidURL(...texts);
@@ -51,8 +56,8 @@ class URL {
    * @param {unknown} [base]
    */
   static parse(input, base = undefined) {
-    const texts = readArguments(arguments.length, input, base);
-    return parseParts(...texts) && new URL(...texts);
+    const parts = parseParts(...readArguments(arguments.length, input, base));
+    return parts && new URL(parts);
   }
 
   /**
@@ -74,26 +79,23 @@ class URL {
     require('../buffer/object-urls.js').revokeObjectURL(url);
   }
 
-  /**
-   * @param {string} property
-   * @param {unknown} value
-   */
-  #set(property, value) {
-    const text = `${value}`;
-    this.#parts = withProperty(this.#parts, property, text);
+  /** Changes to `searchParams` are written out only when they are read, so that many are cheap. */
+  get #current() {
+    const query = this.#searchParams && takeChangedQuery(this.#searchParams);
+    if (query !== undefined) this.#parts.query = query && `?${query}`;
+    return this.#parts;
   }
 
   #updateSearchParams() {
-    if (this.#searchParams === undefined) return;
-    followQuery(this.#searchParams, this.#parts.query, (query) => {
-      this.#parts.query = query && `?${query}`;
-    });
+    if (this.#searchParams !== undefined) followQuery(this.#searchParams, this.#parts.query);
   }
 
-  toString() { return hrefOf(this.#parts); }
+  toString() { return this.#current.href; }
 
-  get href() { return hrefOf(this.#parts); }
+  get href() { return this.#current.href; }
   set href(value) {
+    // A wrong receiver is refused before a wrong value.
+    void this.#parts;
     const text = `${value}`;
     const parts = parseParts(text);
     if (parts === null) throw invalidURL(text);
@@ -101,32 +103,35 @@ class URL {
     this.#updateSearchParams();
   }
 
-  get origin() { return originOf(this.#parts); }
+  get origin() { return this.#parts.origin; }
 
   get protocol() { return this.#parts.protocol; }
-  set protocol(value) { this.#set('protocol', value); }
+  set protocol(value) { setters.protocol(this.#parts, `${value}`); }
 
   get username() { return this.#parts.username; }
-  set username(value) { this.#set('username', value); }
+  set username(value) { setters.username(this.#parts, `${value}`); }
 
   get password() { return this.#parts.password; }
-  set password(value) { this.#set('password', value); }
+  set password(value) { setters.password(this.#parts, `${value}`); }
 
-  get host() { return hostOf(this.#parts); }
-  set host(value) { this.#set('host', value); }
+  get host() { return this.#parts.host; }
+  set host(value) { setters.host(this.#parts, `${value}`); }
 
   get hostname() { return this.#parts.hostname ?? ''; }
-  set hostname(value) { this.#set('hostname', value); }
+  set hostname(value) { setters.hostname(this.#parts, `${value}`); }
 
   get port() { return this.#parts.port; }
-  set port(value) { this.#set('port', value); }
+  set port(value) { setters.port(this.#parts, `${value}`); }
 
   get pathname() { return this.#parts.pathname; }
-  set pathname(value) { this.#set('pathname', value); }
+  set pathname(value) { setters.pathname(this.#parts, `${value}`); }
 
-  get search() { return this.#parts.query === '?' ? '' : this.#parts.query; }
+  get search() {
+    const { query } = this.#current;
+    return query === '?' ? '' : query;
+  }
   set search(value) {
-    this.#set('search', value);
+    setters.search(this.#parts, `${value}`);
     this.#updateSearchParams();
   }
 
@@ -139,9 +144,9 @@ class URL {
   }
 
   get hash() { return this.#parts.fragment === '#' ? '' : this.#parts.fragment; }
-  set hash(value) { this.#set('hash', value); }
+  set hash(value) { setters.hash(this.#parts, `${value}`); }
 
-  toJSON() { return hrefOf(this.#parts); }
+  toJSON() { return this.#current.href; }
 
   /**
    * @param {number} depth
@@ -164,17 +169,16 @@ for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) 
 /** @param {unknown} domain */
 function domainToASCII(domain) {
   if (arguments.length === 0) throw missingArgs('domain');
-  // The setter leaves the host alone if the new one is invalid, so two hosts tell when it was.
-  const [first, second] = ['ws://a', 'ws://b'].map(
-    (href) => Object.assign(new URL(href), { hostname: domain }).hostname);
-  return first === second ? first : '';
+  const url = Object.assign(new Parts('ws:'), { hostname: '' });
+  setters.hostname(url, `${domain}`);
+  return url.hostname;
 }
 
 /** @param {unknown} domain */
 function domainToUnicode(domain) {
   if (arguments.length === 0) throw missingArgs('domain');
   const ascii = domainToASCII(domain);
-  const result = require('vendor:whatwg-url').idna.toUnicode(ascii);
+  const result = require('vendor:idna').toUnicode(ascii);
   return /** @type {string} */ (result.error ? ascii : result.domain);
 }
 

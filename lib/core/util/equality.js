@@ -6,6 +6,7 @@ const { bytesOf } = require('../buffer/memory.js');
 const intrinsics = require('../inspect/intrinsics.js');
 const types = require('../../base/types.js');
 const { isError } = require('../../base/kinds.js');
+const { pairOff } = require('./pairing.js');
 
 const { namedKeys } = binding('values');
 const { hasOwn, isArray, isEnumerable, keysOf, objectTag, prototypeOf, symbolsOf } = intrinsics;
@@ -46,13 +47,20 @@ const KINDS = [
   ['opaque', isOpaque],
 ];
 
-/** @param {object} value */
-function kindOf(value) {
+/** What a tag suggests is checked first. */
+const KINDS_BY_TAG = new Map(['Date', 'RegExp', 'Set', 'Map'].map((name) =>
+  [`[object ${name}]`, KINDS.find(([kind]) => kind === name.toLowerCase())]));
+
+/**
+ * @param {object} value
+ * @param {string} tag
+ */
+function kindOf(value, tag) {
   if (isArray(value)) return 'array';
   // Plain objects are by far the commonest, and each check is a native call.
-  if (prototypeOf(value) === Object.prototype && objectTag(value) === '[object Object]') {
-    return 'object';
-  }
+  if (tag === '[object Object]' && prototypeOf(value) === Object.prototype) return 'object';
+  const likely = KINDS_BY_TAG.get(tag);
+  if (likely?.[1](value)) return likely[0];
   return KINDS.find(([, check]) => check(value))?.[0] ?? 'object';
 }
 
@@ -79,45 +87,46 @@ function isSubsequence(list, wanted, matches) {
   return found === wanted.length;
 }
 
-/**
- * Whether each of `wanted` can be given an item of `pool` to itself. Takes from `pool`.
- * @template T
- * @param {T[]} pool
- * @param {T[]} wanted
- * @param {(item: T, wanted: T) => boolean} matches
- */
-function pairOff(pool, wanted, matches) {
-  /** @type {[item: T, owner: T][]} */
-  const taken = [];
-  /** @type {(need: T, tried: Set<number>) => boolean} */
-  const place = (need, tried) => {
-    // From the ends inward: collections built in the same or the opposite order match at once.
-    for (let step = 0; step < pool.length; step++) {
-      const at = step % 2 === 0 ? pool.length - 1 - step / 2 : (step - 1) / 2;
-      if (!matches(pool[at], need)) continue;
-      taken.push([pool.splice(at, 1)[0], need]);
-      return true;
-    }
-    // A loose or partial match may have used an item that only this one can use.
-    return taken.some((pair, i) => {
-      if (tried.has(i) || !matches(pair[0], need) || !place(pair[1], tried.add(i))) return false;
-      pair[1] = need;
-      return true;
-    });
-  };
-  return wanted.toReversed().every((need) => place(need, new Set()));
-}
-
 /** @param {unknown[]} array Sparse arrays may be too long to walk. */
 function presentIndices(array) {
   return keysOf(array).filter((key) => `${Number(key) >>> 0}` === key);
 }
 
+/** The objects, of both sides, that enclose those being compared. */
+class Ancestors {
+  /** Searching this many is quicker than hashing. */
+  static #FEW = 32;
+  /** @type {(object | undefined)[]} */
+  #outer = [];
+  /** @type {Set<object> | undefined} */
+  #inner;
+  #count = 0;
+
+  /** @param {object} value */
+  has(value) {
+    for (let i = Math.min(this.#count, Ancestors.#FEW) - 1; i >= 0; i--) {
+      if (this.#outer[i] === value) return true;
+    }
+    return this.#inner !== undefined && this.#inner.has(value);
+  }
+
+  /** @param {object} value */
+  enter(value) {
+    if (this.#count < Ancestors.#FEW) this.#outer[this.#count] = value;
+    else (this.#inner ??= new Set()).add(value);
+    this.#count++;
+  }
+
+  /** @param {object} value The last to have entered. */
+  leave(value) {
+    if (--this.#count >= Ancestors.#FEW) this.#inner?.delete(value);
+  }
+}
+
 class Comparison {
   #mode;
   #checksClass;
-  /** @type {Set<object>} The objects, of both sides, that enclose those being compared. */
-  #open = new Set();
+  #open = new Ancestors();
 
   /**
    * @param {Mode} mode
@@ -138,16 +147,18 @@ class Comparison {
       return this.#mode === 'loose' && !aIsObject && !bIsObject && a == b;
     }
     if (this.#checksClass && !haveSameClass(a, b)) return false;
-    const kind = kindOf(a);
-    if (kind !== kindOf(b) || objectTag(a) !== objectTag(b)) return false;
+    const tag = objectTag(a);
+    const kind = kindOf(a, tag);
+    if (tag !== objectTag(b) || kind !== kindOf(b, tag)) return false;
 
     const open = this.#open;
     // Cycles are equal when both sides come back at once.
     if (open.has(a) || open.has(b)) return open.has(a) && open.has(b);
-    open.add(a).add(b);
+    open.enter(a);
+    open.enter(b);
     const result = this.#sameContents(kind, a, b) && this.#sameProperties(kind, a, b);
-    open.delete(a);
-    open.delete(b);
+    open.leave(b);
+    open.leave(a);
     return result;
   };
 
@@ -244,7 +255,7 @@ class Comparison {
     const wanted = [...intrinsics.setValues(b)].filter((item) => !a.has(item));
     if (wanted.length === 0) return true;
     const pool = [...intrinsics.setValues(a)].filter((item) => !b.has(item));
-    return pairOff(pool, wanted, this.equal);
+    return pairOff(pool, wanted, this.equal, this.#mode === 'strict');
   }
 
   /**
@@ -262,7 +273,8 @@ class Comparison {
     }
     if (wanted.length === 0) return true;
     const pool = [...intrinsics.mapEntries(a)].filter(([key]) => !matched.has(key));
-    return pairOff(pool, wanted, (x, y) => this.equal(x[0], y[0]) && this.equal(x[1], y[1]));
+    return pairOff(pool, wanted, (x, y) => this.equal(x[0], y[0]) && this.equal(x[1], y[1]),
+      this.#mode === 'strict');
   }
 
   /**
@@ -308,7 +320,9 @@ class Comparison {
     let keys = keysOf(value);
     if (kind === 'array') keys = keys.filter((key) => `${Number(key) >>> 0}` !== key);
     if (!withSymbols) return keys;
-    return keys.concat(symbolsOf(value).filter((symbol) => isEnumerable(value, symbol)));
+    const symbols = symbolsOf(value);
+    if (symbols.length === 0) return keys;
+    return keys.concat(symbols.filter((symbol) => isEnumerable(value, symbol)));
   }
 
   /**
@@ -318,21 +332,22 @@ class Comparison {
    */
   #sameProperties(kind, a, b) {
     const keys = this.#comparedKeys(kind, b);
-    if (this.#mode !== 'partial' && keys.length !== this.#comparedKeys(kind, a).length)
-      return false;
-    return this.#haveEqual(keys, a, b);
+    if (this.#mode === 'partial') return this.#haveEqual(keys, a, b);
+    const others = this.#comparedKeys(kind, a);
+    return keys.length === others.length && this.#haveEqual(keys, a, b, others);
   }
 
   /**
    * @param {PropertyKey[]} keys
    * @param {any} a
    * @param {any} b
+   * @param {PropertyKey[]} [keysOfA] Often the same list, which spares asking.
    */
-  #haveEqual(keys, a, b) {
+  #haveEqual(keys, a, b, keysOfA = undefined) {
     for (let i = 0; i < keys.length; i++) {
       const key = keys[i];
-      if (!isEnumerable(a, key) || !isEnumerable(b, key) || !this.equal(a[key], b[key]))
-        return false;
+      const isShared = keysOfA?.[i] === key || (isEnumerable(a, key) && isEnumerable(b, key));
+      if (!isShared || !this.equal(a[key], b[key])) return false;
     }
     return true;
   }

@@ -57,6 +57,7 @@ class DOMException extends Error {
   }
 
   [kClone]() {
+    if (!(#name in this)) return new Recipe(module, reviveLookalike, { ...Object(this) });
     return new Recipe(module, reviveException, [this.#message, this.#name, this.stack]);
   }
 }
@@ -108,4 +109,9 @@ function reviveException([message, name, stack]) {
   return Object.assign(new DOMException(message, name), { stack });
 }
 
-module.exports = { DOMException, QuotaExceededError, reviveException };
+/** @param {object} properties Of an object that only has DOMException's prototype. */
+function reviveLookalike(properties) {
+  return properties;
+}
+
+module.exports = { reviveLookalike, DOMException, QuotaExceededError, reviveException };

@@ -10,27 +10,20 @@ const { throwLater } = require('../../prelude/throw-later.js');
 const { validateAbortSignal, validateObject } = require('../../base/validate.js');
 const { CustomEvent, Event, stateOfEvent } = require('./event.js');
 const { exposeInterface, printAs } = require('./interfaces.js');
+const { ListenerList, Registration } = require('./listener-list.js');
 
 /** A subclass's optional method, called with a type and the number of its listeners. */
 const kListenersChanged = Symbol('listenersChanged');
 /** A listener option: pass the emitted value itself, as an emitter does, and not an event. */
 const kWantsValue = Symbol('wantsValue');
 
-/**
- * @typedef {object} Registration
- * @property {any} listener A function, or an object with `handleEvent`.
- * @property {boolean} capture
- * @property {boolean} once
- * @property {boolean} passive
- * @property {boolean} unstoppable
- * @property {boolean} wantsValue
- * @property {boolean} removed
- * @property {(() => void) | undefined} unwatchSignal
- */
+/** @typedef {InstanceType<typeof Registration>} Entry */
+
+const NO_OPTIONS = Object.freeze({ __proto__: null });
 
 /**
  * @param {unknown} target
- * @returns {Map<string, Registration[]>} Arrays that are appended to or replaced, never edited.
+ * @returns {Map<string, InstanceType<typeof ListenerList>>} None of them is empty.
  */
 function registrationsOf(target) {
   if (!isEventTarget(target)) throw invalidThis('EventTarget');
@@ -49,7 +42,7 @@ function isPresent(listener) {
  * @returns {Record<string | symbol, any>}
  */
 function toOptions(options) {
-  if (options === undefined || options === null) return {};
+  if (options === undefined || options === null) return NO_OPTIONS;
   if (typeof options === 'boolean') return { capture: options };
   if (typeof options !== 'function' && !Array.isArray(options)) validateObject(options, 'options');
   return options;
@@ -58,17 +51,16 @@ function toOptions(options) {
 /**
  * @param {any} target
  * @param {string} type
- * @param {Registration} registration
+ * @param {Entry} registration
  */
 function unregister(target, type, registration) {
   if (registration.removed) return;
-  registration.removed = true;
-  registration.unwatchSignal?.();
   const registrations = registrationsOf(target);
-  const rest = registrations.get(type)?.filter((other) => other !== registration) ?? [];
-  if (rest.length > 0) registrations.set(type, rest);
-  else registrations.delete(type);
-  target[kListenersChanged]?.(type, rest.length);
+  const list = /** @type {InstanceType<typeof ListenerList>} */ (registrations.get(type));
+  list.remove(registration);
+  if (list.length === 0) registrations.delete(type);
+  registration.unwatchSignal?.();
+  target[kListenersChanged]?.(type, list.length);
 }
 
 /**
@@ -76,7 +68,7 @@ function unregister(target, type, registration) {
  * @param {any} signal
  * @param {WeakRef<object>} target
  * @param {string} type
- * @param {WeakRef<Registration>} registration
+ * @param {WeakRef<Entry>} registration
  */
 function removeOnAbort(signal, target, type, registration) {
   function remove() {
@@ -101,13 +93,17 @@ function dispatch(target, type, value, createEvent) {
   let event;
   /** @type {ReturnType<typeof stateOfEvent>} */
   let state;
-  for (let i = 0, count = list.length; i < count; i++) {
-    const registration = list[i];
+  const end = list.nextSerial;
+  for (let registration = list.first; registration !== undefined && registration.serial < end;
+    registration = registration.next) {
     if (registration.removed) continue;
     if (!registration.wantsValue && event === undefined) {
       event = createEvent();
       state = stateOfEvent(event);
-      Object.assign(state ?? {}, { target, dispatching: true });
+      if (state !== undefined) {
+        state.target = target;
+        state.dispatching = true;
+      }
     }
     if (state?.listenersStopped && !registration.unstoppable) continue;
     if (registration.once) unregister(target, type, registration);
@@ -156,26 +152,21 @@ class EventTarget {
       return;
     }
     const name = `${type}`;
-    const list = registrations.get(name) ?? [];
-    if (signal?.aborted || find(list, listener, Boolean(capture)) !== undefined) return;
+    const list = registrations.get(name) ?? new ListenerList();
+    if (signal?.aborted || list.find(listener, Boolean(capture)) !== undefined) return;
 
-    /** @type {Registration} */
-    const registration = {
-      listener,
-      capture: Boolean(capture),
-      once: Boolean(once),
-      passive: Boolean(passive),
-      unstoppable: settings[kUnstoppable] === true,
-      wantsValue: settings[kWantsValue] === true,
-      removed: false,
-      unwatchSignal: undefined,
-    };
+    const registration = new Registration(listener, Boolean(capture));
+    registration.once = Boolean(once);
+    registration.passive = Boolean(passive);
+    registration.unstoppable = settings[kUnstoppable] === true;
+    registration.wantsValue = settings[kWantsValue] === true;
     if (signal !== undefined) {
       registration.unwatchSignal =
         removeOnAbort(signal, new WeakRef(this), name, new WeakRef(registration));
     }
-    const count = list.push(registration);
-    registrations.set(name, list);
+    list.add(registration);
+    const count = list.length;
+    if (count === 1) registrations.set(name, list);
     const limit = this[kMaxListeners];
     if (limit > 0 && count > limit && !this[kLeakWarned]) {
       this[kLeakWarned] = true;
@@ -195,7 +186,7 @@ class EventTarget {
     if (!isPresent(listener)) return;
     const name = `${type}`;
     const capture = Boolean(typeof options === 'object' ? options?.capture : options);
-    const registration = find(registrations.get(name) ?? [], listener, capture);
+    const registration = registrations.get(name)?.find(listener, capture);
     if (registration !== undefined) unregister(this, name, registration);
   }
 
@@ -213,15 +204,6 @@ class EventTarget {
     dispatch(this, event.type, event, () => event);
     return !state.cancelled;
   }
-}
-
-/**
- * @param {Registration[]} list
- * @param {unknown} listener
- * @param {boolean} capture
- */
-function find(list, listener, capture) {
-  return list.find((each) => each.listener === listener && each.capture === capture);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 // What Web IDL asks of every interface, beyond what a class gives.
 
-const { codedError } = require('../../base/errors.js');
+const { codedError, invalidThis } = require('../../base/errors.js');
 
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
 
@@ -33,6 +33,7 @@ function printAs(Class, fields, abbreviate = (name) => `[${name}]`) {
      * @param {{ depth?: number | null }} [options]
      */
     value(depth, options = {}) {
+      if (Object(this) !== this) throw invalidThis(Class.name);
       const { name } = this.constructor;
       if (depth < 0) return abbreviate(name);
       const inner = { ...options, depth: options.depth === null ? null : (options.depth ?? 2) - 1 };

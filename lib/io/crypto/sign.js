@@ -11,6 +11,7 @@ const {
   findDigest,
   getDigest,
   textOrBytes,
+  toBigInt,
 } = require('./inputs.js');
 const { checked, operationFailed, run } = require('./jobs.js');
 const { readKey } = require('./key-formats.js');
@@ -26,6 +27,14 @@ const PSS_PADDING = 6;
 /** When signing, as long a salt as fits. When verifying, whatever the signature has. */
 const ANY_SALT_LENGTH = -2;
 const LONGEST_CONTEXT = 255;
+/** @type {Record<string, {prime: bigint, weak: bigint[]} | undefined>} Small orders, by +-y. */
+const EDWARDS_CURVES = {
+  ed25519: {
+    prime: 2n ** 255n - 19n,
+    weak: [0n, 1n, 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n],
+  },
+  ed448: { prime: 2n ** 448n - 2n ** 224n - 1n, weak: [0n, 1n] },
+};
 const kState = Symbol('state');
 
 /**
@@ -58,6 +67,24 @@ function contextParams(key, context) {
 /** @param {AsymmetricKey} key */
 function signsWhole({ kind }) {
   return /^(?:ed|ml-dsa|slh-dsa)/.test(`${kind?.type}`);
+}
+
+/**
+ * A key or a commitment of small order makes one signature hold for many messages, and OpenSSL
+ * lets it pass.
+ * @param {AsymmetricKey} key
+ * @param {Uint8Array} signature
+ */
+function hasWeakPoint(key, signature) {
+  const curve = EDWARDS_CURVES[`${key.kind?.type}`];
+  if (curve === undefined) return false;
+  const { pub } = key.parts(false);
+  return [pub, signature.subarray(0, pub.length)].some((point) => {
+    const y = BigInt.asUintN(pub.length * 8 - 1, toBigInt(new Uint8Array(point).reverse()));
+    return curve.weak.some(
+      (weak) => (y - weak) % curve.prime === 0n || (y + weak) % curve.prime === 0n,
+    );
+  });
 }
 
 /** A key with the settings for one signature. */
@@ -132,7 +159,9 @@ class Scheme {
    * @returns {import('./jobs.js').Job<boolean>}
    */
   verifyJob(digest, data, signature) {
-    const structured = this.fromSignature(signature) ?? new Uint8Array(0);
+    // OpenSSL refuses an empty signature, so that the answer still comes from the pool.
+    const claimed = hasWeakPoint(this.key, signature) ? undefined : this.fromSignature(signature);
+    const structured = claimed ?? new Uint8Array(0);
     return {
       start: (done) => native.verify(this.key.handle, digest, this.params, data, structured, done),
       finish: checked,

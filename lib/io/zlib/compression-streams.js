@@ -14,6 +14,9 @@ const CODECS = new Map([
 
 /** @param {any} chunk */
 function toBytes(chunk) {
+  if (chunk === null) {
+    throw codedError(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
+  }
   if (chunk instanceof ArrayBuffer) return new Uint8Array(chunk);
   const isUnsharedView = ArrayBuffer.isView(chunk) && chunk.buffer instanceof ArrayBuffer;
   if (typeof chunk === 'string' || isUnsharedView) return chunk;

@@ -10,6 +10,7 @@ const {
 } = require('../../base/errors.js');
 const { validateAbortSignal, validateArray, validateNumber } = require('../../base/validate.js');
 const { replaceProperty } = require('./mock.js');
+const { TimerHeap } = require('./timer-heap.js');
 
 /** @typedef {import('../../core/web/abort.js').AbortSignal} AbortSignal */
 
@@ -24,6 +25,7 @@ class MockTimer {
   #clock;
   #ref = true;
   due = 0;
+  position = -1;
 
   /**
    * @param {Clock} clock
@@ -43,11 +45,13 @@ class MockTimer {
   refresh() {
     this.due = this.#clock.now + this.delay;
     this.#clock.pending.set(this.id, this);
+    this.#clock.order.put(this);
     return this;
   }
 
   close() {
     this.#clock.pending.delete(this.id);
+    this.#clock.order.remove(this);
     return this;
   }
 
@@ -71,6 +75,8 @@ class Clock {
   nextId = 1;
   /** @type {Map<number, MockTimer>} */
   pending = new Map();
+  /** @type {InstanceType<typeof TimerHeap<MockTimer>>} */
+  order = new TimerHeap();
 
   /** @param {number} now */
   constructor(now) {
@@ -92,16 +98,15 @@ class Clock {
   /** @param {number} until */
   advance(until) {
     for (;;) {
-      let next;
-      for (const timer of this.pending.values()) {
-        if (timer.due <= until && (!next || (timer.due - next.due || timer.id - next.id) < 0)) {
-          next = timer;
-        }
-      }
-      if (!next) break;
+      const next = this.order.entries[0];
+      if (next === undefined || next.due > until) break;
       this.now = Math.max(this.now, next.due);
-      if (next.repeats) next.due += next.delay;
-      else next.close();
+      if (next.repeats) {
+        next.due += next.delay;
+        this.order.put(next);
+      } else {
+        next.close();
+      }
       next.fire();
     }
     this.now = Math.max(this.now, until);
@@ -197,7 +202,7 @@ function replacementsFor(clock, api) {
   const set = api === 'setImmediate' ?
     (callback, ...args) => clock.schedule(callback, IMMEDIATE, args) :
     (callback, delay, ...args) => clock.schedule(callback, Math.max(delay, 0), args, repeats);
-  const clear = (/** @type {unknown} */ timer) => { clock.pending.delete(Number(timer)); };
+  const clear = (/** @type {unknown} */ timer) => { clock.pending.get(Number(timer))?.close(); };
   const promised = api === 'setImmediate' ?
     clock.sleep.bind(clock, IMMEDIATE) : (repeats ? clock.repeat : clock.sleep).bind(clock);
   const clearName = api.replace('set', 'clear');

@@ -58,3 +58,20 @@ test('TextEncoder writes whole characters only', () => {
   assert.deepEqual(new TextEncoder().encode('\ud800'), Uint8Array.of(0xef, 0xbf, 0xbd));
   assert.deepEqual(new TextEncoder().encodeInto('é😀', new Uint8Array(5)), { read: 1, written: 2 });
 });
+
+test("legacy character sets have the Encoding Standard's tables, whole or a byte at a time", () => {
+  for (const [label, bytes, text] of [
+    ['koi8-u', [0xae, 0xbe], '\u045e\u040e'],
+    ['ibm866', [0x1a, 0x1c, 0x7f], '\x1a\x1c\x7f'],
+    ['windows-1253', [0xaa], '\ufffd'],
+    ['iso-8859-16', [0xaa], '\u0218'],
+    ['shift_jis', [0x41, 0x90, 0x85, 0xff, 0x41], 'A\u6c34\ufffdA'],
+    ['gb18030', [0x81, 0x30, 0x81, 0x30], '\x80'],
+    ['utf-16be', [0xd8, 0x3d, 0xde, 0x00, 0xd8, 0x3d, 0x00], '\u{1f600}\ufffd'],
+  ]) {
+    const decoder = new TextDecoder(label);
+    assert.strictEqual(decoder.decode(Uint8Array.from(bytes)), text);
+    const pieces = bytes.map((byte) => decoder.decode(Uint8Array.of(byte), { stream: true }));
+    assert.strictEqual(pieces.join('') + decoder.decode(), text);
+  }
+});

@@ -87,6 +87,12 @@ test('Ed25519 gives the signature of RFC 8032', () => {
   assert.match(signature.toString('hex'), /^e5564300c360ac729086e2cc806e828a.*655141438e7a100b$/);
 });
 
+test('a key of small order verifies nothing', () => {
+  const identity = Buffer.alloc(32).fill(1, 0, 1);
+  const key = { key: identity, format: 'raw-public', asymmetricKeyType: 'ed25519' };
+  assert.equal(crypto.verify(null, data, key, Buffer.concat([identity], 64)), false);
+});
+
 test('a signature holds for its message alone, however it was made and checked', async () => {
   for (const [kind, digest, options] of [
     ['rsa', 'sha256'],

@@ -76,3 +76,16 @@ test('navigator describes the machine', () => {
   assert.equal(navigator.userAgent, 'Node.js/26');
   assert.deepEqual(navigator.languages, [navigator.language]);
 });
+
+test('among many listeners, each is added once and may be removed during a dispatch', () => {
+  const target = new AbortController().signal;
+  const called = [];
+  const listeners = Array.from({ length: 30 }, (_, index) => () => {
+    called.push(index);
+    for (const gone of listeners.slice(index, index + 2)) target.removeEventListener('x', gone);
+    target.addEventListener('x', () => called.push('late'));
+  });
+  for (const listener of [...listeners, ...listeners]) target.addEventListener('x', listener);
+  target.dispatchEvent(new Event('x'));
+  assert.deepStrictEqual(called, Array.from({ length: 15 }, (_, index) => index * 2));
+});

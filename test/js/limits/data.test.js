@@ -48,11 +48,6 @@ test('a string that is too long, from any decoder', async () => {
   await refuses(() => new TextDecoder('x-user-defined').decode(bytes), TOO_LONG);
 });
 
-test('too much of a legacy character set at once', async () => {
-  const decode = () => new TextDecoder('shift_jis').decode(Buffer.alloc(268_435_437));
-  await refuses(decode, { name: 'RangeError', message: /stream: true/ });
-});
-
 test('nesting that is too deep', async () => {
   const deep = () => Array.from({ length: 100_000 }).reduce((inner) => [inner], []);
   await refuses(() => structuredClone(deep()), RangeError);

@@ -73,3 +73,9 @@ test('pipeline and finished take web streams', async () => {
 test('pipeTo needs a destination', async () => {
   await assert.rejects(new ReadableStream().pipeTo(), { code: 'ERR_INVALID_ARG_TYPE' });
 });
+
+test('a Node stream over a web stream that has been drained ends at its next read', async () => {
+  const stream = Readable.fromWeb(new Response(new Uint8Array(200000)).body);
+  await new Promise((resolve) => { stream.once('readable', resolve); });
+  assert.strictEqual(stream.read(200001).length, 200000);
+});

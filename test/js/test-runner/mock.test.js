@@ -57,3 +57,16 @@ test('a mocked module stands in for require() and import until it is restored', 
   }, ['--experimental-test-module-mocks', '--test', 'a.js']);
   assert.deepEqual(results, ['ok a'], stdout);
 });
+
+test('many mock timers fire by their time and then their age, without those cleared', (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const fired = [];
+  const plans = Array.from({ length: 500 }, (_, id) => ({ id, delay: id * 37 % 101 }));
+  const timers = plans.map((plan) => setTimeout(() => fired.push(plan), plan.delay));
+  timers.filter((_, id) => id % 3 === 0).forEach(clearTimeout);
+  t.mock.timers.runAll();
+  assert.deepStrictEqual(
+    fired,
+    plans.filter(({ id }) => id % 3 > 0).sort((a, b) => a.delay - b.delay),
+  );
+});

@@ -78,3 +78,16 @@ test('domains convert to and from ASCII', () => {
   assert.equal(url.domainToUnicode(url.domainToASCII('Bücher.example')), 'bücher.example');
   assert.equal(url.domainToASCII('a b'), '');
 });
+
+test('a URL shows every change to its parameters, and they show every change to it', () => {
+  const url = new URL('http://a/?x=%20');
+  const { searchParams } = url;
+  assert.strictEqual(url.search, '?x=%20');
+  searchParams.append('y', '1');
+  url.hash = 'end';
+  assert.strictEqual(url.href, 'http://a/?x=+&y=1#end');
+  searchParams.append('lost', '');
+  url.search = 'z=2';
+  assert.deepStrictEqual([url.href, [...searchParams]], ['http://a/?z=2#end', [['z', '2']]]);
+  assert.throws(() => structuredClone(searchParams), { name: 'DataCloneError' });
+});

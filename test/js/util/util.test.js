@@ -101,3 +101,13 @@ test('rejects and doesNotReject check promises', async () => {
     { code: 'ERR_INVALID_RETURN_VALUE' },
   );
 });
+
+test('sets in any order are compared with a few looks at each member', () => {
+  const size = 1000;
+  let looks = 0;
+  const member = (id) => ({ get id() { return looks++, id; } });
+  const setOf = (step) => new Set(Array.from({ length: size }, (_, i) => member(i * step % size)));
+  assert.strictEqual(util.isDeepStrictEqual(setOf(1), setOf(379)), true);
+  assert.strictEqual(util.isDeepStrictEqual(setOf(1), setOf(2)), false);
+  assert.ok(looks < 20 * size);
+});
