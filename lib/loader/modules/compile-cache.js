@@ -1,13 +1,14 @@
 'use strict';
 
-// module.enableCompileCache(): keeps V8's compiled code for each module on disk between runs. An
-// entry is checked against its source and its own checksum when used, so a stale or damaged one
-// only costs a compilation.
+// module.enableCompileCache(): keeps each module's compiled code, and its TypeScript without the
+// types, on disk between runs. An entry is checked against its source and its own checksum when
+// used, so a stale or damaged one only costs a compilation.
 
 const fs = require('../../io/fs/index.js');
 const { onShutdown } = require('../../prelude/exit.js');
 const { invalidArgType } = require('../../base/errors.js');
 const { join, relative, resolve } = require('../../base/path/posix.js');
+const { thread } = require('../../base/thread.js');
 const { toPathOrHref } = require('./href.js');
 const { settings } = require('./settings.js');
 
@@ -28,10 +29,32 @@ const constants = Object.freeze({ __proto__: null, compileCacheStatus: Status })
 
 const { mkdirSync, readFileSync, renameSync, writeFileSync, existsSync } = fs;
 
+/** @type {Record<string, string>} */
+const KIND_NAMES = { commonjs: 'CommonJS', module: 'ESM', typescript: 'StrippedTypeScript' };
+
+/**
+ * @typedef {object} Entry
+ * @property {string} file
+ * @property {string} label what it is, for the log
+ * @property {() => string | Uint8Array} [content] absent if the file is up to date
+ */
+
+const isLogging = /(^|,)COMPILE_CACHE(,|$)/i.test(process.env.NODE_DEBUG_NATIVE ?? '');
+
+/** @param {string} line */
+function log(line) {
+  if (isLogging) binding('engine').printError(`[compile cache] ${line}\n`);
+}
+
+/** @param {string} text */
+function fingerprint(text) {
+  return `${text.length}:${compiler.checksum(text)}`;
+}
+
 class CompileCache {
   #portable;
-  /** @type {Map<string, { compiled: Function | CompiledModule, source: string }>} By cache file. */
-  #unsaved = new Map();
+  /** @type {Map<string, Entry>} Those used since the last flush, by file. */
+  #entries = new Map();
 
   /**
    * @param {string} directory
@@ -43,40 +66,99 @@ class CompileCache {
   }
 
   /**
+   * @param {string} filename
+   * @param {string} kind
+   * @returns {[Entry, stored: Buffer | undefined]}
+   */
+  #open(filename, kind) {
+    const path = toPathOrHref(filename);
+    const name = this.#portable ? relative(this.directory, path) : path;
+    const file = join(this.directory, compiler.checksum(`${kind} ${name}`).toString(16));
+    const entry = { file, label: `${KIND_NAMES[kind]} ${filename}` };
+    try {
+      return [entry, existsSync(file) ? readFileSync(file) : undefined];
+    } catch {
+      // An unreadable entry is a miss.
+      return [entry, undefined];
+    }
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {boolean} wasStored
+   * @param {boolean} fits
+   */
+  #note(entry, wasStored, fits) {
+    const mismatch = wasStored ? 'code hash mismatch: other source, or damage' : 'no such entry';
+    log(`reading cache from ${entry.file} for ${entry.label}... ${fits ? 'success' : mismatch}`);
+    this.#entries.set(entry.file, entry);
+  }
+
+  /**
    * @template {Function | CompiledModule} T
    * @param {SourceUnit} unit
    * @param {string} format
    * @param {(unit: SourceUnit) => T} compile
    */
   compile(unit, format, compile) {
-    const path = toPathOrHref(unit.filename);
-    const name = this.#portable ? relative(this.directory, path) : path;
-    const file = join(this.directory, compiler.checksum(`${format} ${name}`).toString(16));
+    const [entry, stored] = this.#open(unit.filename, format);
+    unit.cachedData = stored;
+    let compiled;
     try {
-      if (existsSync(file)) unit.cachedData = readFileSync(file);
-    } catch {
-      // An unreadable entry is a miss.
+      compiled = compile(unit);
+    } finally {
+      unit.cachedData = undefined;
+      if (!compiled) log(`skip persisting ${entry.label} because the cache was not initialized`);
     }
-    const compiled = compile(unit);
+    const fits = unit.cachedDataRejected === false;
+    this.#note(entry, stored !== undefined, fits);
+    log(`V8 code cache for ${entry.label} was ` +
+      `${fits ? 'accepted, keeping' : 'not initialized, initializing'} the in-memory entry`);
     // Saving waits, so that the entry includes the functions that are compiled on first call.
-    if (unit.cachedDataRejected !== false) {
-      this.#unsaved.set(file, { compiled, source: unit.source });
-    }
-    unit.cachedData = undefined;
+    const { source } = unit;
+    if (!fits) entry.content = () => new Uint8Array(compiler.createCodeCache(compiled, source));
     return compiled;
   }
 
+  /**
+   * An entry is a line that identifies the source and the result, and then the result.
+   * @param {string} source TypeScript
+   * @param {string} filename
+   * @param {() => string} strip
+   */
+  transpile(source, filename, strip) {
+    const [entry, stored] = this.#open(filename, 'typescript');
+    const toContent = (/** @type {string} */ code) => (
+      `${fingerprint(source)} ${fingerprint(code)}\n${code}`);
+    const text = stored?.toString() ?? '';
+    const storedCode = text.slice(text.indexOf('\n') + 1);
+    const fits = text === toContent(storedCode);
+    const code = fits ? storedCode : strip();
+    this.#note(entry, stored !== undefined, fits);
+    log(fits
+      ? `retrieving transpile cache for ${entry.label}... success`
+      : `saving transpilation cache for ${entry.label}`);
+    if (!fits) entry.content = () => toContent(code);
+    return code;
+  }
+
   flush() {
-    for (const [file, { compiled, source }] of this.#unsaved) {
-      const partial = `${file}.${process.pid}`;
+    for (const { file, label, content } of this.#entries.values()) {
+      if (content === undefined) {
+        log(`skip persisting ${label} because cache was the same`);
+        continue;
+      }
+      const partial = `${file}.${process.pid}.${thread.id}`;
       try {
-        writeFileSync(partial, new Uint8Array(compiler.createCodeCache(compiled, source)));
+        writeFileSync(partial, content());
         renameSync(partial, file);
-      } catch {
+        log(`writing cache for ${label} to ${file}... success`);
+      } catch (error) {
         // The cache is only an optimisation: a full or read-only disk must not fail the program.
+        log(`writing cache for ${label} to ${file}... ${error}`);
       }
     }
-    this.#unsaved.clear();
+    this.#entries.clear();
   }
 }
 
@@ -85,13 +167,15 @@ function enableCompileCache(options = {}) {
   const { env } = process;
   const {
     directory = env.NODE_COMPILE_CACHE ||
-      join(require('../../io/os/index.js').tmpdir(), 'gyre-compile-cache'),
+      join(require('../../io/os/index.js').tmpdir(), 'node-compile-cache'),
     portable = env.NODE_COMPILE_CACHE_PORTABLE === '1',
   } = typeof options === 'object' && options !== null ? options : { directory: options };
   if (typeof directory !== 'string') throw invalidArgType('options.directory', 'string', directory);
 
   if (env.NODE_DISABLE_COMPILE_CACHE) {
-    return { status: Status.DISABLED, message: 'Disabled by NODE_DISABLE_COMPILE_CACHE' };
+    const message = 'Disabled by NODE_DISABLE_COMPILE_CACHE';
+    log(message);
+    return { status: Status.DISABLED, message };
   }
   if (settings.compileCache) {
     return { status: Status.ALREADY_ENABLED, directory: settings.compileCache.directory };
@@ -109,12 +193,14 @@ function enableCompileCache(options = {}) {
     return { status: Status.FAILED, message: `Cannot create cache directory: ${reason}` };
   }
   settings.compileCache = new CompileCache(own, Boolean(portable));
-  onShutdown(flushCompileCache);
+  onShutdown(() => settings.compileCache?.flush());
   return { status: Status.ENABLED, directory: resolve(directory) };
 }
 
 function flushCompileCache() {
+  log('module.flushCompileCache() requested.');
   settings.compileCache?.flush();
+  log('module.flushCompileCache() finished.');
 }
 
 function getCompileCacheDir() {

@@ -6,6 +6,7 @@ const { codedError } = require('../../base/errors.js');
 const { validateObject, validateOneOf, validateString } = require('../../base/validate.js');
 const { warnExperimental } = require('../../base/warn-once.js');
 const { showLocationInStack } = require('./errors.js');
+const { settings } = require('./settings.js');
 
 /** @type {Record<string, string>} */
 const ERROR_CODES = {
@@ -44,7 +45,9 @@ function toJavaScript(source, name, format) {
     );
   }
   const plain = format.replace(/-?typescript$/, '');
-  return { source: stripTypes(source, name), format: plain || undefined };
+  const strip = () => stripTypes(source, name);
+  const code = settings.compileCache?.transpile(source, name, strip) ?? strip();
+  return { source: code, format: plain || undefined };
 }
 
 /**
