@@ -47,7 +47,7 @@ const LAZY_PROPERTIES = [
   [() => require('../loader/process/finalization.js'), ['finalization']],
   [() => require('../loader/process/warnings.js'), ['emitWarning']],
   [() => require('../base/signals.js'), ['kill', '_kill']],
-  [() => require('../loader/modules/builtins.js'), ['getBuiltinModule']],
+  [() => require('../loader/modules/builtins.js'), ['getBuiltinModule', 'moduleLoadList']],
   [() => require('../loader/modules/source-maps.js'), ['setSourceMapsEnabled']],
 ];
 

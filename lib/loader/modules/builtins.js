@@ -30,6 +30,9 @@ function hide(name) {
   spellings.delete(`node:${name}`);
 }
 
+/** @type {string[]} Their names, oldest first, as `process.moduleLoadList` has them. */
+const moduleLoadList = [];
+
 /** @param {string} specifier */
 function isBuiltin(specifier) {
   return spellings.has(specifier);
@@ -43,6 +46,7 @@ function loadBuiltin(specifier) {
   const name = spellings.get(specifier);
   if (name === undefined) throw require('./errors.js').unknownBuiltin(specifier);
   const exports = loadPublic(name);
+  if (!handedOut.has(name)) moduleLoadList.push(`NativeModule ${name}`);
   handedOut.set(name, exports);
   return exports;
 }
@@ -77,4 +81,5 @@ function exposeBuiltins(target) {
 module.exports = {
   hide,
   builtinModules, exposeBuiltins, handedOut, isBuiltin, loadBuiltin, getBuiltinModule,
+  moduleLoadList,
 };

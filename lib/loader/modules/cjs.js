@@ -46,6 +46,9 @@ const resolutions = new Map();
 /** @type {WeakSet<CommonJsModule>} Modules that were required again while still running. */
 const inCycle = new WeakSet();
 
+/** @type {WeakSet<CommonJsModule>} Those that stand for an ES module, and so allow no cycle. */
+const esModules = new WeakSet();
+
 let isPreloading = false;
 
 /**
@@ -65,6 +68,10 @@ function readSource(filename) {
 function reuse(cached, parent) {
   adopt(parent, cached);
   if (cached.loaded === false && !inCycle.has(cached)) {
+    if (esModules.has(cached)) {
+      const { cycleError } = require('./esm/require.js');
+      throw cycleError(`require() ES Module ${cached.filename}`, parents.get(cached)?.filename);
+    }
     inCycle.add(cached);
     require('./cycles.js').watchUnfinished(cached.exports);
   }
@@ -214,6 +221,9 @@ function compileRewrapped(source, filename) {
 function compile(content, filename, contentFormat) {
   validateString(content, 'content');
   const name = `${filename}`;
+  if (contentFormat === 'module-typescript' && !settings.requireModule) {
+    throw require('./esm/require.js').requireDisabled(name, parents.get(this)?.filename);
+  }
   const { source, format } = plainSource(stripBom(content), name, contentFormat);
   const body = moduleBody(source, name, format);
   if (body) {
@@ -227,6 +237,7 @@ function compile(content, filename, contentFormat) {
     delete Module._cache[name];
     require('./esm/main.js').runMainModule(name);
   } else {
+    esModules.add(this);
     this.exports = require('./esm/require.js').requireModule(name, source, parents.get(this));
   }
   return undefined;

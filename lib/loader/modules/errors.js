@@ -62,9 +62,10 @@ function targetNotFound(target, path) {
 /**
  * @param {string} name
  * @param {string | undefined} importer
+ * @param {string} [hint]
  */
-function packageNotFound(name, importer) {
-  const message = `Cannot find package '${name}'${importedFrom(importer)}`;
+function packageNotFound(name, importer, hint = '') {
+  const message = `Cannot find package '${name}'${importedFrom(importer)}${hint}`;
   return codedError(Error, 'ERR_MODULE_NOT_FOUND', message);
 }
 
@@ -112,10 +113,10 @@ function keepLocation(error) {
 function explainSyntaxError(error, filename, hasModuleSyntax) {
   if (!(error instanceof SyntaxError)) return error;
   if (hasModuleSyntax) {
-    process.emitWarning(
-      `Failed to load the ES module: ${filename}. Make sure to set "type": "module" in the ` +
-        'nearest package.json file or use the .mjs extension.',
-    );
+    // At once, since the error may end the process before the next tick.
+    const message = `Failed to load the ES module: ${filename}. Make sure to set "type": ` +
+      '"module" in the nearest package.json file or use the .mjs extension.';
+    process.emit('warning', Object.assign(new Error(message), { name: 'Warning' }));
   }
   return showLocationInStack(error);
 }

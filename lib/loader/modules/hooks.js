@@ -4,7 +4,7 @@
 
 const { Buffer } = require('../../core/buffer/index.js');
 const { isAnyArrayBuffer } = require('../../base/types.js');
-const { codedError } = require('../../base/errors.js');
+const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { pathToFileHref } = require('../../core/url/file-url.js');
 const { inspect } = require('../../core/inspect/inspect.js');
 const { validateFunction, validateObject } = require('../../base/validate.js');
@@ -34,6 +34,7 @@ const { settings } = require('./settings.js');
  * @property {Loaded['source']} [source]
  * @property {string} [responseURL]
  * @property {Attributes} [importAttributes]
+ * @property {Attributes} [importAssertions]
  * @property {boolean} [shortCircuit]
  */
 
@@ -151,8 +152,15 @@ function runChain(kind, input, context, last) {
   return step(0, input, context);
 }
 
+/** @param {unknown} conditions */
+function checkConditions(conditions) {
+  if (conditions === undefined || Array.isArray(conditions)) return;
+  throw invalidArgValue('context.conditions', conditions, 'expected an array');
+}
+
 /** The last step of resolving an import. @type {Step} */
 function resolveByDefault(specifier, { parentURL, conditions }) {
+  checkConditions(conditions);
   const isMain = parentURL === undefined;
   const url = resolveSpecifier(`${specifier}`, parentURL ?? toHref(''), conditions, isMain);
   return url.startsWith('file:') ? { url, format: formatOfPath(toPathOrHref(url)) } : { url };
@@ -209,6 +217,7 @@ function resolveRequired(request, parent, isMain, options) {
   const parentURL = parent?.filename ? toHref(parent.filename) : undefined;
   const context = { parentURL, conditions: [...settings.requireConditions] };
   const result = runChain('resolve', request, context, (value, { conditions }) => {
+    checkConditions(conditions);
     const wanted = value.startsWith('file:') ? toPathOrHref(value) : value;
     if (wanted.startsWith('node:')) return { url: wanted };
     const found = Module._resolveFilename(wanted, parent, isMain, { ...options, conditions });
@@ -216,7 +225,8 @@ function resolveRequired(request, parent, isMain, options) {
     return { url: hasScheme(found) ? found : pathToFileHref(found) };
   });
   const url = String(result.url);
-  const id = url === `node:${request}` ? request : toPathOrHref(url);
+  const bare = url.slice('node:'.length);
+  const id = url !== request && isBuiltin(url) && isBuiltin(bare) ? bare : toPathOrHref(url);
   return { id, url, format: result.format };
 }
 
@@ -239,15 +249,21 @@ function readRequired(url, { format }) {
  */
 function requireWithHooks(request, parent, isMain) {
   const { id, url, format: resolvedFormat } = resolveRequired(request, parent, isMain);
-  if (Module._cache[id] !== undefined) return loadFile(id, parent, isMain);
+  if (!isBuiltin(url) && Module._cache[id] !== undefined) return loadFile(id, parent, isMain);
 
-  const expected = resolvedFormat ?? (isBuiltin(url) ? 'builtin' : formatOfPath(id) ?? undefined);
+  const ownFormat = id[0] === '/' ? formatOfPath(id) ?? undefined : undefined;
+  const expected = resolvedFormat ?? (isBuiltin(url) ? 'builtin' : ownFormat);
   const context = { format: expected, conditions: [...settings.requireConditions] };
   const { source, format } = runChain('load', url, context, readRequired);
   if (format === 'builtin') return loadBuiltin(url);
   if (source === undefined || source === null) return loadFile(id, parent, isMain);
   const known = { source: sourceText(source), format: format ?? undefined };
-  return loadFile(id, parent, isMain, known);
+  try {
+    return loadFile(id, parent, isMain, known);
+  } finally {
+    // What stands in for a built-in does so only while its hook says.
+    if (isBuiltin(url)) delete Module._cache[id];
+  }
 }
 
 module.exports = {

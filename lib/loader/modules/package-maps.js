@@ -177,7 +177,7 @@ class Lookup {
         this.#importer,
       );
     }
-    if (/[/\\]{2}/.test(filled)) {
+    if (/[/\\]{2}/.test(`${filled} ${this.#request}`)) {
       const match = star === undefined ? '' : ` matched to "${this.#key}"`;
       this.#deprecate(
         'DEP0166',

@@ -3,6 +3,8 @@
 // Routes import() by the referrer that its code was compiled with: a path or URL for the ordinary
 // loader, or a symbol that stands for an importer of node:vm.
 
+const { codedError } = require('../../base/errors.js');
+
 const compiler = binding('compiler');
 
 /**
@@ -20,16 +22,22 @@ const DEFAULT_LOADER = Symbol('default loader');
  */
 const importers = new WeakMap();
 
+/** @type {Importer} */
+async function refuse() {
+  const message = 'A dynamic import callback was not specified.';
+  throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', message);
+}
+
 /** @type {DynamicImportHandler} */
 function dispatchImport(referrer, realm, specifier, attributes, isSource) {
-  const importer = typeof referrer === 'string' ? undefined : importers.get(referrer ?? realm);
-  if (importer) return importer(specifier, attributes, isSource);
-  const parent = typeof referrer === 'string' ? referrer : '';
-  return require('./esm/loader.js').importDynamically(specifier, parent, attributes, isSource);
+  if (typeof referrer === 'string') {
+    return require('./esm/loader.js').importDynamically(specifier, referrer, attributes, isSource);
+  }
+  return (importers.get(referrer ?? realm) ?? refuse)(specifier, attributes, isSource);
 }
 
 function handleDynamicImports() {
   compiler.setImportHandler(dispatchImport);
 }
 
-module.exports = { DEFAULT_LOADER, importers, handleDynamicImports };
+module.exports = { DEFAULT_LOADER, importers, handleDynamicImports, refuse };

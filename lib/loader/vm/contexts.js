@@ -34,6 +34,7 @@ const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
 
 /** @type {WeakMap<object, object>} Each contextified object, to its context's global object. */
 const realms = new WeakMap();
+const withOwnMicrotasks = new WeakSet();
 
 /** @type {WeakSet<Error>} */
 const located = new WeakSet();
@@ -95,6 +96,7 @@ function createContext(contextObject = {}, options = {}) {
 
   contexts.formatStacksWith(formatRealmStack);
   const realm = contexts.create(sandbox, strings, wasm, microtaskMode === 'afterEvaluate');
+  if (microtaskMode === 'afterEvaluate') withOwnMicrotasks.add(realm);
   contexts.announce(realm, name, origin);
   if (option('--disable-proto')) require('./proto.js').disableProto(realm);
   /** @type {object} */
@@ -173,7 +175,13 @@ function runLimited(task, realm, options = {}) {
   return /** @type {T} */ (result);
 }
 
+/** @param {object | undefined} context */
+function hasOwnMicrotasks(context) {
+  return withOwnMicrotasks.has(context && realms.get(context));
+}
+
 module.exports = {
+  hasOwnMicrotasks,
   DONT_CONTEXTIFY,
   realms,
   isContext,

@@ -4,7 +4,7 @@
 
 const { isModuleNamespaceObject } = require('../../base/types.js');
 const { codedError } = require('../../base/errors.js');
-const { DEFAULT_LOADER, importers } = require('../modules/referrers.js');
+const { DEFAULT_LOADER, importers, refuse } = require('../modules/referrers.js');
 const { option } = require('../../base/options.js');
 const { validateFunction } = require('../../base/validate.js');
 const { warnExperimental } = require('../../base/warn-once.js');
@@ -15,13 +15,6 @@ const USE_MAIN_CONTEXT_DEFAULT_LOADER = Symbol('vm_dynamic_import_main_context_d
 
 /** One referrer for all code without the option lets the engine reuse its compilations. */
 const NO_CALLBACK = Symbol('no import callback');
-
-/** @type {Importer} */
-async function refuse() {
-  const message = 'A dynamic import callback was not specified.';
-  throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', message);
-}
-importers.set(NO_CALLBACK, refuse);
 
 /**
  * @param {unknown} callback the option's value

@@ -10,7 +10,7 @@ const { importers } = require('../modules/referrers.js');
 const { validateArray, validateFunction, validateObject, validateString } =
   require('../../base/validate.js');
 const { warnExperimental } = require('../../base/warn-once.js');
-const { realms, runLimited } = require('./contexts.js');
+const { hasOwnMicrotasks, realms, runLimited } = require('./contexts.js');
 const { importerFor } = require('./imports.js');
 const { createCachedData, unitFromOptions } = require('./script.js');
 
@@ -194,7 +194,12 @@ class Module {
       if (record.status === 'unlinked' || record.findRunning()) {
         throw wrongStatus('must be one of linked, evaluated, or errored');
       }
-      return runLimited(() => record.evaluate(), context && realms.get(context), options);
+      const outcome = runLimited(() => record.evaluate(), context && realms.get(context), options);
+      if (!hasOwnMicrotasks(context)) return outcome;
+      // To await that context's promise would take a job in its queue, which may never run again.
+      return new Promise((resolve, reject) => {
+        Promise.prototype.then.call(outcome, resolve, reject);
+      });
     } catch (error) {
       return Promise.reject(error);
     }
@@ -281,7 +286,9 @@ class SourceTextModule extends Module {
     this.#specifiers = Object.freeze(record.requests.map(({ specifier }) => specifier));
     this.#requests = Object.freeze(record.requests.map(({ specifier, attributes, isSource }) => {
       const phase = isSource ? 'source' : 'evaluation';
-      return Object.freeze({ __proto__: null, specifier, attributes, phase });
+      return Object.freeze({
+        __proto__: null, specifier, attributes: Object.freeze(attributes), phase,
+      });
     }));
   }
 

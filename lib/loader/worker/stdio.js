@@ -127,4 +127,14 @@ function pipeQuietly(source, destination) {
   destination._maxListeners = limit;
 }
 
-module.exports = { ReadableWorkerStdio, WritableWorkerStdio, pipeQuietly };
+/**
+ * For the hooks' thread, whose output may be followed by the process's end with no tick between.
+ * @param {number} fd
+ * @param {ArrayBuffer[] | null} chunks
+ */
+function printAtOnce(fd, chunks) {
+  const stream = fd === 1 ? process.stdout : process.stderr;
+  for (const chunk of chunks ?? []) stream.write(Buffer.from(chunk));
+}
+
+module.exports = { ReadableWorkerStdio, WritableWorkerStdio, pipeQuietly, printAtOnce };

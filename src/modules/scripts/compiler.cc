@@ -232,9 +232,15 @@ v8::MaybeLocal<v8::Promise> ImportWithPhase(v8::Local<v8::Context> context,
            .ToLocal(&result)) {
     return {};
   }
-  if (result->IsPromise()) return result.As<v8::Promise>();
-  bind::ThrowTypeError(isolate, "The import handler must return a promise");
-  return {};
+  if (result->IsPromise() && result.As<v8::Promise>()->GetCreationContext(isolate).FromMaybe(
+                                 v8::Local<v8::Context>()) == context) {
+    return result.As<v8::Promise>();
+  }
+  // Code in a vm context gets a promise of that context.
+  v8::Local<v8::Promise::Resolver> own;
+  if (!v8::Promise::Resolver::New(context).ToLocal(&own)) return {};
+  if (own->Resolve(context, result).IsNothing()) return {};
+  return own->GetPromise();
 }
 
 v8::MaybeLocal<v8::Promise> Import(v8::Local<v8::Context> context, v8::Local<v8::Data> host_options,

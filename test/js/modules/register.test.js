@@ -58,6 +58,49 @@ test('a hook that silently ends the chain is an error', () => {
   assert.match(stderr, /ERR_LOADER_CHAIN_INCOMPLETE/);
 });
 
+const REGISTER = "require('module').register('./hooks.mjs', `file://${__dirname}/`);";
+
+test('they run on a thread of their own, and serve what cannot wait', () => {
+  const { stdout } = project({
+    ...FILES,
+    'hooks.mjs': `export * from './virtual.mjs';
+      import { isMainThread } from 'worker_threads';
+      if (isMainThread) throw new Error('on the main thread');`,
+    'both.mjs': 'import a from "virtual"; console.log(a, import.meta.resolve("virtual"))',
+    'main.cjs': `${REGISTER} require('./both.mjs')`,
+  }).run(['main.cjs']);
+  assert.equal(stdout, 'unset virtual:a\n');
+});
+
+test('CommonJS whose source a hook gave has its require() served too', () => {
+  const { stdout } = project({
+    'hooks.mjs': `export const load = (url, context, next) => (url.endsWith('.fake')
+      ? { format: 'commonjs', shortCircuit: true, source: url.endsWith('a.fake')
+        ? 'console.log(require("./b.fake"), require("./c.json"), require("path").sep)'
+        : 'module.exports = "from a hook"' }
+      : next(url))`,
+    'a.fake': '', 'b.fake': '', 'c.json': '[1]',
+    'main.cjs': `${REGISTER} import('./a.fake')`,
+  }).run(['main.cjs']);
+  assert.equal(stdout, 'from a hook [ 1 ] /\n');
+});
+
+test("a hook's error, exit or endless wait is the program's", () => {
+  const outcomeOf = (body) => {
+    const { stdout, status } = project({
+      'hooks.mjs': `export function resolve() { console.log('asked'); ${body} }`,
+      'main.mjs': `import { register } from 'module';
+        register('./hooks.mjs', import.meta.url);
+        await import('a').catch((error) => console.log(error.name, error.code));`,
+    }).run(['main.mjs']);
+    return [stdout.trim().split('\n').sort(), status];
+  };
+  assert.deepEqual(outcomeOf("throw Object.assign(new RangeError(), { code: 'MINE' })"),
+    [['RangeError MINE', 'asked'], 0]);
+  assert.deepEqual(outcomeOf('process.exit(42)'), [['asked'], 42]);
+  assert.deepEqual(outcomeOf('return new Promise(() => {})'), [['asked'], 13]);
+});
+
 test('require() and import() are published on their tracing channels', async () => {
   const { tracingChannel } = require('node:diagnostics_channel');
   const seen = [];

@@ -57,11 +57,21 @@ function checkArguments(kind, label, input, context) {
   }
 }
 
-/** @this {Context} */
-function importAssertions() {
+function warnOfAssertions() {
   warnOnce('Use `importAttributes` instead of `importAssertions`', 'ExperimentalWarning');
-  return this.importAttributes;
 }
+
+/** A context's old name for its attributes. @type {PropertyDescriptor & ThisType<Context>} */
+const IMPORT_ASSERTIONS = {
+  get() {
+    warnOfAssertions();
+    return this.importAttributes;
+  },
+  set(attributes) {
+    warnOfAssertions();
+    this.importAttributes = attributes;
+  },
+};
 
 /**
  * @param {Kind} kind
@@ -74,7 +84,7 @@ async function runChain(kind, input, context, last) {
   const chain = chains[kind];
   let deepest = 0;
   let shortCircuited = false;
-  Object.defineProperty(context, 'importAssertions', { get: importAssertions });
+  Object.defineProperty(context, 'importAssertions', IMPORT_ASSERTIONS);
 
   /**
    * @param {number} index
@@ -115,7 +125,8 @@ async function runChain(kind, input, context, last) {
  */
 async function resolve(specifier, context) {
   const result = await runChain('resolve', specifier, context, resolveByDefault);
-  const { url, format, importAttributes } = result;
+  const { url, format, importAssertions, importAttributes = importAssertions } = result;
+  if (importAttributes !== result.importAttributes) warnOfAssertions();
   if (!hasScheme(`${url}`)) throw invalidResult('resolve', 'url', 'a URL string', url);
   return { url, format, importAttributes };
 }

@@ -4,13 +4,13 @@
 // goes through those hooks too, and through none of the replaceable parts of Module but resolving.
 
 const { dirname } = require('../../../base/path/posix.js');
-const { pathToFileHref } = require('../../../core/url/file-url.js');
 const { isBuiltin, loadBuiltin } = require('../builtins.js');
 const { Module } = require('../cjs.js');
 const { compileCommonJs } = require('../compile.js');
 const graph = require('../esm/graph.js');
 const { requireRecord } = require('../esm/require.js');
-const { toPathOrHref } = require('../href.js');
+const { toHref, toPathOrHref } = require('../href.js');
+const { settings } = require('../settings.js');
 
 /** @typedef {import('../module.js').CommonJsModule} CommonJsModule */
 
@@ -19,20 +19,28 @@ const { toPathOrHref } = require('../href.js');
  * @param {string} url
  */
 function makeRoutedRequire(owner, url) {
-  /** @param {string} request */
-  function toSpecifier(request) {
-    return isBuiltin(request) ? request : pathToFileHref(Module._resolveFilename(request, owner));
+  /**
+   * First as any require() would, and then by the hooks' thread.
+   * @param {string} request
+   */
+  function locate(request) {
+    const id = settings.hooks?.resolveRequired(request, owner, false).id ??
+      Module._resolveFilename(request, owner);
+    const importAttributes = id.endsWith('.json') ? { type: 'json' } : graph.NO_ATTRIBUTES;
+    const context = { parentURL: url, importAttributes, conditions: settings.importConditions };
+    const resolved = settings.hooksThread?.resolve(isBuiltin(id) ? id : toHref(id), context);
+    const attributes = resolved?.importAttributes ?? importAttributes;
+    return { url: `${resolved?.url}`, format: resolved?.format, importAttributes: attributes };
   }
 
   /** @param {string} request */
   function routedRequire(request) {
-    const specifier = toSpecifier(request);
-    if (specifier.endsWith('.node')) return Module._load(request, owner);
-    const attributes = specifier.endsWith('.json') ? { type: 'json' } : graph.NO_ATTRIBUTES;
-    const record = graph.fetchOne(specifier, url, attributes);
+    const resolved = locate(request);
+    if (resolved.url.endsWith('.node')) return Module._load(toPathOrHref(resolved.url), owner);
+    const record = graph.recordFor(resolved, resolved.importAttributes, false);
     if (isBuiltin(record.url)) return loadBuiltin(record.url);
     const name = toPathOrHref(record.url);
-    if (!graph.isCommonJs(record) && attributes.type === undefined) {
+    if (!graph.isCommonJs(record) && resolved.importAttributes.type === undefined) {
       return requireRecord(record, name, owner);
     }
     if (record.status === 'evaluating') return Module._cache[name].exports;
@@ -43,7 +51,7 @@ function makeRoutedRequire(owner, url) {
 
   /** @param {string} request */
   function resolve(request) {
-    return toPathOrHref(graph.resolve(toSpecifier(request), url, graph.NO_ATTRIBUTES).url);
+    return toPathOrHref(locate(request).url);
   }
 
   return Object.assign(routedRequire, { resolve, main: process.mainModule });

@@ -2,6 +2,7 @@
 
 // The program of the thread that runs the hooks of module.register(). It answers client.js.
 
+const { nextTick } = require('../../../prelude/ticks.js');
 const { packThrown } = require('../../worker/thrown.js');
 const { addHooks, load, resolve } = require('./chain.js');
 
@@ -41,6 +42,8 @@ function serve(port) {
     try {
       await localRegistrations;
       const result = await METHODS[request[0]](...request[1]);
+      // The hooks' warnings come first, as the client may end once it has the answer.
+      await new Promise(nextTick);
       if (unanswered === request) reply(['returned', result]);
     } catch (error) {
       if (unanswered === request) reply(['threw', packThrown(error)]);

@@ -20,6 +20,11 @@ const { apply } = Reflect;
 // For the steps after a module has run, when it may have replaced any built-in method.
 const { delete: mapDelete } = Map.prototype;
 
+const WASM_OPTIONS = {
+  builtins: ['js-string'],
+  importedStringConstants: 'wasm:js/string-constants',
+};
+
 /** A built-in's exports. A lazy one or a getter is read only once some importer may use it. */
 class BuiltinFacade {
   #exports;
@@ -184,12 +189,32 @@ function jsonFacade(url, text) {
 }
 
 /**
+ * @param {WebAssembly.Module} compiled
+ * @param {string} url
+ */
+function rejectReservedNames(compiled, url) {
+  /** @param {string} role @param {string} name @param {RegExp} reserved */
+  function check(role, name, reserved) {
+    if (!reserved.test(name)) return;
+    throw new WebAssembly.LinkError(`Invalid Wasm ${role} "${name}" in ${url}`);
+  }
+  for (const { module: specifier, name } of WebAssembly.Module.imports(compiled)) {
+    check('import', specifier, /^wasm-js:/);
+    check('import name', name, /^wasm(-js)?:/);
+  }
+  for (const { name } of WebAssembly.Module.exports(compiled)) {
+    check('export name', name, /^wasm(-js)?:/);
+  }
+}
+
+/**
  * WebAssembly imports other modules, so its facade is source text that imports them for it.
  * @param {string} url
  * @param {ArrayBuffer | ArrayBufferView} bytes
  */
 function wasmFacade(url, bytes) {
-  const compiled = new WebAssembly.Module(bytes);
+  const compiled = new WebAssembly.Module(bytes, WASM_OPTIONS);
+  rejectReservedNames(compiled, url);
   const specifiers = [...new Set(WebAssembly.Module.imports(compiled).map((item) => item.module))];
   const quote = JSON.stringify;
   const source = [

@@ -2,7 +2,8 @@
 
 // Fetches ES modules and all that they import, synchronously, and remembers each by its URL.
 
-const { fileHrefToPath } = require('../../../core/url/file-url.js');
+const { invalidArgType } = require('../../../base/errors.js');
+const { fileHrefToPath, isURL } = require('../../../core/url/file-url.js');
 const { readText } = require('../../../io/fs/loader-files.js');
 const { option } = require('../../../base/options.js');
 const { dirname } = require('../../../base/path/posix.js');
@@ -29,6 +30,9 @@ const records = new Map();
 
 /** @type {Map<string, ModuleRecord>} CommonJS files of which only the default has been imported. */
 const defaultOnlyRecords = new Map();
+
+/** @type {Map<string, Resolved>} By importer and specifier. */
+const resolutions = new Map();
 
 /** @type {WeakSet<ModuleRecord>} */
 const commonJsRecords = new WeakSet();
@@ -67,6 +71,18 @@ function resolve(specifier, parentURL, attributes, isMain = false) {
 }
 
 /**
+ * The same import always gives the same module, even once its file is gone.
+ * @param {string} specifier
+ * @param {string} parentURL
+ */
+function resolveOnce(specifier, parentURL) {
+  const key = `${parentURL} ${specifier}`;
+  const resolved = resolutions.get(key) ?? resolve(specifier, parentURL, NO_ATTRIBUTES);
+  resolutions.set(key, resolved);
+  return resolved;
+}
+
+/**
  * import.meta.resolve(), which answers for a file that does not exist too.
  * @param {string} specifier
  * @param {string} parentURL
@@ -95,8 +111,11 @@ function fillMeta(meta, url) {
   meta.main = url === mainUrl;
   meta.resolve = {
     resolve(/** @type {unknown} */ specifier, /** @type {unknown} */ parent = url) {
-      const base = option('--experimental-import-meta-resolve') ? `${parent}` : url;
-      return resolveWithoutLoading(`${specifier}`, base);
+      const base = option('--experimental-import-meta-resolve') ? parent : url;
+      if (typeof base !== 'string' && !isURL(base)) {
+        throw invalidArgType('parentURL', ['string', 'URL'], base);
+      }
+      return resolveWithoutLoading(`${specifier}`, `${base}`);
     },
   }.resolve;
   meta.url = url;
@@ -220,7 +239,8 @@ function recordFor({ url, format, importAttributes }, requested, defaultOnly) {
  * @param {Demand} [demand] what the importer uses; everything if absent
  */
 function fetchOne(specifier, parentURL, attributes, demand) {
-  const resolved = resolve(specifier, parentURL, attributes);
+  const resolved =
+    isHooked() ? resolve(specifier, parentURL, attributes) : resolveOnce(specifier, parentURL);
   const mocked = settings.mocks?.mockedImport(resolved.url);
   if (mocked) return mocked;
   // Load hooks expect to see a module once, which a second record for it would break.

@@ -37,22 +37,33 @@ function requireDisabled(filename, requirer) {
 }
 
 /**
+ * @param {string} action
+ * @param {string | null | undefined} from
+ */
+function cycleError(action, from) {
+  const message = `Cannot ${action} in a cycle. (from ${from})`;
+  return codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+}
+
+/**
  * Throws if the graph leads back to a module, of either kind, that has not finished running.
  * @param {ModuleRecord} root
  * @param {string | null | undefined} requirer
  */
 function rejectCycle(root, requirer) {
-  for (const record of root.unfinishedGraph()) {
-    const name = toPathOrHref(record.url);
-    const isCommonJs = graph.isCommonJs(record);
-    if (record.status !== 'evaluating' && !(isCommonJs && Module._cache[name]?.loaded === false)) {
-      continue;
-    }
-    const message = record === root
-      ? `Cannot require() ES Module ${name} in a cycle. (from ${requirer})`
-      : `Cannot import ${isCommonJs ? 'CommonJS ' : ''}Module ${name} in a cycle. ` +
-        `(from ${toPathOrHref(root.url)})`;
-    throw codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+  /** @param {ModuleRecord} record */
+  const isRunning = (record) => record.status === 'evaluating' ||
+    (graph.isCommonJs(record) && Module._cache[toPathOrHref(record.url)]?.loaded === false);
+
+  if (isRunning(root)) throw cycleError(`require() ES Module ${toPathOrHref(root.url)}`, requirer);
+  for (const importer of root.unfinishedGraph()) {
+    if (importer.status === 'evaluated' || importer.status === 'errored') continue;
+    importer.dependencies?.forEach((target, index) => {
+      const { specifier, isSource } = importer.requests[index];
+      if (isSource || !isRunning(target)) return;
+      const kind = graph.isCommonJs(target) ? 'CommonJS Module' : 'Module';
+      throw cycleError(`import ${kind} ${specifier}`, toPathOrHref(importer.url));
+    });
   }
 }
 
@@ -115,4 +126,4 @@ function requireRecord(root, filename, parent) {
   return 'default' in namespace && !('__esModule' in namespace) ? markedNamespace(root) : namespace;
 }
 
-module.exports = { requireModule, requireRecord };
+module.exports = { cycleError, requireDisabled, requireModule, requireRecord };

@@ -5,7 +5,7 @@
 const { codedError } = require('../../../base/errors.js');
 const { fileHrefToPath, pathToFileHref } = require('../../../core/url/file-url.js');
 const { fileKind } = require('../../../io/fs/loader-files.js');
-const { dirname, join, relative } = require('../../../base/path/posix.js');
+const { dirname, join, relative, resolve } = require('../../../base/path/posix.js');
 const { isBuiltin } = require('../builtins.js');
 const { isRelative, splitBareRequest } = require('../cjs-resolve.js');
 const errors = require('../errors.js');
@@ -46,12 +46,12 @@ function warnOfGuessedMain({ directory, main }, found, importer) {
 function resolveMain(directory, pkg, importer) {
   const main = pkg?.main;
   const candidates = [...(main ? MAIN_ENDINGS.map((ending) => main + ending) : []), ...INDEX_FILES];
-  const found = candidates.find((candidate) => fileKind(join(directory, candidate)) === 'file');
+  const found = candidates.find((candidate) => fileKind(resolve(directory, candidate)) === 'file');
   if (!found) throw errors.packageNotFound(join(directory, candidates[0]), importer);
   if (pkg?.type === 'module' && found !== main && found.endsWith('.js')) {
     warnOfGuessedMain(pkg, found, importer);
   }
-  return pathToFileHref(join(directory, found));
+  return pathToFileHref(resolve(directory, found));
 }
 
 /**
@@ -66,7 +66,7 @@ function findPackageDirectory(name, from, importer) {
     if (fileKind(candidate) === 'directory') return candidate;
     if (directory === '/') break;
   }
-  throw errors.packageNotFound(name, importer);
+  throw errors.packageNotFound(name, importer, suggestSpelling(name, directoryHref(from)));
 }
 
 /**
@@ -130,7 +130,10 @@ function locate(specifier, parentURL, conditions) {
       throw unresolvable(specifier, parentURL, cause);
     }
   }
-  if (!parentURL.startsWith('file:')) throw unresolvable(specifier, parentURL);
+  if (!parentURL.startsWith('file:')) {
+    const cause = codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL', { input: specifier });
+    throw unresolvable(specifier, parentURL, cause);
+  }
   const from = directoryOf(parentURL);
   const importer = fileHrefToPath(parentURL);
   return specifier[0] === '#'
@@ -141,22 +144,28 @@ function locate(specifier, parentURL, conditions) {
 /**
  * Suggests the spelling of the file that require() would have found.
  * @param {string} specifier
- * @param {string} path that the specifier spells
  * @param {string} parentURL
  */
-function suggestSpelling(specifier, path, parentURL) {
+function suggestSpelling(specifier, parentURL) {
+  if (!parentURL.startsWith('file:')) return '';
+  const from = directoryOf(parentURL);
+  const request = specifier.startsWith('file:') ? fileHrefToPath(specifier) : specifier;
   let found;
   try {
-    found = Module._findPath(path, null);
+    found = Module._findPath(request, isRelative(request) ? [from] : Module._nodeModulePaths(from));
   } catch {
     return '';
   }
-  if (!found || !parentURL.startsWith('file:')) return '';
-  let spelling = found;
+  if (!found) return '';
+  const href = pathToFileHref(found);
+  const [name] = splitBareRequest(specifier);
+  const inPackage = href.lastIndexOf(`/node_modules/${name}/`);
+  let spelling = href.slice('file://'.length);
   if (isRelative(specifier)) {
-    spelling = relative(directoryOf(parentURL), found).replace(/^(?!\.\.\/)/, './');
-  } else if (found.includes('/node_modules/')) {
-    spelling = found.slice(found.lastIndexOf('/node_modules/') + '/node_modules/'.length);
+    spelling = relative(pathToFileHref(from).slice('file://'.length), spelling)
+      .replace(/^(?!\.\.\/)/, './');
+  } else if (inPackage !== -1) {
+    spelling = href.slice(inPackage + '/node_modules/'.length);
   }
   return `\nDid you mean to import ${JSON.stringify(spelling)}?`;
 }
@@ -176,7 +185,12 @@ function resolveSpecifier(specifier, parentURL, conditions = settings.importCond
   if (location.includes('%')) {
     rejectEncodedSeparators(location, location.slice('file://'.length), toPathOrHref(parentURL));
   }
-  const path = fileHrefToPath(location);
+  let path;
+  try {
+    path = fileHrefToPath(location);
+  } catch (error) {
+    throw Object.assign(/** @type {Error} */ (error), { input: url, module: parentURL });
+  }
   const kind = path.includes('\0') ? undefined : fileKind(path);
   if (kind === 'file') {
     const keepLinks = isMain ? settings.preserveSymlinksMain : settings.preserveSymlinks;
@@ -188,8 +202,10 @@ function resolveSpecifier(specifier, parentURL, conditions = settings.importCond
       `Directory import '${path}' is not supported resolving ES modules`]
     : ['ERR_MODULE_NOT_FOUND', `Cannot find module '${path}'`];
   const message = problem + errors.importedFrom(toPathOrHref(parentURL)) +
-    suggestSpelling(specifier, path, parentURL);
-  throw codedError(Error, code, message, { url });
+    suggestSpelling(specifier, parentURL);
+  // Not assigned, since programs put a `url` accessor on Error.prototype.
+  const property = { value: url, writable: true, enumerable: true, configurable: true };
+  throw Object.defineProperty(codedError(Error, code, message), 'url', property);
 }
 
 module.exports = { resolveSpecifier, resolvePackage, findPackageDirectory, directoryOf };

@@ -159,12 +159,12 @@ function readByScheme(url, knownFormat) {
  */
 function readModule(url, attributes, knownFormat) {
   const asText = attributes.type === 'text' && option('--experimental-import-text');
-  const loaded = readByScheme(url, asText ? 'text' : knownFormat);
   for (const [key, value] of Object.entries(attributes)) {
     if (key === 'type') continue;
     const message = `Import attribute "${key}" with value "${value}" is not supported in ${url}`;
     throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
   }
+  const loaded = readByScheme(url, asText ? 'text' : knownFormat);
   checkTypeAttribute(url, loaded.format, attributes.type);
   return loaded;
 }
