@@ -6,6 +6,8 @@ const { exitNow } = require('./exit.js');
 const { setImmediate } = require('./immediates.js');
 const { observer } = require('./observer.js');
 const { reporters } = require('./reporters.js');
+const { option } = require('../base/options.js');
+const { thread } = require('../base/thread.js');
 
 const { describeValue, printError } = binding('engine');
 const inspector = binding('inspector');
@@ -22,6 +24,11 @@ const capture = {
   others: [],
 };
 
+/** Then no listener runs, so that the core dump shows the program as the exception left it. */
+function abortsOnUncaught() {
+  return thread.id === 0 && Boolean(option('--abort-on-uncaught-exception'));
+}
+
 /**
  * @param {unknown} error
  * @param {string} origin
@@ -35,7 +42,7 @@ function offer(error, origin) {
   for (let i = 0; i < capture.others.length; i++) {
     if (capture.others[i](error) === true) return true;
   }
-  return process.emit('uncaughtException', error, origin);
+  return !abortsOnUncaught() && process.emit('uncaughtException', error, origin);
 }
 
 /**
@@ -49,7 +56,7 @@ function fatalException(error, fromPromise) {
     setImmediate(function afterException() {});
     return true;
   }
-  if (!process._exiting) {
+  if (!process._exiting && !abortsOnUncaught()) {
     process._exiting = true;
     process.exitCode = 1;
     try {

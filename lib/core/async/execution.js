@@ -51,7 +51,8 @@ function enter(execution) {
 function leave(execution) {
   if (currentExecution() !== execution) return;
   hooks.notify?.('after', execution.id);
-  stack.length--;
+  // A hook that disables itself has left already.
+  if (currentExecution() === execution) stack.length--;
 }
 
 function reportDestroyed() {

@@ -7,7 +7,7 @@ const { reporters } = require('../../prelude/reporters.js');
 const { codedError, invalidArgValue } = require('../../base/errors.js');
 const { validateBoolean } = require('../../base/validate.js');
 const { hooks } = require('./execution.js');
-const { followBindings, followPromises, followQueues } = require('./sources.js');
+const { followCallbacks, followPromises } = require('./sources.js');
 
 const HOOK_NAMES = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
 
@@ -15,7 +15,6 @@ const HOOK_NAMES = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
 const enabled = new Map();
 /** @type {(() => void) | undefined} */
 let stopFollowingPromises;
-let wasEverEnabled = false;
 
 /** @type {NonNullable<typeof hooks.notify>} */
 function notify(name, ...args) {
@@ -31,11 +30,7 @@ function notify(name, ...args) {
 
 function enabledChanged() {
   hooks.notify = enabled.size > 0 ? notify : null;
-  if (enabled.size > 0 && !wasEverEnabled) {
-    wasEverEnabled = true;
-    followQueues();
-    followBindings();
-  }
+  if (enabled.size > 0) followCallbacks();
   if ([...enabled.values()].some((callbacks) => callbacks.trackPromises !== false)) {
     stopFollowingPromises ??= followPromises();
   } else {

@@ -10,16 +10,22 @@ function createHook(options) {
   return new (require('./hooks.js').AsyncHook)(options);
 }
 
+/** Callbacks get ids only once somebody has asked for one, so that other programs pay nothing. */
+function trackedExecution() {
+  require('./sources.js').followCallbacks();
+  return currentExecution();
+}
+
 function executionAsyncId() {
-  return currentExecution().id;
+  return trackedExecution().id;
 }
 
 function triggerAsyncId() {
-  return currentExecution().triggerId;
+  return trackedExecution().triggerId;
 }
 
 function executionAsyncResource() {
-  return currentExecution().resource;
+  return trackedExecution().resource;
 }
 
 module.exports = {

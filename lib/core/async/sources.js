@@ -1,7 +1,7 @@
 'use strict';
 
-// The resources that async hooks hear of. Each source is tapped only when a hook is enabled, so
-// that other programs pay nothing.
+// The resources that async hooks hear of. Each source is tapped only when a hook is enabled or
+// an id is asked for, so that other programs pay nothing.
 
 const { observer } = require('../../prelude/observer.js');
 const { createHook: hookPromises } = require('./promise-hooks.js');
@@ -45,8 +45,15 @@ function followPromises() {
       const { id } = register(promise, 'PROMISE', parent && executions.get(parent)?.id);
       abandoned.register(promise, id);
     },
-    before: (promise) => withExecution(promise, enter),
-    after: (promise) => withExecution(promise, leave),
+    // A promise that is older than the hooks gets its id now, with no `init`.
+    before(promise) {
+      if (!executions.has(promise)) executions.set(promise, identify(promise));
+      withExecution(promise, enter);
+    },
+    after(promise) {
+      if (executions.has(promise)) withExecution(promise, leave);
+      else hooks.notify?.('after', identify(promise).id);
+    },
     settled: (promise) => withExecution(promise, ({ id }) => hooks.notify?.('promiseResolve', id)),
   };
   const stop = hookPromises(callbacks);
@@ -159,7 +166,7 @@ function followCalls(facility, types, wrap) {
   for (const [name, type] of Object.entries(types)) {
     const operation = facility[name];
     facility[name] = (/** @type {any[]} */ ...args) => {
-      const waits = hooks.notify !== null && typeof args.at(-1) === 'function';
+      const waits = typeof args.at(-1) === 'function';
       if (waits) args.push(wrap(args.pop(), type));
       return Reflect.apply(operation, facility, args);
     };
@@ -176,7 +183,7 @@ function followWrites(facility) {
     facility[name] = (/** @type {any[]} */ ...args) => {
       let done = args.pop();
       const status = operation(...args, (/** @type {number} */ result) => done(result));
-      if (status > 0 && hooks.notify !== null) done = asRequest(done, 'WRITEWRAP');
+      if (status > 0) done = asRequest(done, 'WRITEWRAP');
       return status;
     };
   }
@@ -219,4 +226,13 @@ function followBindings() {
   }, asHandle);
 }
 
-module.exports = { followBindings, followPromises, followQueues };
+let followsCallbacks = false;
+
+function followCallbacks() {
+  if (followsCallbacks) return;
+  followsCallbacks = true;
+  followQueues();
+  followBindings();
+}
+
+module.exports = { followCallbacks, followPromises };

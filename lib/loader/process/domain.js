@@ -1,7 +1,7 @@
 'use strict';
 
-// The stack of entered domains is kept in the async context, so a callback runs in the domains
-// that were entered when it was scheduled.
+// The stack of entered domains is kept in the async context, so a callback runs in the domain that
+// was active when it was scheduled.
 
 const { AsyncLocalStorage } = require('../../core/async/storage.js');
 const { codedError } = require('../../base/errors.js');
@@ -10,15 +10,37 @@ const { EventEmitter } = require('../../core/events/index.js');
 
 const { apply } = Reflect;
 
-const entered = new AsyncLocalStorage({ defaultValue: [] });
+/**
+ * One `enter()`. Those around it count only until its `exit()`, so a later callback has it alone.
+ * @typedef {{ domain: Domain, outer: Entry | undefined, isOpen: boolean }} Entry
+ */
+
+const entered = new AsyncLocalStorage();
+/** Node's `process.domain` outside any: undefined after an exit, and otherwise null. */
+let noDomain = /** @type {null | undefined} */ (null);
+
+/** @returns {Entry[]} Innermost first. */
+function entries() {
+  const list = [];
+  let entry = /** @type {Entry | undefined} */ (entered.getStore());
+  for (; entry !== undefined; entry = entry.isOpen ? entry.outer : undefined) list.push(entry);
+  return list;
+}
 
 /** @returns {Domain[]} Innermost last. */
 function stack() {
-  return /** @type {Domain[]} */ (entered.getStore());
+  return entries().map(({ domain }) => domain).reverse();
 }
 
 function activeDomain() {
-  return stack().at(-1) ?? null;
+  return entries()[0]?.domain ?? noDomain;
+}
+
+/** @param {number} count How many of the innermost. */
+function leave(count) {
+  const list = entries();
+  for (const entry of list.slice(0, count)) entry.isOpen = false;
+  entered.enterWith(list[count]);
 }
 
 /**
@@ -48,8 +70,10 @@ function annotate(error, domain, origin) {
  * @param {unknown} error
  */
 function emitOutside(domain, error) {
-  const outer = stack().slice(0, stack().findLastIndex((each) => each !== domain) + 1);
-  return entered.run(outer, () => domain.emit('error', error));
+  const before = noDomain;
+  noDomain = null;
+  entered.run(entries().find((each) => each.domain !== domain), () => domain.emit('error', error));
+  noDomain = before;
 }
 
 class Domain extends EventEmitter {
@@ -57,13 +81,15 @@ class Domain extends EventEmitter {
   members = [];
 
   enter() {
-    entered.enterWith([...stack(), this]);
+    entered.enterWith({ domain: this, outer: entered.getStore(), isOpen: true });
   }
 
   /** Also leaves the domains that were entered after this one. */
   exit() {
-    const index = stack().lastIndexOf(this);
-    if (index !== -1) entered.enterWith(stack().slice(0, index));
+    const index = entries().findIndex(({ domain }) => domain === this);
+    if (index === -1) return;
+    leave(index + 1);
+    noDomain = undefined;
   }
 
   /** @param {any} emitter */
@@ -150,13 +176,14 @@ function routeException(error) {
   const domain = stack().findLast((each) => each.listenerCount('error') > 0);
   if (domain === undefined) return false;
   annotate(error, domain, { domainThrown: true });
-  entered.enterWith(stack().slice(0, stack().indexOf(domain)));
+  leave(entries().findLastIndex((each) => each.domain === domain) + 1);
+  noDomain = null;
   try {
     domain.emit('error', error);
   } catch (second) {
     if (!routeException(second)) throw second;
   }
-  entered.enterWith([]);
+  leave(Infinity);
   return true;
 }
 
@@ -169,7 +196,7 @@ function bindEmitters() {
    * @param {object} [options]
    */
   function initInDomain(options) {
-    setDomain(this, this instanceof Domain ? null : activeDomain());
+    setDomain(this, this instanceof Domain ? null : activeDomain() ?? null);
     return init.call(this, options);
   }
   Object.assign(EventEmitter, { init: initInDomain, usingDomains: true });
@@ -201,7 +228,7 @@ Object.defineProperties(domains, { active, _stack: { get: stack, enumerable: tru
 Object.defineProperty(process, 'domain', {
   ...active,
   set(domain) {
-    entered.enterWith(domain ? [domain] : []);
+    entered.enterWith(domain ? { domain, outer: undefined, isOpen: false } : undefined);
   },
 });
 capture.others.push(routeException);

@@ -67,3 +67,16 @@ test('a domain cannot be its own member, which would make a loop of owners', () 
   });
   assert.deepEqual(lines, ['0']);
 });
+
+test('a callback runs in only the domain that was innermost when it was scheduled', () => {
+  const { lines } = runAlone(() => {
+    const { create } = require('node:domain');
+    process.on('uncaughtException', ({ message }) => console.log('process', message));
+    create().on('error', () => console.log('outer')).run(() => create().run(() => {
+      setImmediate(() => {
+        throw new Error('late');
+      });
+    }));
+  });
+  assert.deepEqual(lines, ['process late']);
+});
