@@ -76,6 +76,7 @@ int Main(const std::vector<std::string>& argv) {
   if (const Status status = ConfigureOpenSsl(*options); !status.ok()) {
     return Refuse(argv.front(), status.message());
   }
+  options->limits.stack_address = MainStackLimit(options->engine_flags);
   return RunProgram(*std::move(options));
 }
 

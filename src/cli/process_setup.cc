@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <csignal>
 
 namespace gyre::cli {
@@ -53,6 +54,18 @@ void SetUpProcess() {
   RaiseDescriptorLimit();
   KeepSpareHeap();
   uv_disable_stdio_inheritance();
+}
+
+// This build of V8 has larger frames than Node's own, so in V8's default of 984 KiB it could not
+// clone or serialize all that Node can.
+uintptr_t MainStackLimit(const std::vector<std::string>& engine_flags) {
+  constexpr size_t kSize = size_t{1536} << 10;
+  const bool is_chosen = std::ranges::any_of(engine_flags, [](const std::string& flag) {
+    return flag.starts_with("--stack-size") || flag.starts_with("--stack_size");
+  });
+  rlimit limit;
+  if (is_chosen || getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur < 2 * kSize) return 0;
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kSize;
 }
 
 }  // namespace gyre::cli

@@ -65,3 +65,11 @@ test('a transferred stream is read through its copy', async () => {
   assert.equal(stream.locked, true);
   assert.equal(await text(copy), 'ab');
 });
+
+test('nesting that Node can clone is cloned', () => {
+  let nested = 1;
+  for (let depth = 0; depth < 2500; depth++) nested = { nested };
+  let depth = 0;
+  for (let copy = structuredClone(nested); copy !== 1; copy = copy.nested) depth++;
+  assert.equal(depth, 2500);
+});
