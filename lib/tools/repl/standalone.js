@@ -108,6 +108,7 @@ class StandaloneSession extends Session {
       this.#recoverFromStop();
     } catch (error) {
       reportUncaught(error);
+      if (!this.repl.terminal) return false;
     } finally {
       setContext(undefined);
     }
@@ -131,7 +132,8 @@ class StandaloneSession extends Session {
 
   /** @param {boolean} [preserveCursor] */
   showPrompt(preserveCursor) {
-    if (this.#isInTurn) this.#owedPrompt = { preserveCursor };
+    // A program on the other end of a pipe expects Node's order, with the prompt first.
+    if (this.#isInTurn && this.repl.terminal) this.#owedPrompt = { preserveCursor };
     else super.showPrompt(preserveCursor);
   }
 

@@ -141,3 +141,8 @@ test('--eval runs first, and NODE_REPL_MODE makes entries strict', () => {
     },
   );
 });
+
+test("a tick's exception comes after the prompt, as on Node, and the session goes on", () => {
+  assert.deepEqual(answers('process.nextTick(() => { throw "tick" })\n1 + 1\n'),
+    ['undefined', "Uncaught 'tick'", '2']);
+});
