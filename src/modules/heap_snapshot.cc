@@ -4,6 +4,7 @@
 #include <v8-profiler.h>
 #include <v8-statistics.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -61,19 +62,22 @@ class NearLimitWriter final : v8::OutputStream {
 
  private:
   static constexpr double kRestoreBelow = 0.95;
+  static constexpr size_t kLeastRoom = size_t{1} << 20;
 
-  // Taking a snapshot moves the young generation into the old one, which needs room for it.
+  // Taking a snapshot moves the young generation into the old one, and so may ask for more room
+  // here meanwhile. V8 ends the process unless each answer is above the one before.
   static size_t OnNearLimit(void* data, size_t limit, size_t /*initial_limit*/) {
     auto& self = *static_cast<NearLimitWriter*>(data);
     v8::Isolate* isolate = self.runtime_->isolate();
     v8::HeapStatistics heap;
     isolate->GetHeapStatistics(&heap);
     const size_t young = heap.heap_size_limit() > limit ? heap.heap_size_limit() - limit : 0;
+    self.limit_ = limit;
     if (self.file_ == nullptr) {
       self.WriteFile();
       if (--self.files_left_ == 0) isolate->RemoveNearHeapLimitCallback(OnNearLimit, 0);
     }
-    return limit + young;
+    return self.limit_ += std::max(young, kLeastRoom);
   }
 
   void WriteFile() {
@@ -99,6 +103,7 @@ class NearLimitWriter final : v8::OutputStream {
 
   Runtime* runtime_ = nullptr;
   uint32_t files_left_ = 0;
+  size_t limit_ = 0;
   std::FILE* file_ = nullptr;
 };
 

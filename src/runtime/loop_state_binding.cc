@@ -38,11 +38,14 @@ std::vector<std::tuple<const char*, std::string>> Jobs(Runtime& runtime) {
   return rows;
 }
 
-// Nanoseconds until the isolate was made, the entry started, the loop started, and it ended.
+// Nanoseconds until each milestone, with the loop's start in its place.
 std::vector<std::optional<uint64_t>> MilestoneTimes(Runtime& runtime) {
   const Milestones& reached = runtime.State<Milestones>();
   const uint64_t first_run = runtime.loop().first_run_ns();
-  std::vector times = {reached.isolate_made, reached.entry_started,
+  std::vector times = {reached.runtime_begun,
+                       reached.isolate_allocated,
+                       reached.isolate_made,
+                       reached.entry_started,
                        first_run != 0 ? std::optional(first_run) : std::nullopt,
                        reached.loop_ended};
   for (std::optional<uint64_t>& time : times) {

@@ -10,6 +10,8 @@
 namespace gyre {
 
 struct Milestones {
+  std::optional<uint64_t> runtime_begun;
+  std::optional<uint64_t> isolate_allocated;
   std::optional<uint64_t> isolate_made;
   std::optional<uint64_t> entry_started;
   std::optional<uint64_t> loop_ended;

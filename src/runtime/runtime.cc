@@ -112,11 +112,13 @@ Runtime::Runtime(ForSnapshot /*tag*/, Engine& engine, loop::Loop& loop, const Im
 
 Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options options)
     : Runtime(ForSnapshot(), engine, loop, image, std::move(options)) {
+  State<Milestones>().runtime_begun = loop_.world().MonotonicNs();
   const std::string_view snapshot = image.Find(Image::kSnapshot).value_or("");
   snapshot_ = {.data = snapshot.data(), .raw_size = static_cast<int>(snapshot.size())};
   v8::Isolate::CreateParams parameters = IsolateParameters();
   parameters.snapshot_blob = &snapshot_;
   Constrain(parameters.constraints, options_.limits);
+  State<Milestones>().isolate_allocated = loop_.world().MonotonicNs();
   v8::Isolate::Initialize(isolate_, parameters);
   if (options_.thread_id != 0) isolate_->AddNearHeapLimitCallback(NearHeapLimit, this);
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);

@@ -1,8 +1,8 @@
 'use strict';
 
-// performance.nodeTiming. The clock starts just before V8 does, so the first two stages are at 0.
+// performance.nodeTiming.
 
-const { now } = require('../../prelude/clock.js');
+const { fromLoopTime, now } = require('../../prelude/clock.js');
 const { printAs } = require('../web/interfaces.js');
 const { CONSTRUCTING, PerformanceEntry } = require('./entries.js');
 
@@ -11,7 +11,7 @@ const { idleAndActive, loopCounts, milestones } = binding('loopState');
 /** @param {number} index */
 function milestone(index) {
   const ns = milestones()[index];
-  return ns === undefined ? -1 : ns / 1e6;
+  return ns === undefined ? -1 : fromLoopTime(ns / 1e6);
 }
 
 const FIELDS = {
@@ -19,12 +19,12 @@ const FIELDS = {
   entryType: () => 'node',
   startTime: () => 0,
   duration: now,
-  nodeStart: () => 0,
-  v8Start: () => 0,
-  bootstrapComplete: () => milestone(1),
-  environment: () => milestone(0),
-  loopStart: () => milestone(2),
-  loopExit: () => milestone(3),
+  nodeStart: () => milestone(0),
+  v8Start: () => milestone(1),
+  bootstrapComplete: () => milestone(3),
+  environment: () => milestone(2),
+  loopStart: () => milestone(4),
+  loopExit: () => milestone(5),
   idleTime: () => idleAndActive()[0] / 1e6,
 };
 

@@ -2,7 +2,7 @@
 
 // Observers get their entries in batches, from an immediate.
 
-const { now } = require('../../prelude/clock.js');
+const { fromLoopTime, now } = require('../../prelude/clock.js');
 const { setImmediate } = require('../../prelude/immediates.js');
 const {
   illegalConstructor, invalidArgType, invalidArgValue, missingArgs,
@@ -87,7 +87,7 @@ function publishSpan(entryType, name, startTime, detail, duration = now() - star
  * @param {number} flags
  */
 function publishCollection(startTime, duration, kind, flags) {
-  publishSpan('gc', 'gc', startTime, { kind, flags }, duration);
+  publishSpan('gc', 'gc', fromLoopTime(startTime), { kind, flags }, duration);
 }
 
 /** @param {Watch} watch */

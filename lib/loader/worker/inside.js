@@ -3,6 +3,7 @@
 // A worker's own side of worker.js. As on Node, its program starts in poll, from a message.
 
 const { thread } = require('../../base/thread.js');
+const { adoptOrigin } = require('../../prelude/clock.js');
 const { fatalStatus } = require('../../prelude/exceptions.js');
 const { onShutdown } = require('../../prelude/exit.js');
 const { reporters } = require('../../prelude/reporters.js');
@@ -50,7 +51,8 @@ function sendToParent(error) {
 function settleIn(briefing, [port, questions, address]) {
   answerQuestions(questions);
   acceptLetters(address);
-  const { entry, argv, hasStdin: isFed, ...facts } = unpackValue(briefing);
+  const { entry, argv, hasStdin: isFed, origin, ...facts } = unpackValue(briefing);
+  adoptOrigin(origin);
   Object.assign(thread, facts);
   hasStdin = isFed;
   if (entry[0] === 'hooks') return entry;

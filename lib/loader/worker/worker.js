@@ -4,6 +4,7 @@
 
 const { codedError } = require('../../base/errors.js');
 const { thread } = require('../../base/thread.js');
+const { describeOrigin } = require('../../prelude/clock.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { HandleResource } = require('../../core/async/handle-resource.js');
 const { channel } = require('../../core/diagnostics/channel.js');
@@ -67,6 +68,7 @@ class Worker extends EventEmitter {
     this.#captured = [options.stdin, options.stdout, options.stderr].map(Boolean);
     const briefing = packValue({
       entry, argv, name, resourceLimits, isInternal,
+      origin: describeOrigin(),
       workerData: options.workerData,
       environmentData: thread.environmentData,
       hasStdin: this.#captured[0],
@@ -80,7 +82,7 @@ class Worker extends EventEmitter {
     this.#name = name;
     this.#resourceLimits = resourceLimits;
     this.#resource = HandleResource.ifWatched({ hasRef: () => this.#refed }, 'WORKER');
-    this.#control = this.#openControl(control);
+    this.#control = this.#openControl(control, isInternal);
     this.#port = this.#openPort(port);
     this.#inquirer = new Inquirer(handle, questions);
     this.performance = { eventLoopUtilization: this.#inquirer.eventLoopUtilization };
@@ -100,8 +102,11 @@ class Worker extends EventEmitter {
     if (created.hasSubscribers) created.publish({ worker: this });
   }
 
-  /** @param {Parcel} endpoint */
-  #openControl(endpoint) {
+  /**
+   * @param {Parcel} endpoint
+   * @param {boolean} isInternal
+   */
+  #openControl(endpoint, isInternal) {
     return new Control(endpoint, {
       online: () => this.#goOnline(),
       error: (thrown) => {
@@ -109,7 +114,8 @@ class Worker extends EventEmitter {
         this.emit('error', require('./thrown.js').unpackThrown(thrown));
       },
       data: (fd, chunks) => {
-        require('./stdio.js').ReadableWorkerStdio.accept(this.#output(fd), chunks);
+        if (isInternal) require('./stdio.js').printAtOnce(fd, chunks);
+        else require('./stdio.js').ReadableWorkerStdio.accept(this.#output(fd), chunks);
       },
       more: (fd) => {
         if (this.#streams[fd]) require('./stdio.js').WritableWorkerStdio.release(this.#streams[fd]);

@@ -79,3 +79,15 @@ test('counted references to the channel offset its listeners', async (t) => {
     process.channel.unrefCounted(); process.channel.unrefCounted()`);
   assert.deepEqual(await once(child, 'exit'), [0, null]);
 });
+
+test("a child that is gone before its parent looks has its events in Node's order", async (t) => {
+  const child = start(t, 'process.send("last words"); process.exit(3)', { stdio: 'ignore' });
+  const seen = [];
+  for (const event of ['message', 'exit', 'close']) child.on(event, () => seen.push(event));
+  // Its other threads go first, and its channel last.
+  const { readFileSync } = require('node:fs');
+  const isGone = () => /State:\tZ[^]*Threads:\t1\n/.test(readFileSync(`/proc/${child.pid}/status`));
+  while (!isGone()) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  await once(child, 'disconnect');
+  assert.deepEqual(seen, ['message', 'exit', 'close']);
+});

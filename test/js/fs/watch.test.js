@@ -57,3 +57,29 @@ test('watchFile reports a missing file, then its arrival', async (t) => {
   const [now, before] = await once(watcher, 'change');
   assert.deepEqual([now.size, before.size], [3, 0]);
 });
+
+test('a recursive watch reports how each entry differs from what it knew', async (t) => {
+  const at = folder(t, { 'old/a': '1', 'old/sub/b': '1' });
+  const watcher = fs.watch(at(), { recursive: true });
+  t.after(() => watcher.close());
+  const events = on(watcher, 'change');
+  let marks = 0;
+  async function changesBy(step) {
+    step();
+    const mark = `mark${++marks}`;
+    fs.mkdirSync(at(mark));
+    const seen = [];
+    for (let event; (event = (await events.next()).value)[1] !== mark;) seen.push(event.join(' '));
+    return seen;
+  }
+  assert.deepEqual(await changesBy(() => {
+    fs.writeFileSync(at('old/.new'), '2');
+    fs.renameSync(at('old/.new'), at('old/a'));
+  }), ['change old/a']);
+  assert.deepEqual(await changesBy(() => fs.renameSync(at('old/sub'), at('moved'))),
+    ['rename old/sub', 'rename moved', 'rename moved/b']);
+  assert.deepEqual(await changesBy(() => fs.appendFileSync(at('moved/b'), '2')),
+    ['change moved/b']);
+  assert.deepEqual(await changesBy(() => fs.rmSync(at('moved'), { recursive: true })),
+    ['rename moved/b', 'rename moved']);
+});

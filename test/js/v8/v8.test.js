@@ -1,9 +1,11 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const { test } = require('node:test');
 const v8 = require('node:v8');
 const vm = require('node:vm');
+const { project } = require('../project.js');
 const { runAlone } = require('../run.js');
 
 test('values and views survive serialization', () => {
@@ -79,4 +81,50 @@ test('a view whose bytes are no whole number of elements is refused as damaged',
   const bytes = v8.serialize(new Float64Array(1));
   bytes[bytes.length - 9] = 7;
   assert.throws(() => v8.deserialize(bytes), /Unable to deserialize/);
+});
+
+test('a CPU profile names the function that was running, and stops once', () => {
+  const handle = (function profiled() {
+    return v8.startCpuProfile({ sampleInterval: 1 });
+  })();
+  const { nodes } = JSON.parse(handle.stop());
+  assert.ok(nodes.some(({ callFrame }) => callFrame.functionName === 'profiled'));
+  assert.equal(handle.stop(), undefined);
+});
+
+test('a heap profile puts bytes under the function that allocated them', () => {
+  const handle = v8.startHeapProfile({ sampleInterval: 256 });
+  assert.throws(() => v8.startHeapProfile(), { code: 'ERR_HEAP_PROFILE_HAVE_BEEN_STARTED' });
+  const kept = (function allocating() {
+    return new Array(10_000).fill(0.5);
+  })();
+  const sizeOf = (node) => node.children.reduce((sum, child) => sum + sizeOf(child), node.selfSize);
+  const find = (node) => (
+    node.callFrame.functionName === 'allocating' ? [node] : node.children.flatMap(find));
+  assert.ok(sizeOf(find(JSON.parse(handle.stop()).head)[0]) >= kept.length * 8);
+});
+
+test('queryObjects finds what is alive, and a GC profile shows its collection', (t) => {
+  t.mock.method(process, 'emitWarning', () => {});
+  class Sought {}
+  const kept = [new Sought(), new Sought()];
+  const profiler = new v8.GCProfiler();
+  profiler.start();
+  assert.deepEqual(v8.queryObjects(Sought, { format: 'summary' }), kept.map(() => 'Sought {}'));
+  const full = profiler.stop().statistics.find(({ gcType }) => gcType === 'MarkSweepCompact');
+  assert.ok(full.afterGC.heapStatistics.usedHeapSize < full.beforeGC.heapStatistics.usedHeapSize);
+  assert.equal(v8.getCppHeapStatistics('brief').detail_level, 'brief');
+});
+
+test('a snapshot is written as a heap fills', () => {
+  const p = project({
+    'fill.js': `require('v8').setHeapSnapshotNearHeapLimit(1);
+      for (const kept = []; ;) kept.push(new Array(100_000).fill(0.5));`,
+    'main.js': `new (require('worker_threads').Worker)('./fill.js', {
+      resourceLimits: { maxOldGenerationSizeMb: 8, maxYoungGenerationSizeMb: 2 },
+    }).on('error', ({ code }) => console.log(code));`,
+  });
+  assert.equal(p.run(['main.js']).stdout, 'ERR_WORKER_OUT_OF_MEMORY\n');
+  const files = fs.readdirSync(p.dir).filter((name) => /\.1\.001\.heapsnapshot$/.test(name));
+  assert.ok(JSON.parse(fs.readFileSync(p.file(files[0]))).nodes.length > 0);
 });

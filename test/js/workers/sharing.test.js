@@ -112,3 +112,10 @@ test("a lock is held across threads, and freed by its holder's end", async () =>
   await worker.terminate();
   assert.equal(await granted, 'lock');
 });
+
+test("its performance clock is the process's", async () => {
+  const before = performance.now();
+  const [origin, now] = await evaluate(() => [performance.timeOrigin, performance.now()]);
+  assert.equal(origin, performance.timeOrigin);
+  assert.ok(before < now && now < performance.now());
+});
