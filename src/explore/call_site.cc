@@ -77,6 +77,21 @@ std::string CallSites::Place(std::string_view script, int line, int column) cons
                                           : absl::StrCat(script, ":", line);
 }
 
+const CallSites::Script& CallSites::ScriptOf(const v8::StackFrame& frame) const {
+  const auto [entry, is_new] = scripts_by_id_.try_emplace(frame.GetScriptId());
+  Script& script = entry->second;
+  if (!is_new) return script;
+  script.name = bind::ToUtf8(v8::Isolate::GetCurrent(), frame.GetScriptName());
+  if (IsProgramsOwn(script.name) && (!focuses_ || IsFileOrInput(script.name))) {
+    script.kind = Script::Kind::kOwn;
+  } else if (IsMachinery(script.name)) {
+    script.kind = Script::Kind::kMachinery;
+  } else {
+    script.kind = IsLibrary(script.name) ? Script::Kind::kLibrary : Script::Kind::kPackage;
+  }
+  return script;
+}
+
 CallSite CallSites::Locate() const {
   if (focuses_ && !has_own_code()) return {.owner = Owner::kRunner, .is_machinery = true};
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
@@ -87,16 +102,16 @@ CallSite CallSites::Locate() const {
   bool has_package = false;
   for (int i = 0; i < stack->GetFrameCount(); ++i) {
     const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, i);
-    const std::string script = bind::ToUtf8(isolate, frame->GetScriptName());
-    auto place = [&] { return Place(script, frame->GetLineNumber(), frame->GetColumn()); };
-    if (IsProgramsOwn(script) && (!focuses_ || IsFileOrInput(script))) {
+    const Script& script = ScriptOf(**frame);
+    auto place = [&] { return Place(script.name, frame->GetLineNumber(), frame->GetColumn()); };
+    if (script.kind == Script::Kind::kOwn) {
       if (site.own_place.empty()) site.own_place = place();
-      site.outermost_script = script;
+      site.outermost_script = script.name;
       if (!focuses_) break;
-    } else if (IsMachinery(script)) {
+    } else if (script.kind == Script::Kind::kMachinery) {
       site.is_machinery |= site.own_place.empty() && !has_package;
       has_machinery = true;
-    } else if (!IsLibrary(script) && !std::exchange(has_package, true)) {
+    } else if (script.kind == Script::Kind::kPackage && !std::exchange(has_package, true)) {
       site.package_place = place();
     }
   }

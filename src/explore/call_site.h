@@ -8,6 +8,11 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+
+namespace v8 {
+class StackFrame;
+}  // namespace v8
 
 namespace gyre::explore {
 
@@ -40,12 +45,20 @@ class CallSites {
   std::string Place(std::string_view script, int line, int column) const;
 
  private:
+  struct Script {
+    enum class Kind : uint8_t { kOwn, kPackage, kMachinery, kLibrary };
+    std::string name;
+    Kind kind;
+  };
+
+  const Script& ScriptOf(const v8::StackFrame& frame) const;
   bool IsMachinery(std::string_view script) const;
 
   bool focuses_ = false;
   std::string first_own_script_;
   std::set<std::string, std::less<>> runner_packages_;
   std::set<std::string, std::less<>> mapped_scripts_;
+  mutable std::unordered_map<int, Script> scripts_by_id_;
 };
 
 // Whether a script is neither gyre's nor a package's.
