@@ -6,7 +6,7 @@ const { Buffer } = require('../../core/buffer/index.js');
 
 /** What a Utf8Stream has yet to write, gathered into batches of about `maxWrite` bytes. */
 class Backlog {
-  /** @type {{ pieces: Piece[], size: number }[]} */
+  /** @type {{ pieces: Piece[], size: number, isSealed?: boolean }[]} */
   #batches = [];
   #maxWrite;
   /** Includes a batch that has been taken and is not yet written. */
@@ -27,13 +27,19 @@ class Backlog {
    */
   add(piece, size) {
     const last = this.#batches.at(-1);
-    if (last && typeof last.pieces[0] === typeof piece && last.size + size <= this.#maxWrite) {
+    const isOpen = last && !last.isSealed && typeof last.pieces[0] === typeof piece;
+    if (isOpen && last.size + size <= this.#maxWrite) {
       last.pieces.push(piece);
       last.size += size;
     } else {
       this.#batches.push({ pieces: [piece], size });
     }
     this.size += size;
+  }
+
+  /** Keeps later pieces out of the next batch. */
+  sealNext() {
+    if (!this.isEmpty) this.#batches[0].isSealed = true;
   }
 
   /** @returns {Piece} */
@@ -47,9 +53,9 @@ class Backlog {
    * Counts part of a taken batch as written. The rest goes first next time, as bytes if the cut
    * may be inside a character.
    * @param {Piece} batch
-   * @param {number} written
+   * @param {number} [written] All, if a replacement for `fs.writeSync` does not say.
    */
-  settle(batch, written) {
+  settle(batch, written = Buffer.byteLength(batch)) {
     this.size -= written;
     const size = Buffer.byteLength(batch) - written;
     if (size <= 0) return;

@@ -183,7 +183,7 @@ class Utf8Stream extends EventEmitter {
 
     /** @type {Callback} */
     const settle = (error) => {
-      this.off('drain', settle).off('finish', settle).off('error', settle);
+      this.off('drain', settle).off('close', settle).off('error', settle);
       if (error || this.fsync || this.#destroyed) callback(error);
       // A pipe or a terminal cannot be synced, and has nothing left to lose.
       else
@@ -191,9 +191,13 @@ class Utf8Stream extends EventEmitter {
           callback(failure?.code === 'EINVAL' ? null : failure),
         );
     };
-    this.on('drain', settle).on('finish', settle).on('error', settle);
+    this.on('drain', settle).on('close', settle).on('error', settle);
     this.#flushing = true;
-    if (!this.#busy) this.#carryOn();
+    if (this.#busy) return undefined;
+    // With nothing to write, 'drain' must still wait until the caller can listen.
+    const carryOnIfIdle = () => this.#busy || this.#destroyed || this.#carryOn();
+    if (this.#backlog.isEmpty) process.nextTick(carryOnIfIdle);
+    else this.#carryOn();
     return undefined;
   }
 
@@ -316,6 +320,7 @@ class Utf8Stream extends EventEmitter {
     const batch = this.#backlog.take();
     this.#perform('write', [this.#fd, batch], (error, written) => {
       this.#backlog.settle(batch, error ? 0 : written);
+      if (error || written < Buffer.byteLength(batch)) this.#backlog.sealNext();
       if (error && this.#mayRetry(error, batch)) {
         if (!this.sync) return pause(RETRY_DELAY_MS).start(() => this.#writeBatch());
         pause(RETRY_DELAY_MS).run();
@@ -379,9 +384,11 @@ class Utf8Stream extends EventEmitter {
       else if (this.#ending) this.emit('finish');
       this.emit('close');
     };
-    if (fd < 0) process.nextTick(closed);
     // The standard streams belong to the whole process.
-    else this.#io.fsync(fd, () => (fd === 1 || fd === 2 ? closed() : this.#io.close(fd, closed)));
+    const isOwned = fd >= 0 && fd !== 1 && fd !== 2;
+    const close = () => (isOwned ? this.#io.close(fd, closed) : process.nextTick(closed));
+    if (fd < 0 || this.fsync) close();
+    else this.#io.fsync(fd, close);
   }
 }
 

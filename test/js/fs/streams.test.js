@@ -76,6 +76,19 @@ for (const sync of [false, true]) {
     assert.deepEqual([text(dest), dropped], ['caf\u00e9!', ['far too long']]);
   });
 
+  test(`Utf8Stream (sync: ${sync}) answers a flush, even if empty or destroyed`, async (t) => {
+    const dest = folder(t)('log');
+    const stream = new fs.Utf8Stream({ dest, sync, minLength: 100 });
+    await once(stream, 'ready');
+    stream.flush();
+    await once(stream, 'drain');
+    stream.write('last');
+    const flushed = new Promise((resolve) => stream.flush(resolve));
+    stream.destroy();
+    assert.ifError(await flushed);
+    assert.equal(text(dest), 'last');
+  });
+
   test(`Utf8Stream (sync: ${sync}) starts a new file when reopened`, async (t) => {
     const at = folder(t);
     const stream = new fs.Utf8Stream({ dest: at('log'), sync });
