@@ -8,7 +8,7 @@ const { fileKind } = require('../../io/fs/loader-files.js');
 const { option } = require('../../base/options.js');
 const { dirname, resolve } = require('../../base/path/posix.js');
 const { validateString } = require('../../base/validate.js');
-const { isBuiltin } = require('./builtins.js');
+const { handedOut, isBuiltin } = require('./builtins.js');
 const { Module } = require('./module.js');
 const { readPackage, findScope } = require('./package-json.js');
 const { realFilePath } = require('./real-path.js');
@@ -90,7 +90,10 @@ function findInDirectory(directory, request) {
  */
 function identify(path, isMain) {
   const keepLinks = isMain ? settings.preserveSymlinksMain : settings.preserveSymlinks;
-  return keepLinks ? resolve(path) : realFilePath(resolve(path));
+  if (keepLinks) return resolve(path);
+  // Whoever replaces Module._stat has files of their own, which only their node:fs knows.
+  const fs = Module._stat === stat ? undefined : handedOut.get('fs');
+  return (fs?.realpathSync ?? realFilePath)(resolve(path));
 }
 
 /**

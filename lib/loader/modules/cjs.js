@@ -50,6 +50,7 @@ const inCycle = new WeakSet();
 const esModules = new WeakSet();
 
 let isPreloading = false;
+let { stat } = resolver;
 
 /**
  * Reads through node:fs once the program has it, as tools patch readFileSync to alter modules.
@@ -333,7 +334,14 @@ Module.prototype.require = function (id) {
 Module.prototype._compile = compile;
 
 Object.defineProperties(Module, {
-  _stat: { value: resolver.stat, writable: true, configurable: true },
+  _stat: {
+    get: () => stat,
+    set(replacement) {
+      require('../../base/warn-once.js').warnExperimental('Module._stat');
+      stat = replacement;
+    },
+    configurable: true,
+  },
   wrap: { value: wrap, writable: true, configurable: true },
   wrapper: { value: [WRAPPER_START, WRAPPER_END], writable: true, configurable: true },
 });

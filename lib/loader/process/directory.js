@@ -12,10 +12,20 @@ const native = binding('process');
 /** @type {string | undefined} */
 let cached;
 
+/** @param {number} errno */
+function cwdError(errno) {
+  const error = fileError(errno, 'uv_cwd');
+  if (error.code !== 'ENOENT') return error;
+  error.message = 'ENOENT: process.cwd failed with error no such file or directory, the current ' +
+    'working directory was likely removed without changing the working directory, uv_cwd';
+  Error.captureStackTrace(error, cwdError);
+  return error;
+}
+
 function cwd() {
   if (cached !== undefined) return cached;
   const result = native.cwd();
-  if (typeof result === 'number') throw fileError(result, 'uv_cwd');
+  if (typeof result === 'number') throw cwdError(result);
   if (thread.id === 0) cached = result;
   return result;
 }

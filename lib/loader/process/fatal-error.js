@@ -3,6 +3,7 @@
 // Prints the error that ends the process.
 
 const { isObject } = require('../../base/kinds.js');
+const { isNativeError } = require('../../base/types.js');
 const { settings } = require('../modules/settings.js');
 const { option } = require('../../base/options.js');
 
@@ -49,9 +50,10 @@ function describeThrow(error) {
 function printFatal(error, thrownAt) {
   const found = locate(error, thrownAt);
   const location = settings.mapLocation?.(found) ?? found;
-  const text = isObject(error)
-    ? `${location}${location && '\n'}${describeObject(error)}`
-    : `\n${location}${engine.describeValue(error)}`;
+  const description = isObject(error) ? describeObject(error) : engine.describeValue(error);
+  const text = isNativeError(error)
+    ? `${location}${location && '\n'}${description}`
+    : `\n${location}${description}`;
   const isBrief = option('--no-extra-info-on-fatal-exception');
   const version = isBrief ? '' : `\nNode.js ${process.version}\n`;
   engine.printError(`${text}${describeThrow(error)}\n${version}`);

@@ -5,6 +5,7 @@
 const { nextTick } = require('../../prelude/ticks.js');
 const { invalidArgType } = require('../../base/errors.js');
 const { option, optionList, wantsPendingDeprecations } = require('../../base/options.js');
+const { thread } = require('../../base/thread.js');
 const { basename } = require('../../base/path/posix.js');
 const { writeDirect } = require('../../base/stdio-write.js');
 const { validateString } = require('../../base/validate.js');
@@ -115,7 +116,8 @@ function warnOfEnvironmentValue() {
 
 /** For --trace-exit. @param {number} status */
 function traceExit(status) {
-  const holder = { name: `(node:${process.pid}) WARNING`, stack: '' };
+  const worker = thread.id === 0 ? '' : `, thread:${thread.id}`;
+  const holder = { name: `(node:${process.pid}${worker}) WARNING`, stack: '' };
   Object.assign(holder, { message: `Exited the environment with code ${status}` });
   Error.captureStackTrace(holder, traceExit);
   binding('engine').printError(`${holder.stack}\n`);

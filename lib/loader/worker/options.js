@@ -116,7 +116,7 @@ function toFlags(execArgv, env) {
     flags = [...own, ...parentFlags.filter(isKept)];
   }
   return {
-    execArgv: execArgv ? Array.from(execArgv, String) : parentArgv,
+    execArgv: execArgv ? Array.from(execArgv, String).filter((word) => word !== '--') : parentArgv,
     flags: flags.filter(([name]) => !NOT_INHERITED.test(name))
       .map(([name, value]) => (value === undefined ? [name] : [name, value])),
   };
