@@ -23,7 +23,10 @@ const scripts = /** @type {any} */ ({ __proto__: null });
 const cachedBinding = (name) => bindings[name] ??= binding(name);
 const image = cachedBinding('builtins');
 
-const pinnedGlobals = image.pinnedGlobals().map((name) => Reflect.get(globalThis, name));
+const pinnedNames = image.pinnedGlobals();
+const pinnedGlobals = pinnedNames.map((name) => Reflect.get(globalThis, name));
+/** @type {(code: () => void) => void} */
+let withoutPatches = (code) => code();
 /** @type {(start: number, count: number, ...items: unknown[]) => unknown[]} */
 const spliceIntoPinned = Array.prototype.toSpliced.bind(pinnedGlobals);
 
@@ -58,8 +61,8 @@ function load(path) {
   const require = (specifier) => (required[specifier] ??= load(resolve(specifier, path))).exports;
   const script = scripts[path] = { exports: {}, path };
   try {
-    const args = spliceIntoPinned(0, 0, script.exports, require, script, process, cachedBinding);
-    apply(body, undefined, args);
+    withoutPatches(() => apply(body, undefined,
+      spliceIntoPinned(0, 0, script.exports, require, script, process, cachedBinding)));
   } catch (error) {
     // A stack overflow can strike any first use, and must not spoil the next.
     delete scripts[path];
@@ -67,6 +70,12 @@ function load(path) {
   }
   return script;
 }
+
+const pristine = load('base/pristine.js').exports;
+withoutPatches = pristine.withoutPatches;
+pinnedNames.forEach((name, i) => {
+  pinnedGlobals[i] = pristine.standIns[name] ?? pinnedGlobals[i];
+});
 
 /** The names of the public modules, without `node:`. */
 const publicModules = image.list('node/').map((file) => slice(file, 0, -'.js'.length)).sort();

@@ -96,3 +96,7 @@ interface Bindings {
     all(): [errno: number, name: string, message: string][];
   };
 }
+
+interface ProxyHandler<T extends object> {
+  __proto__?: null;
+}

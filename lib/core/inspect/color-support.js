@@ -1,10 +1,11 @@
 'use strict';
 
+const { withoutPatches } = require('../../base/pristine.js');
 const { isTerminal } = require('../../base/stdio-write.js');
 
 /** The colour depth that the environment allows a terminal. */
 function environmentDepth() {
-  return require('./color-depth.js').getColorDepth();
+  return withoutPatches(() => require('./color-depth.js').getColorDepth());
 }
 
 /**
@@ -14,7 +15,8 @@ function environmentDepth() {
 function streamWantsColor(stream) {
   if (process.env.FORCE_COLOR !== undefined) return environmentDepth() > 2;
   if (!stream?.isTTY) return false;
-  return typeof stream.getColorDepth !== 'function' || stream.getColorDepth() > 2;
+  return withoutPatches(() => typeof stream.getColorDepth !== 'function' ||
+    stream.getColorDepth() > 2);
 }
 
 /**

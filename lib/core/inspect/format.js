@@ -3,7 +3,7 @@
 // `util.format`. Plain strings and numbers are joined without loading `inspect`.
 
 const { defaults } = require('./defaults.js');
-const { describeOwn, hasOwn, prototypeOf } = require('./intrinsics.js');
+const { describeOwn, hasOwn, indexIn, prototypeOf } = require('./intrinsics.js');
 const { invalidArgType } = require('../../base/errors.js');
 
 /** @typedef {Record<string, unknown> | undefined} Options */
@@ -124,7 +124,7 @@ function formatArguments(options, args) {
   } else {
     if (args.length === 1) return template;
     let copied = 0;
-    for (let at = template.indexOf('%'); at !== -1; at = template.indexOf('%', at + 2)) {
+    for (let at = indexIn(template, '%'); at !== -1; at = indexIn(template, '%', at + 2)) {
       const letter = template[at + 1];
       const convert = next < args.length ? SPECIFIERS.get(letter) : undefined;
       if (convert === undefined && letter !== '%') continue;

@@ -32,6 +32,7 @@ module.exports = {
   prototypeOf: Object.getPrototypeOf,
   symbolsOf: Object.getOwnPropertySymbols,
 
+  indexIn: unbind(String.prototype.indexOf),
   objectTag: unbind(Object.prototype.toString),
   functionSource: unbind(Function.prototype.toString),
   errorText: unbind(Error.prototype.toString),

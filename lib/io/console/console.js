@@ -2,6 +2,7 @@
 
 const { now } = require('../../prelude/clock.js');
 const { codedError, incompatibleOptions, invalidThis } = require('../../base/errors.js');
+const { withoutPatches } = require('../../base/pristine.js');
 const {
   validateArray, validateInteger, validateObject, validateOneOf,
 } = require('../../base/validate.js');
@@ -20,10 +21,11 @@ const { Outlet } = require('./outlet.js');
 
 /** @type {WeakMap<object, State>} */
 const states = new WeakMap();
+const findState = states.get.bind(states);
 
 /** @param {object} console */
 function stateOf(console) {
-  const state = states.get(console);
+  const state = findState(console);
   if (state === undefined) throw invalidThis('Console');
   return state;
 }
@@ -34,7 +36,8 @@ function stateOf(console) {
  * @param {string} text
  */
 function writeLine({ indent }, outlet, text) {
-  outlet.write(indent === '' ? `${text}\n` : `${indent}${text.replaceAll('\n', `\n${indent}`)}\n`);
+  const lines = indent === '' ? text : withoutPatches(() => text.replaceAll('\n', `\n${indent}`));
+  outlet.write(`${indent}${lines}\n`);
 }
 
 /**
@@ -163,12 +166,12 @@ const methods = {
   group(...label) {
     if (label.length > 0) this.log(...label);
     const state = stateOf(this);
-    state.indent += ' '.repeat(state.indentStep);
+    state.indent += withoutPatches(() => ' '.repeat(state.indentStep));
   },
 
   groupEnd() {
     const state = stateOf(this);
-    state.indent = state.indent.slice(state.indentStep);
+    state.indent = withoutPatches(() => state.indent.slice(state.indentStep));
   },
 
   /**

@@ -4,7 +4,9 @@
 
 const { descriptorWantsColor, streamWantsColor } = require('../../core/inspect/color-support.js');
 const { formatArguments } = require('../../core/inspect/format.js');
-const { isStackOverflow } = require('../../base/kinds.js');
+const { indexIn } = require('../../core/inspect/intrinsics.js');
+const { isObject, isStackOverflow } = require('../../base/kinds.js');
+const { withoutPatches } = require('../../base/pristine.js');
 const { writeDirect } = require('../../base/stdio-write.js');
 
 const COLORED = { colors: true };
@@ -52,13 +54,21 @@ class Outlet {
     return { ...this.inspectOptions, colors: this.inspectOptions.colors ?? colors };
   }
 
-  /** @param {unknown[]} args */
+  /**
+   * A spy on a built-in method often logs, and would recurse if formatting called it. Joining
+   * uncoloured primitives calls no such method.
+   * @param {unknown[]} args
+   */
   format(args) {
+    let onlyStrings = true;
+    let onlyJoins = args.length < 2 || typeof args[0] !== 'string' || indexIn(args[0], '%') === -1;
     for (let i = 0; i < args.length; i++) {
-      if (typeof args[i] !== 'string') return formatArguments(this.currentOptions(), args);
+      if (typeof args[i] !== 'string') onlyStrings = false;
+      if (isObject(args[i]) || typeof args[i] === 'symbol') onlyJoins = false;
     }
-    const mayStyle = args.length > 1 && /** @type {string} */ (args[0]).includes('%');
-    return formatArguments(mayStyle ? this.currentOptions() : undefined, args);
+    const options = onlyJoins && onlyStrings ? undefined : this.currentOptions();
+    if (onlyJoins && options === undefined) return formatArguments(options, args);
+    return withoutPatches(() => formatArguments(options, args));
   }
 
   /** @param {string} text */

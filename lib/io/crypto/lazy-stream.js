@@ -40,6 +40,7 @@ function inheritStreamLazily(baseName, classes, ownKeys) {
   }
 
   Object.setPrototypeOf(base, new Proxy({}, {
+    __proto__: null,
     get: (_, key, receiver) => Reflect.get(link().prototype, key, receiver),
     has: (_, key) => key in link().prototype,
     getPrototypeOf: () => link().prototype,

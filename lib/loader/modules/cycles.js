@@ -15,6 +15,7 @@ function warnOfMissing(key) {
 
 /** Stands in for Object.prototype, so that it sees only reads that the exports cannot answer. */
 const sentinel = new Proxy({}, {
+  __proto__: null,
   get(target, key, receiver) {
     if (!(key in target)) warnOfMissing(key);
     return Reflect.get(target, key, receiver);

@@ -168,6 +168,7 @@ function mockDate(clock) {
   /** @type {Record<string | symbol, unknown>} */
   const statics = { now: () => clock.now, isMock: true };
   return new Proxy(Date, {
+    __proto__: null,
     apply: (Real) => new Real(clock.now).toString(),
     construct: (Real, args, newTarget) =>
       Reflect.construct(Real, args.length > 0 ? args : [clock.now], newTarget),

@@ -91,6 +91,7 @@ class MockFunctionContext {
   static attach(context, install) {
     /** @type {Function} */
     const standIn = new Proxy(context.#original, {
+      __proto__: null,
       apply: (_target, self, args) =>
         context.#record(args, self, undefined, (fn) => Reflect.apply(fn, self, args)),
       construct: (target, args, newTarget) =>
@@ -302,6 +303,7 @@ class MockTracker {
     const context = new MockPropertyContext(object, name, initial);
     this.#mocks.push(context);
     return new Proxy(object, {
+      __proto__: null,
       get: (target, key, receiver) =>
         (key === 'mock' ? context : Reflect.get(target, key, receiver)),
     });
