@@ -74,7 +74,8 @@ napi_status Define(napi_env env, v8::Local<v8::Object> object,
     descriptor.set_enumerable((property.attributes & napi_enumerable) != 0);
     descriptor.set_configurable((property.attributes & napi_configurable) != 0);
     const auto defined = object->DefineProperty(env->context(), name.As<v8::Name>(), descriptor);
-    return defined.FromMaybe(false) ? napi_ok : napi_invalid_arg;
+    if (defined.IsNothing()) return napi_generic_failure;
+    return defined.FromJust() ? napi_ok : napi_invalid_arg;
   };
   auto make = [&](napi_callback callback, v8::Local<v8::Value>& function,
                   v8::Local<v8::Signature> receivers = {}) {

@@ -19,12 +19,14 @@ const STATUS = Object.fromEntries(`ok invalid_arg object_expected string_expecte
   detachable_arraybuffer_expected`.split(/\s+/).map((name, number) => [name, number]));
 
 const called = new Set();
+const last = { status: 0 };
 
 /** Gives the one output or a list of them. Throws the pending exception, or a bad status. */
 function adapt(name, native) {
   return (...inputs) => {
     called.add(name);
     const [number, text, exceptions, ...outputs] = native(...inputs);
+    last.status = number;
     if (exceptions.length > 0) throw exceptions[0];
     if (number !== STATUS.ok) throw Object.assign(new Error(text), { status: number });
     return outputs.length > 1 ? outputs : outputs[0];
@@ -71,5 +73,6 @@ async function collect() {
 }
 
 module.exports = {
-  AUTO_LENGTH, NULL, STATUS, addonPath, collect, covers, linesOf, napi, refuses, runWithAddon,
+  AUTO_LENGTH, NULL, STATUS, addonPath, collect, covers, last, linesOf, napi, refuses,
+  runWithAddon,
 };

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { AUTO_LENGTH, NULL, covers, napi, refuses } = require('./fixture.js');
+const { AUTO_LENGTH, NULL, STATUS, covers, last, napi, refuses } = require('./fixture.js');
 
 covers('objects');
 
@@ -92,6 +92,9 @@ test('defined properties', () => {
   object.accessor = 9;
   assert.equal(object.last[4], 9);
   refuses('name_expected', () => napi.DefineProperties({}, 1, 1, 0));
+  const trap = new Proxy({}, { defineProperty() { throw new Error('trap'); } });
+  assert.throws(() => napi.DefineProperties(trap, 'a', 1, 0), { message: 'trap' });
+  assert.equal(last.status, STATUS.pending_exception);
 });
 
 test('a class can be extended, and its methods refuse a stranger', () => {
