@@ -92,7 +92,10 @@ function writeJsonReport(path, searches, schedule) {
 
 /** @param {Explore.Run} run */
 function delaysOf(run) {
-  return run.deviations.map((point) => ({ time: point.time, text: describeDeviation(run, point) }));
+  return run.deviations.map((point) => ({
+    time: Math.min(point.time + point.delay, run.events[point.next]?.time ?? Infinity),
+    text: describeDeviation(run, point),
+  }));
 }
 
 /**

@@ -38,6 +38,13 @@ for (const [name, [title, message, line]] of Object.entries(FIRST_FAILURES)) {
   });
 }
 
+test('a comparison of two texts keeps its quotes', () => {
+  const { stdout } = workspace(() => {
+    require('node:test')('compares', () => require('node:assert').strictEqual('light', 'dark'));
+  }).explore(['--explore=1']);
+  assert.match(stdout, /^ {2}'light' !== 'dark'$/m);
+});
+
 test('without an error to show, the lines that only the failing run printed are shown', () => {
   const { stdout } = workspace(() => {
     let isRead = false;

@@ -104,7 +104,7 @@ function accountsOf(sections) {
     const test = title && withoutDuration(title).replaceAll(' \u203a ', ' > ')
       .replace(/ \[ \S+ \]$/, '')
       .replace(/^Test suite failed to run$/, (words) => file ?? words);
-    const lines = messageIn(body).map((line) => line.replace(/^'(.*)'$/, '$1'));
+    const lines = messageIn(body).map((line) => line.replace(/^'([^']*)'$/, '$1'));
     const thrownAt = siteIn(body);
     const site = thrownAt ?? (declared && placeOf(declared));
     const isSure = mark !== 'number' || site !== undefined || ERROR_LINE.test(lines[0]);

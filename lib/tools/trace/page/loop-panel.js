@@ -3,7 +3,8 @@
 // The ring, with each queue beside the phase that serves it.
 
 const { button, h, update } = require('./dom.js');
-const { count, describeRun, duration, place, shortPlace, waitName } = require('./names.js');
+const { count, describeRun, duration, place, runName, shortPlace, waitName } =
+  require('./names.js');
 const { Queues, queueOf } = require('./queues.js');
 const { Ring } = require('./ring.js');
 
@@ -11,7 +12,7 @@ const MOST_CHIPS = 8;
 
 const BOXES = [
   ['timers', 'Timers', 'from setTimeout and setInterval'],
-  ['poll', 'I/O and pool', 'from files, sockets and children'],
+  ['poll', 'I/O, pool', 'from files, sockets and children'],
   ['close', 'Closing', 'from closing a socket or port'],
   ['check', 'Immediates', 'from setImmediate'],
   ['ticks', 'Ticks', 'from process.nextTick'],
@@ -55,7 +56,7 @@ function loopPanel(trace, controls) {
    */
   function chip(classes, wait, run, state) {
     const { site } = wait.scheduled;
-    const name = waitName(wait);
+    const name = state === 'running' ? runName(run) : waitName(wait);
     const go = () => run ? controls.showRun(run) : site && controls.showSource(site);
     const where = site && site.script === trace.entry ? `line ${site.line}` : shortPlace(site);
     const title = run ? describeRun(run) : `${name}\n${wait.request} ${place(site)}`;

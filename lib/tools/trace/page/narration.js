@@ -172,7 +172,7 @@ function account(trace, { type, run, wait, output, sleep, text }) {
       return [['Nothing catches ', code(text.split('\n', 1)[0])],
         'The rest of the callback does not run. Without a listener for it, the process ends.'];
     case 'delay':
-      return [[text[0].toUpperCase() + text.slice(1)],
+      return [['Here ', text],
         'This is what the schedule changes. A real machine may do the same at any time.'];
     case 'cancel':
       return [[code(waitName(wait)), ' is cleared'], 'It leaves its queue without being called.'];
@@ -212,7 +212,7 @@ function narrationPanel(trace) {
         isOwn && h('dl.times',
           run.work && h('div.work', h('dt', 'for'), h('dd', run.work)),
           run.wait && h('div', h('dt', 'waited'), h('dd', duration(run.waited))),
-          h('div', h('dt', 'ran'), h('dd', duration(run.end - run.start)))));
+          h('div.ran', h('dt', 'ran'), h('dd', duration(run.end - run.start)))));
     },
   };
 }

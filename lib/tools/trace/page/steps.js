@@ -4,9 +4,6 @@
 
 const { countBefore } = require('./search.js');
 
-/** A trace spreads what happens at one virtual instant over about that many microseconds. */
-const SAME_INSTANT = 5;
-
 /**
  * @param {Trace} trace
  * @param {Delay[]} delays
@@ -52,7 +49,7 @@ function listSteps(trace, delays) {
 
   const merged = mergeSleeps(steps);
   for (const { time, text } of delays) {
-    const at = countBefore(merged, (step) => step.time + trace.laterBy < time + SAME_INSTANT);
+    const at = countBefore(merged, (step) => step.time + trace.laterBy < time);
     const index = Math.max(1, Math.min(at, merged.length - 1));
     merged.splice(index, 0, { ...merged[index - 1], type: 'delay', text, output: undefined });
   }

@@ -115,7 +115,7 @@ interface Step {
   text?: string;
 }
 
-/** One of a schedule's deviations, on the first loop's clock. */
+/** One of a schedule's deviations, and when it first shows, on the first loop's clock. */
 interface Delay {
   time: number;
   text: string;
