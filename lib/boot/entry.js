@@ -14,7 +14,7 @@ const inspector = binding('inspector');
 
 const EXPLORING_FLAGS = [
   '--virtual-time', '--seed', '--replay', '--explore', '--explore-report', '--schedule-out',
-  '--shard',
+  '--shard', '--explore-merge', '--explore-time',
 ];
 
 const INSPECTOR_FLAGS = [

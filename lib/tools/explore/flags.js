@@ -11,8 +11,8 @@ const COULD_NOT_EXPLORE = 2;
 const FIRST_EPOCH_MS = 1_767_225_600_000;
 
 const OWN_FLAG = /^--(virtual.time|seed|replay|shard|schedule.out|explore([-_][\w-]+)?)(=|$)/;
-const NEEDS_VALUE =
-  /^--(seed|replay|shard|schedule.out|explore.(report|max.delay|timeout|jobs|before.each|strategy))$/;
+const VALUED = 'report|max.delay|time|timeout|jobs|before.each|strategy';
+const NEEDS_VALUE = new RegExp(`^--(seed|replay|shard|schedule.out|explore.(${VALUED}))$`);
 
 /** Something that the user must change. Its message is all that is shown. */
 class Refusal extends Error {}

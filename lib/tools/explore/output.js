@@ -1,11 +1,11 @@
 'use strict';
 
-// The files that a search leaves: the failing schedule, and the report.
+// The files that a search leaves: the failing schedules, and the reports.
 
 const fs = require('../../io/fs/index.js');
-const { optionList } = require('../../base/options.js');
+const { option, optionList } = require('../../base/options.js');
 const { basename, join } = require('../../base/path/posix.js');
-const { describeDeviation, describeSymptom, explain } = require('./explain.js');
+const { describeDeviation, explain, shortSite } = require('./explain.js');
 const { Refusal, flagsOfProgram } = require('./flags.js');
 const { formatSchedule } = require('./schedule-file.js');
 
@@ -39,9 +39,14 @@ function replayArguments({ testFile }, schedule) {
   return [...own, ...flagsOfProgram(), ...separator, ...program];
 }
 
-/** @param {Search} search @param {string} text An earlier file is kept, unless it is the same. */
-function defaultPath({ testFile }, text) {
-  const stem = basename(testFile ?? process.argv[1] ?? 'eval').replace(/\.[cm]?[jt]s$/, '');
+function nameOfProgram() {
+  if (option('--eval')) return '[eval]';
+  const [script, ...words] = process.argv.slice(1);
+  return [shortSite(script), ...words].map(quote).join(' ');
+}
+
+/** @param {string} stem @param {string} text An earlier file is kept, unless it is the same. */
+function defaultPath(stem, text) {
   const withoutEpoch = (/** @type {string} */ schedule) => schedule.replace(/"epochMs": \d+/, '');
   for (let number = 1; ; number++) {
     const path = `${stem}${number === 1 ? '' : `.${number}`}.schedule.json`;
@@ -52,42 +57,49 @@ function defaultPath({ testFile }, text) {
   }
 }
 
-/**
- * @param {Search} search One that has a failure.
- * @param {string} [path]
- */
-function saveSchedule(search, path) {
-  const { failure: { run, neighbour }, baseline } = search;
-  const text = formatSchedule(run, describeSymptom(run, neighbour && baseline)[0].trim());
-  path ??= defaultPath(search, text);
-  try {
-    write(path, text);
-  } catch (error) {
-    error.message += `\nHere is the schedule:\n${text}`;
-    throw error;
+/** The files of one search's failures. */
+class Schedules {
+  #askedPath;
+  #count = 0;
+
+  /** @param {string | undefined} askedPath For the first. The others are numbered after it. */
+  constructor(askedPath) {
+    this.#askedPath = askedPath;
   }
-  return { path, command: [process.argv0, ...replayArguments(search, path)].map(quote).join(' ') };
+
+  /**
+   * @param {Search} search
+   * @param {Explore.Failure} failure
+   * @returns {{ schedule?: string, replay?: string }}
+   */
+  save(search, { run, neighbour, symptom }) {
+    // Any run shows a failure of the default schedule, so that is saved only on request.
+    if (!neighbour && (this.#askedPath === undefined || this.#count > 0)) return {};
+    const text = formatSchedule(run, [symptom.test, symptom.lines[0]].filter(Boolean).join(': '));
+    const suffix = ++this.#count === 1 ? '' : `.${this.#count}`;
+    const program = search.testFile ?? symptom.file ?? process.argv[1] ?? 'eval';
+    const schedule = this.#askedPath?.replace(/(\.schedule)?(\.json)?$/, `${suffix}$&`) ??
+      defaultPath(basename(program).replace(/\.[cm]?[jt]sx?$/, ''), text);
+    try {
+      write(schedule, text);
+    } catch (error) {
+      const explanation = explain({ run, symptom }).join('\n');
+      error.message += `\nHere are the failure and its schedule:\n${explanation}\n${text}`;
+      throw error;
+    }
+    const words = [process.argv0, ...replayArguments(search, schedule)];
+    return { schedule, replay: words.map(quote).join(' ') };
+  }
 }
 
 /**
- * @param {string} path
- * @param {Search[]} searches
- * @param {string} [schedule]
+ * @param {string} path Of a JSON or a JUnit file.
+ * @param {Explore.Report} report
  */
-function writeJsonReport(path, searches, schedule) {
-  const failed = searches.find(({ failure }) => failure);
-  const report = {
-    format: 'gyre-explore-report',
-    version: 1,
-    schedules: searches.reduce((total, { schedules }) => total + schedules, 0),
-    completeUpTo: Math.min(...searches.map(({ completeUpTo }) => completeUpTo)),
-    outcomes: searches.flatMap(({ outcomes, testFile }) => (
-      [...outcomes.values()].map((outcome) => ({ ...outcome, testFile })))),
-    uncontrolled: searches.flatMap(({ notes }) => (
-      [...notes.values()].map(([what, site]) => ({ what, site })))),
-    failure: failed ? { explanation: explain(failed.failure), schedule } : null,
-  };
-  write(path, `${JSON.stringify(report, null, 2)}\n`);
+function writeReport(path, report) {
+  write(path, /\.xml$/i.test(path)
+    ? require('./junit.js').formatJUnit(report.programs)
+    : require('./report.js').formatReport(report));
 }
 
 /** @param {Explore.Run} run */
@@ -131,4 +143,4 @@ function writeHtmlReport(path, search, explanation) {
   }
 }
 
-module.exports = { saveSchedule, writeHtmlReport, writeJsonReport };
+module.exports = { Schedules, nameOfProgram, writeHtmlReport, writeReport };

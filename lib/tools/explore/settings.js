@@ -2,7 +2,7 @@
 
 // What the command line asks of a search, checked before anything runs.
 
-const { option } = require('../../base/options.js');
+const { option, optionList } = require('../../base/options.js');
 const { dirname } = require('../../base/path/posix.js');
 const { fileKind } = require('../../io/fs/loader-files.js');
 const { Refusal, seedFromFlags, wholeNumber } = require('./flags.js');
@@ -12,6 +12,20 @@ const DEFAULT_MAX_DELAY_MS = 250;
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** A command may run a whole suite. */
 const DEFAULT_COMMAND_TIMEOUT_MS = 600_000;
+
+/** @type {Record<string, number>} */
+const MS_PER_UNIT = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+function readTimeBudget() {
+  const text = option('--explore-time');
+  if (text === undefined) return undefined;
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
+  const ms = Number(amount) * MS_PER_UNIT[unit];
+  if (!(ms > 0)) {
+    throw new Refusal(`--explore-time needs a duration such as 90s, 10m or 1.5h, not '${text}'`);
+  }
+  return ms;
+}
 
 function readShard() {
   const text = option('--shard') ?? '1/1';
@@ -24,10 +38,9 @@ function readShard() {
 
 /**
  * @param {string} name
- * @returns {string | undefined}
+ * @param {string | undefined} [path]
  */
-function outputPath(name) {
-  const path = option(name);
+function outputPath(name, path = option(name)) {
   if (path === undefined) return undefined;
   if (fileKind(path) === 'directory') throw new Refusal(`${name}: ${path} is a folder`);
   if (fileKind(dirname(path)) !== 'directory') {
@@ -64,19 +77,28 @@ function findPrograms() {
   return [undefined];
 }
 
+function readReportPaths() {
+  return optionList('--explore-report').map((path) => {
+    if (!/\.(json|xml|html)$/i.test(path)) {
+      throw new Refusal(
+        `--explore-report needs a name that ends in .xml, .json or .html, not '${path}'`);
+    }
+    return outputPath('--explore-report', path);
+  });
+}
+
 function readSettings() {
   if (option('--replay')) throw new Refusal('either --explore or --replay can be used, not both');
-  const report = outputPath('--explore-report');
-  if (report !== undefined && !/\.(json|html)$/i.test(report)) {
-    throw new Refusal(`--explore-report needs a name that ends in .json or .html, not '${report}'`);
-  }
+  const timeMs = readTimeBudget();
   const runs = wholeNumber('--explore', 1);
   const maxDelayMs = wholeNumber('--explore-max-delay', 0);
   return {
     ...seedFromFlags(),
-    runs: runs ?? DEFAULT_RUNS,
-    usesAllRuns: runs !== undefined,
+    runs: runs ?? (timeMs === undefined ? DEFAULT_RUNS : Infinity),
+    timeMs,
+    /** When one program's search must pause. */
     deadline: Infinity,
+    usesAllRuns: runs !== undefined,
     shard: readShard(),
     maxDelay: (maxDelayMs ?? DEFAULT_MAX_DELAY_MS) * 1000,
     sparesTimeouts: maxDelayMs === undefined,
@@ -85,11 +107,11 @@ function readSettings() {
     remotePeers: Boolean(option('--explore-remote-peers')),
     goesOn: Boolean(option('--explore-all')),
     scheduleOut: outputPath('--schedule-out'),
-    report,
+    reports: readReportPaths(),
     programs: findPrograms(),
   };
 }
 
 /** @typedef {ReturnType<typeof readSettings>} Settings */
 
-module.exports = { readSettings };
+module.exports = { readReportPaths, readSettings };

@@ -111,7 +111,8 @@ function prepare(forTests) {
     else require('./main.js').explore();
     return;
   }
-  const stray = ['--explore-report', '--schedule-out', '--shard'].find(option);
+  if (option('--explore-merge')) require('./merge.js').merge();
+  const stray = ['--explore-report', '--explore-time', '--schedule-out', '--shard'].find(option);
   if (stray) throw new Refusal(`${stray} needs --explore`);
   if (option('--replay')) replay(forTests);
   else if (native.isSimulated()) runOnce(Boolean(option('--seed')));

@@ -1,31 +1,13 @@
 'use strict';
 
 const { inspect } = require('../../../core/inspect/inspect.js');
+const { element, escape } = require('../../xml.js');
 
 /** @typedef {import('../report.js').TestEvent} TestEvent */
 /**
  * @typedef {{ name: string, lines: string[], tests: number, failures: number, skipped: number }}
  *   Group
  */
-
-/** @param {unknown} text */
-function escape(text) {
-  // XML has no way to write the other control characters.
-  return String(text).replace(/[^\t\n\r -\uffff]/g, '')
-    .replace(/[<>&"\n]/g, (char) => `&#${char.charCodeAt(0)};`);
-}
-
-/**
- * @param {string} tag
- * @param {Record<string, unknown>} attributes
- * @param {string[]} [inner]
- */
-function element(tag, attributes, inner = []) {
-  const start = Object.entries(attributes).filter(([, value]) => value !== undefined)
-    .reduce((text, [name, value]) => `${text} ${name}="${escape(value)}"`, `<${tag}`);
-  if (inner.length === 0) return [`${start}/>`];
-  return [`${start}>`, ...inner.map((line) => `\t${line}`), `</${tag}>`];
-}
 
 /**
  * @param {TestEvent['data']} result
