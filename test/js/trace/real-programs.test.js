@@ -163,7 +163,7 @@ test('under virtual time, each end of a flow lies in its own callback and no oth
 test('--trace-on-signal traces from one SIGUSR2 to the next', async () => {
   const traced = program([
     "process.stdin.on('data', (word) => Promise.resolve()",
-    "  .then({ [word]() { console.log(`${word}`); } }[word]));",
+    '  .then({ [word]() { console.log(`${word}`); } }[word]));',
     "console.log('up');",
   ]);
   const running = traced.start('--trace-loop', '--trace-on-signal');
