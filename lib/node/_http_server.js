@@ -5,5 +5,8 @@
 const {
   STATUS_CODES, Server, ServerResponse, _connectionListener,
 } = require('../protocols/http/index.js');
+const { kWatch } = require('../protocols/http/server.js');
 
-module.exports = { STATUS_CODES, Server, ServerResponse, _connectionListener };
+module.exports = {
+  STATUS_CODES, Server, ServerResponse, _connectionListener, kConnectionsCheckingInterval: kWatch,
+};

@@ -165,6 +165,7 @@ constexpr FlagSpec kLibrary[] = {
     {"--insecure-http-parser"},
     {"--max-http-header-size=BYTES"},
     {"--use-env-proxy"},
+    {"--no-use-env-proxy"},
     {"--network-family-autoselection-attempt-timeout=MS"},
     {"--no-network-family-autoselection"},
     {"--no-experimental-repl-await"},

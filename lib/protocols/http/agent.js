@@ -285,6 +285,7 @@ const AgentConstructor = Object.assign(inherit(Agent, EventEmitter, {
     if (this.keepAlive) options.keepAliveInitialDelay = this.keepAliveMsecs;
     awaitSocket((done) => connect(this, options, done), (error, socket) => {
       if (!error) track(this, socket, options);
+      else if (Reflect.get(Object(error), 'proxyTunnelTimeout')) request.emit('timeout');
       callback(error ?? null, socket);
     });
   },

@@ -11,8 +11,8 @@ const { option } = require('../../base/options.js');
 
 /** @returns {Environment | undefined} The environment, if the process was told to obey it. */
 function startUpEnv() {
-  return option('--use-env-proxy') || process.env.NODE_USE_ENV_PROXY === '1' ?
-    process.env : undefined;
+  const isAsked = option('--use-env-proxy') || process.env.NODE_USE_ENV_PROXY === '1';
+  return isAsked && !option('--no-use-env-proxy') ? process.env : undefined;
 }
 
 /**
@@ -72,14 +72,13 @@ class Proxy {
   static from(env, protocol) {
     const name = protocol === 'https:' ? 'https_proxy' : 'http_proxy';
     const text = env && setting(env, name);
-    const hasBreak = /[\r\n]/.test(text ?? '');
+    if (!text) return null;
+    const url = /[\r\n]/.test(text) ? null : require('../../core/url/index.js').URL.parse(text);
     // Other kinds of proxy, such as SOCKS, are there for other programs.
-    if (!text || !(hasBreak || /^https?:\/\//.test(text))) return null;
-    const url = hasBreak ? null : require('../../core/url/index.js').URL.parse(text);
-    if (url) return new Proxy(url, setting(env, 'no_proxy'));
-    // The value stays out of the message, as it may hold a password.
-    throw codedError(Error, 'ERR_PROXY_INVALID_CONFIG',
-      `Invalid proxy URL: ${name.toUpperCase()} cannot be parsed`);
+    if (url) return /^https?:$/.test(url.protocol) ? new Proxy(url, setting(env, 'no_proxy')) : null;
+    const withoutLogin = text.replace(/^(\w+:\/\/)?.*@/s, '$1');
+    throw codedError(Error, 'ERR_PROXY_INVALID_CONFIG', `Invalid proxy URL: ${withoutLogin}`,
+      { cause: new TypeError(`Invalid URL in ${name.toUpperCase()}`) });
   }
 
   /** @param {HttpOptions} destination */
@@ -138,6 +137,7 @@ class Proxy {
    */
   tunnel(options, callback) {
     const path = authority(options.host, options.port);
+    const isKept = options.keepAlive || Number.isFinite(options.maxSockets);
     /** @type {(reason: string, details: object) => Error} */
     const refusal = (reason, details) => codedError(Error, 'ERR_PROXY_TUNNEL',
       `Failed to establish tunnel to ${path} via ${authority(this.host, this.port)}: ${reason}`,
@@ -145,11 +145,24 @@ class Proxy {
     const request = require('./index.js').request({
       method: 'CONNECT',
       path,
-      headers: { host: path, ...this.headers },
+      headers: {
+        ...this.headers, ...(isKept && { 'proxy-connection': 'keep-alive' }), host: path,
+      },
+      setDefaultHeaders: false,
       timeout: options.timeout,
       createConnection: () => this.connect(options),
     });
-    request.on('error', callback).on('timeout', () => {
+    request.on('error', (/** @type {any} */ cause) => {
+      if (cause.rawPacket) {
+        callback(refusal(cause.rawPacket.toString('latin1', 0, 200).split('\r\n')[0], { cause }));
+      } else if (cause.code === 'ECONNRESET' && !cause.syscall) {
+        callback(codedError(Error, 'ERR_PROXY_TUNNEL',
+          'Connection to establish proxy tunnel ended unexpectedly', { cause }));
+      } else {
+        callback(cause);
+      }
+    });
+    request.on('timeout', () => {
       request.destroy(refusal(`timed out after ${options.timeout}ms`,
         { proxyTunnelTimeout: options.timeout }));
     });

@@ -13,6 +13,9 @@ const { storeParserOptions } = require('./reader.js');
 const { ServerResponse } = require('./response.js');
 const { ServerConnection, kSettings } = require('./server-connection.js');
 
+/** On a server: the timer on which it checks its connections' deadlines. */
+const kWatch = Symbol('watch');
+
 /**
  * @param {HttpOptions} options
  * @param {string} name
@@ -87,7 +90,6 @@ function setUpServer(server, options, onRequest) {
     optimizeEmptyRequests: toggle(options, 'optimizeEmptyRequests', false),
     uniqueHeaders: toUniqueHeaders(options.uniqueHeaders),
     connections: new Set(),
-    watch: undefined,
   };
   if (onRequest) server.on('request', onRequest);
   server.on('listening', startWatch);
@@ -99,8 +101,8 @@ const connectionsOf = (server) => server[kSettings].connections;
 /** @this {HttpServer} */
 function startWatch() {
   const connections = connectionsOf(this);
-  clearInterval(this[kSettings].watch);
-  this[kSettings].watch = setInterval(() => {
+  clearInterval(this[kWatch]);
+  this[kWatch] = setInterval(() => {
     const time = now();
     for (const connection of connections) connection.checkDeadlines(time);
   }, this.connectionsCheckingInterval).unref();
@@ -119,7 +121,7 @@ function connectionListener(socket) {
 /** @param {HttpServer} server One that is closing. */
 function stopServing(server) {
   server.closeIdleConnections();
-  clearInterval(server[kSettings].watch);
+  clearInterval(server[kWatch]);
 }
 
 /**
@@ -182,4 +184,6 @@ function serverMembers({ prototype: base }) {
   };
 }
 
-module.exports = { connectionListener, serverArguments, serverMembers, setUpServer, stopServing };
+module.exports = {
+  connectionListener, kWatch, serverArguments, serverMembers, setUpServer, stopServing,
+};

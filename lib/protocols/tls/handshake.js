@@ -83,6 +83,10 @@ class Handshake {
     if (options.requestOCSP) native.requestStatus(this.connection);
   }
 
+  get isUnderWay() {
+    return this.#isStarted && !this.isSecure;
+  }
+
   get verifies() {
     return !this.isServer || Boolean(this.options.requestCert);
   }

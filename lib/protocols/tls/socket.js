@@ -133,7 +133,7 @@ const TLSSocketConstructor = inherit(TLSSocket, Socket, {
     }
     const handshake = handshakeOf(this);
     return handshake.layerOver(new StreamTransport(stream, (error) => {
-      this.destroy(error ?? (handshake.isSecure ? undefined : handshake.hangUpError()));
+      this.destroy(error ?? (handshake.isUnderWay ? handshake.hangUpError() : undefined));
     }));
   },
 

@@ -150,8 +150,27 @@ test('a proxy that refuses a tunnel fails the secure request', async (t) => {
   assert.ok(error.message.endsWith(`No 127.0.0.1:${proxy.port}`));
 });
 
-test('a malformed proxy URL is refused', () => {
-  assert.throws(() => new http.Agent({ proxyEnv: { HTTP_PROXY: 'http://[' } }),
+test('a proxy that hangs up, babbles or stays silent fails the secure request', async (t) => {
+  for (const [reply, message, expected] of [
+    ['', /ended unexpectedly/, []], ['SSH-2.0\r\n', /: SSH-2.0$/, []], [null, /timed out/, ['timeout']],
+  ]) {
+    const proxy = await listen(t, http.createServer().on('connect', (_request, socket) => {
+      if (reply !== null) socket.end(reply);
+    }));
+    const https = require('node:https');
+    const agent = new https.Agent({ proxyEnv: { HTTPS_PROXY: urlOf(proxy) } });
+    const events = [];
+    const request = https.get({ ...proxy, agent, timeout: reply === null ? 20 : 0 });
+    await assert.rejects(once(request.on('timeout', () => events.push('timeout')), 'response'),
+      { code: 'ERR_PROXY_TUNNEL', message });
+    assert.deepEqual(events, expected);
+  }
+});
+
+test('a malformed proxy URL is refused, and its password is not shown', () => {
+  assert.throws(() => new http.Agent({ proxyEnv: { HTTP_PROXY: 'http://a:secret@[' } }),
+    { message: 'Invalid proxy URL: http://[' });
+  assert.throws(() => new http.Agent({ proxyEnv: { HTTP_PROXY: 'proxy' } }),
     { code: 'ERR_PROXY_INVALID_CONFIG' });
 });
 
