@@ -48,7 +48,7 @@ test('the shared pool cannot be detached', () => {
 });
 
 test('a false length reaches no other memory', () => {
-  const buffer = Object.defineProperty(Buffer.alloc(2), 'length', { value: 1e6 });
+  const buffer = Object.defineProperty(Buffer.alloc(2), 'length', { __proto__: null, value: 1e6 });
   assert.throws(() => buffer.fill('x'), { code: 'ERR_BUFFER_OUT_OF_BOUNDS' });
   assert.equal(buffer.write('x'.repeat(100)), 2);
 });
