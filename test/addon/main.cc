@@ -141,7 +141,7 @@ extern "C" {
 
 NAPI_MODULE_EXPORT int32_t node_api_module_get_api_version_v1() {
   const char* wanted = std::getenv("ADDON_VERSION");
-  return wanted != nullptr ? std::atoi(wanted) : 10;
+  return wanted != nullptr ? static_cast<int32_t>(std::strtol(wanted, nullptr, 10)) : 10;
 }
 
 NAPI_MODULE_EXPORT napi_value napi_register_module_v1(napi_env env, napi_value exports) {
