@@ -25,8 +25,8 @@ const INSPECTOR_FLAGS = [
 const WORLD_FLAGS = [
   '--disable-proto', '--experimental-eventsource', '--heapsnapshot-near-heap-limit',
   '--heapsnapshot-signal', '--no-experimental-ffi', '--no-experimental-global-navigator',
-  '--no-experimental-sqlite', '--no-experimental-websocket', '--report-on-signal',
-  '--report-uncaught-exception',
+  '--no-experimental-sqlite', '--no-experimental-websocket', '--no-experimental-webstorage',
+  '--report-on-signal', '--report-uncaught-exception',
 ];
 
 /**

@@ -18,6 +18,7 @@ const LAZY_GLOBALS = [
   [() => require('../core/web/abort.js'), ['AbortController', 'AbortSignal']],
   [() => require('../core/web/event-target.js'), ['Event', 'EventTarget', 'CustomEvent']],
   [() => require('../core/web/structured-clone.js'), ['structuredClone']],
+  [() => require('../io/storage/index.js'), ['Storage', 'localStorage', 'sessionStorage']],
   [() => require('../io/os/navigator.js'), ['navigator', 'Navigator']],
   [() => ({ crypto: require('../io/crypto/web/index.js').webcrypto }), ['crypto']],
   [() => require('../io/crypto/web/index.js'), ['Crypto', 'SubtleCrypto']],

@@ -20,8 +20,6 @@ constexpr Refusal kRefusals[] = {
      "it has no permission model, and would not enforce one"},
     {"--frozen-intrinsics", "its library loads lazily, and changes built-in objects as it does"},
     {"--enable-fips* --force-fips", "its OpenSSL has no FIPS provider"},
-    {"--secure-heap --secure-heap-min", "it keeps keys in ordinary memory"},
-    {"--openssl-legacy-provider", "it loads only the providers that --openssl-config names"},
     {"--build-sea --experimental-sea-config", "it cannot make a single executable"},
     {"--build-snapshot --build-snapshot-config --snapshot-blob",
      "it starts only from its own snapshot. NODE_COMPILE_CACHE speeds up loading"},
@@ -46,7 +44,6 @@ constexpr Refusal kRefusals[] = {
     {"--icu-data-dir", "all of ICU's data is built in"},
     {"--experimental-config-file --experimental-default-config-file",
      "it reads no configuration file. Give the flags here or in NODE_OPTIONS"},
-    {"--localstorage-file", "it has no localStorage"},
     {"--force-context-aware", "it loads only Node-API addons"},
     {"--experimental-addon-modules", "an addon can be loaded only by require()"},
     {"--bench* --experimental-bench --vfs-* --experimental-vfs --experimental-dtls "
