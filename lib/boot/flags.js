@@ -9,7 +9,9 @@ function chooseGlobals() {
   const removed = [
     ...(option('--no-experimental-global-navigator') ? ['navigator', 'Navigator'] : []),
     ...(option('--no-experimental-websocket') ? ['WebSocket', 'CloseEvent'] : []),
-    ...(option('--no-experimental-webstorage') ? ['Storage', 'localStorage', 'sessionStorage'] : []),
+    ...(option('--no-experimental-webstorage')
+      ? ['Storage', 'localStorage', 'sessionStorage']
+      : []),
   ];
   for (const name of removed) Reflect.deleteProperty(globalThis, name);
   if (option('--experimental-eventsource')) {

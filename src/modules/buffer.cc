@@ -1,11 +1,13 @@
 // What Buffer cannot do quickly in JavaScript: text, comparison and search. Every range is clamped
 // to its bytes, since a script can lie to lib/ about a length.
 
+#include <unicode/ustring.h>
 #include <unicode/utf8.h>
 #include <v8-object.h>
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -21,7 +23,8 @@ using Text = v8::Local<v8::String>;
 using MaybeText = std::optional<Text>;
 
 constexpr size_t kMaxTextLength = v8::String::kMaxLength;
-constexpr uint8_t kAsciiMask = 0x7f;
+constexpr size_t kLongText = 256;
+constexpr uint64_t kHighBits = 0x8080808080808080;
 
 Bytes Window(Bytes bytes, size_t offset, size_t size) {
   const Bytes rest = bytes.subspan(std::min(offset, bytes.size()));
@@ -34,20 +37,26 @@ Bytes Between(Bytes bytes, size_t start, size_t end) {
 
 char* AsChars(Bytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
 
+// Null at an odd address.
+uint16_t* AsUnits(Bytes bytes) {
+  const bool is_even = reinterpret_cast<uintptr_t>(bytes.data()) % 2 == 0;
+  return is_even ? reinterpret_cast<uint16_t*>(bytes.data()) : nullptr;
+}
+
 MaybeText IfMade(v8::MaybeLocal<v8::String> maybe) {
   Text text;
   return maybe.ToLocal(&text) ? MaybeText(text) : std::nullopt;
 }
 
 bool IsAscii(Bytes bytes) {
-  constexpr uint64_t kHighBits = 0x8080808080808080;
   uint64_t seen = 0;
   size_t at = 0;
-  for (uint64_t word = 0; at + sizeof(word) <= bytes.size(); at += sizeof(word)) {
+  for (uint64_t word = 0; (seen & kHighBits) == 0 && at + sizeof(word) <= bytes.size();
+       at += sizeof(word)) {
     std::memcpy(&word, &bytes[at], sizeof(word));
     seen |= word;
   }
-  for (; at < bytes.size(); ++at) seen |= bytes[at];
+  for (; (seen & kHighBits) == 0 && at < bytes.size(); ++at) seen |= bytes[at];
   return (seen & kHighBits) == 0;
 }
 
@@ -84,17 +93,36 @@ uint32_t WriteLatin1(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset
 
 uint32_t WriteUtf16(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset, size_t room) {
   const Bytes target = Window(bytes, offset, room);
-  // The target may be at an odd address.
-  std::vector<uint16_t> units(std::min<size_t>(target.size() / 2, text->Length()));
-  if (units.empty()) return 0;
-  text->WriteV2(isolate, 0, units.size(), units.data());
-  std::memcpy(target.data(), units.data(), units.size() * 2);
-  return units.size() * 2;
+  const size_t length = std::min<size_t>(target.size() / 2, text->Length());
+  if (length == 0) return 0;
+  if (uint16_t* units = AsUnits(target)) {
+    text->WriteV2(isolate, 0, length, units);
+  } else {
+    std::vector<uint16_t> aligned(length);
+    text->WriteV2(isolate, 0, length, aligned.data());
+    std::memcpy(target.data(), aligned.data(), length * 2);
+  }
+  return length * 2;
+}
+
+// ICU replaces malformed bytes just as V8 does, and takes one pass where V8 takes two.
+MaybeText ReadLongUtf8(v8::Isolate* isolate, Bytes source) {
+  constexpr UChar32 kReplacement = 0xfffd;
+  const auto size = static_cast<int32_t>(source.size());
+  const auto units = std::make_unique_for_overwrite<uint16_t[]>(size);
+  int32_t length = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8WithSub(reinterpret_cast<UChar*>(units.get()), size, &length, AsChars(source), size,
+                       kReplacement, nullptr, &status);
+  if (U_FAILURE(status)) return std::nullopt;
+  return IfMade(
+      v8::String::NewFromTwoByte(isolate, units.get(), v8::NewStringType::kNormal, length));
 }
 
 MaybeText ReadUtf8(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end) {
   const Bytes source = Between(bytes, start, end);
   if (source.size() > kMaxTextLength) return std::nullopt;
+  if (source.size() >= kLongText && !IsAscii(source)) return ReadLongUtf8(isolate, source);
   return IfMade(v8::String::NewFromUtf8(isolate, AsChars(source), v8::NewStringType::kNormal,
                                         static_cast<int>(source.size())));
 }
@@ -111,18 +139,22 @@ MaybeText ReadAscii(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end)
   if (source.size() > kMaxTextLength || IsAscii(source)) {
     return ReadLatin1(isolate, bytes, start, end);
   }
-  std::vector<uint8_t> masked(source.begin(), source.end());
-  for (uint8_t& byte : masked) byte &= kAsciiMask;
-  return ReadLatin1(isolate, masked, 0, masked.size());
+  std::vector<uint64_t> words((source.size() / sizeof(uint64_t)) + 1);
+  std::memcpy(words.data(), source.data(), source.size());
+  for (uint64_t& word : words) word &= ~kHighBits;
+  return ReadLatin1(isolate, {reinterpret_cast<uint8_t*>(words.data()), source.size()}, 0,
+                    source.size());
 }
 
 MaybeText ReadUtf16(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end) {
   const Bytes source = Between(bytes, start, end);
   if (source.size() / 2 > kMaxTextLength) return std::nullopt;
-  std::vector<uint16_t> units(source.size() / 2);
-  if (!units.empty()) std::memcpy(units.data(), source.data(), units.size() * 2);
-  return IfMade(v8::String::NewFromTwoByte(isolate, units.data(), v8::NewStringType::kNormal,
-                                           static_cast<int>(units.size())));
+  const size_t length = source.size() / 2;
+  std::vector<uint16_t> aligned(AsUnits(source) == nullptr ? length : 0);
+  if (!aligned.empty()) std::memcpy(aligned.data(), source.data(), length * 2);
+  return IfMade(v8::String::NewFromTwoByte(isolate,
+                                           aligned.empty() ? AsUnits(source) : aligned.data(),
+                                           v8::NewStringType::kNormal, static_cast<int>(length)));
 }
 
 void Copy(Bytes source, size_t from, Bytes target, size_t to, size_t size) {
@@ -137,19 +169,38 @@ int32_t Compare(Bytes a, Bytes b) {
   return std::clamp(order, -1, 1);
 }
 
+// Looks for the first byte, with vector instructions, for as long as that is rare. Then memmem
+// takes over, whose time is linear whatever the bytes are.
+const uint8_t* FindFirst(Bytes bytes, Bytes needle) {
+  constexpr ptrdiff_t kBytesPerMiss = 64;
+  const uint8_t* at = bytes.data();
+  const uint8_t* end = at + bytes.size();
+  const auto size = static_cast<ptrdiff_t>(needle.size());
+  for (ptrdiff_t spent = 0; end - at >= size && spent <= at - bytes.data() + kBytesPerMiss; ++at) {
+    at = static_cast<const uint8_t*>(std::memchr(at, needle[0], end - at - size + 1));
+    if (at == nullptr || std::memcmp(at, needle.data(), size) == 0) return at;
+    spent += kBytesPerMiss + size;
+  }
+  return static_cast<const uint8_t*>(memmem(at, end - at, needle.data(), size));
+}
+
+// The last that begins among the first `count` bytes.
+const uint8_t* FindLast(const uint8_t* bytes, size_t count, Bytes needle) {
+  while (const auto* at = static_cast<const uint8_t*>(memrchr(bytes, needle[0], count))) {
+    if (std::memcmp(at, needle.data(), needle.size()) == 0) return at;
+    count = at - bytes;
+  }
+  return nullptr;
+}
+
 // Where a match that ends by `stop` begins: the first from `start` on, or the last up to it.
 double Find(Bytes bytes, Bytes needle, size_t start, size_t stop, bool forward) {
   bytes = Window(bytes, 0, stop);
   if (needle.empty() || needle.size() > bytes.size()) return -1;
-  if (!forward) {
-    const size_t at = std::string_view(AsChars(bytes), bytes.size())
-                          .rfind(std::string_view(AsChars(needle), needle.size()), start);
-    return at == std::string_view::npos ? -1 : static_cast<double>(at);
-  }
-  const Bytes rest = Between(bytes, start, stop);
-  const void* match = memmem(rest.data(), rest.size(), needle.data(), needle.size());
-  if (match == nullptr) return -1;
-  return static_cast<double>(static_cast<const uint8_t*>(match) - bytes.data());
+  const uint8_t* match =
+      forward ? FindFirst(Between(bytes, start, stop), needle)
+              : FindLast(bytes.data(), std::min(start, bytes.size() - needle.size()) + 1, needle);
+  return match == nullptr ? -1 : static_cast<double>(match - bytes.data());
 }
 
 double FindByte(Bytes bytes, uint8_t byte, size_t start, size_t stop, bool forward) {

@@ -50,6 +50,9 @@ function join(...paths) {
   return normalize(joined);
 }
 
+/** @param {string} path A resolved one. */
+const withSlash = (path) => (path === '/' ? path : `${path}/`);
+
 /**
  * @param {string} from
  * @param {string} to
@@ -57,8 +60,17 @@ function join(...paths) {
 function relative(from, to) {
   validateString(from, 'from');
   validateString(to, 'to');
-  const [source, target] = [from, to].map((path) => resolve(path).split('/').filter(Boolean));
-  return segments.stepsBetween(source, target, Object.is).join('/');
+  const source = withSlash(resolve(from));
+  const target = withSlash(resolve(to));
+  let shared = 0;
+  for (let i = 0; i < source.length && source.charCodeAt(i) === target.charCodeAt(i); i++) {
+    if (source[i] === '/') shared = i + 1;
+  }
+  let up = '';
+  for (let i = shared; i < source.length; i++) {
+    if (source[i] === '/') up += '../';
+  }
+  return (up + target.slice(shared)).slice(0, -1);
 }
 
 /** @param {string} path */

@@ -64,27 +64,40 @@ function invalidCharacter(message = 'Invalid character') {
   return new DOMException(message, 'InvalidCharacterError');
 }
 
+const SCRATCH_SIZE = 256 * 1024;
+/** @type {Uint8Array | undefined} */
+let scratch;
+
+/** @param {number} size Of bytes that are done with at once. New memory costs more than base64. */
+function borrow(size) {
+  if (size > SCRATCH_SIZE) return new Uint8Array(size);
+  scratch ??= new Uint8Array(SCRATCH_SIZE);
+  return scratch;
+}
+
 /** @param {string} input */
 function btoa(input) {
   if (arguments.length === 0) throw missingArgs('input');
   const text = `${input}`;
   if (/[\u0100-\uffff]/.test(text)) throw invalidCharacter();
-  return base64.read(fromString(text, latin1), 0, text.length);
+  const bytes = borrow(text.length);
+  return base64.read(bytes, 0, latin1.write(bytes, text, 0, text.length));
 }
 
 /** @param {string} input */
 function atob(input) {
   if (arguments.length === 0) throw missingArgs('input');
   const text = `${input}`;
-  let bytes;
+  const bytes = borrow(text.length);
+  let size;
   try {
-    bytes = /** @type {any} */ (Uint8Array).fromBase64(text);
+    size = /** @type {any} */ (bytes).setFromBase64(text).written;
   } catch {
     throw /[^a-z\d+/\t\n\f\r ]/i.test(text) ?
       invalidCharacter() :
       invalidCharacter('The string to be decoded is not correctly encoded.');
   }
-  return latin1.read(bytes, 0, bytes.length);
+  return latin1.read(bytes, 0, size);
 }
 
 module.exports = { atob, btoa, isAscii, isUtf8, transcode };

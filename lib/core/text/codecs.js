@@ -41,9 +41,11 @@ function openUtf8(fatal) {
       bytes.set(chunk, held.length);
     }
     const end = last ? bytes.length : bytes.length - unfinishedUtf8Length(bytes);
-    const failed = fatal && !native.isUtf8(last ? bytes : bytes.subarray(0, end));
+    const text = utf8.read(bytes, 0, end);
+    // Malformed bytes always leave a replacement character, which is quicker to look for.
+    const failed = fatal && text.includes('\ufffd') && !native.isUtf8(bytes.subarray(0, end));
     held = failed || end === bytes.length ? NO_BYTES : Uint8Array.from(bytes.subarray(end));
-    return failed ? undefined : utf8.read(bytes, 0, end);
+    return failed ? undefined : text;
   };
 }
 

@@ -13,6 +13,8 @@ const CONTROLS = 64;
 
 const SPACE = 0x20;
 const DELETE = 0x7f;
+/** Below it, UTF-8 is quicker to work out than to ask for. */
+const TWO_BYTES_END = 0x800;
 
 /** For each ASCII character, the sets that have it. */
 const SETS_OF = new Uint8Array(0x80).fill(0xff, 0, SPACE).fill(0xff, DELETE);
@@ -44,6 +46,8 @@ function percentEncode(text, set) {
     result += text.slice(copied, i);
     if (code <= DELETE) {
       result += code === SPACE && set === FORM ? '+' : ESCAPES[code];
+    } else if (code < TWO_BYTES_END) {
+      result += ESCAPES[0xc0 | code >> 6] + ESCAPES[0x80 | code & 0x3f];
     } else {
       const start = i;
       while (i + 1 < text.length && text.charCodeAt(i + 1) > DELETE) i++;

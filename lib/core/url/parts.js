@@ -17,6 +17,12 @@ const SPACE = 0x20;
 const MAX_PORT = 65535;
 
 const UNPRINTABLE = /[^!-~]/;
+/** What most URLs look like. Only their dots and their queries can need any work. */
+const USUAL = new RegExp([
+  /^(https?:|wss?:)\/\/(?:([\w.~-]+)(?::([\w.~-]*))?@)?/,
+  /((?:[a-z\d_.-]{0,250}\.)?[a-z][a-z\d_-]{0,63})(?::(\d{1,5}))?/,
+  /(\/[\w!$%&'()*+,\-./:;=@~]*)?(\?[!"$-~\x80-\ud7ff]*)?(#[!#-;=?-_a-~]*)?$/,
+].map(({ source }) => source).join(''));
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?=\/|$)/gi;
 const STARTS_WITH_DRIVE = /^[a-z][:|](?:[/\\]|$)/i;
@@ -134,19 +140,23 @@ class Parts {
 function withoutDots(path, start) {
   DOT_SEGMENT.lastIndex = start;
   if (!DOT_SEGMENT.test(path)) return path;
-  /** @type {string[]} Each with the slash before it. */
-  const kept = [];
-  for (let from = start; from < path.length;) {
-    const next = path.indexOf('/', from + 1);
-    const segment = path.slice(from, next === -1 ? undefined : next);
-    const dots = countDots(segment);
-    if (dots === 0) kept.push(segment);
-    else if (dots === 2) kept.pop();
-    if (dots > 0 && next === -1) kept.push('/');
-    from += segment.length;
-  }
+  /** @type {string[]} The result up to each segment that is kept, for `..` to go back to. */
+  const earlier = [];
   let result = path.slice(0, start);
-  for (let i = 0; i < kept.length; i++) result += kept[i];
+  for (let from = start; from < path.length;) {
+    let end = from + 1;
+    while (end < path.length && path.charCodeAt(end) !== SLASH) end++;
+    const segment = path.slice(from, end);
+    const dots = countDots(segment);
+    if (dots === 0) {
+      earlier.push(result);
+      result += segment;
+    } else if (dots === 2) {
+      result = earlier.pop() ?? result;
+    }
+    if (dots > 0 && end === path.length) result += '/';
+    from = end;
+  }
   return result;
 }
 
@@ -156,7 +166,7 @@ function withoutDots(path, start) {
  */
 function countDots(segment) {
   if (segment.length > '/%2e%2e'.length || (segment[1] !== '.' && segment[1] !== '%')) return 0;
-  const plain = segment.includes('%') ? segment.replace(/%2e/gi, '.') : segment;
+  const plain = segment.length > '/..'.length ? segment.replace(/%2e/gi, '.') : segment;
   return plain === '/..' ? 2 : Number(plain === '/.');
 }
 
@@ -291,11 +301,17 @@ function tidy(text) {
   return withoutBreaks(text.slice(start, end));
 }
 
-/** @param {string} text */
-function protocolOf(text) {
-  if (text.startsWith('https:')) return 'https:';
-  if (text.startsWith('http:')) return 'http:';
-  return SCHEME.exec(text)?.[0].toLowerCase();
+/** @param {RegExpExecArray} found By USUAL. */
+function fromUsual(found) {
+  const url = new Parts(found[1]);
+  url.username = found[2] ?? '';
+  url.password = found[3] ?? '';
+  url.hostname = found[4];
+  if (found[5] !== undefined && !url.setPort(found[5])) return null;
+  url.pathname = found[6] === undefined ? '/' : withoutDots(found[6], 0);
+  if (found[7] !== undefined) url.setQuery(found[7]);
+  url.fragment = found[8] ?? '';
+  return url;
 }
 
 /**
@@ -304,13 +320,15 @@ function protocolOf(text) {
  * @returns {Parts | null}
  */
 function parseAgainst(input, base) {
+  const usual = USUAL.exec(input);
+  if (usual !== null) return fromUsual(usual);
   const isPrintable = !UNPRINTABLE.test(input);
   const whole = isPrintable ? input : tidy(input);
   const hash = whole.indexOf('#');
   const end = hash === -1 ? whole.length : hash;
   const mark = whole.indexOf('?');
   const pathEnd = mark === -1 || mark > end ? end : mark;
-  const protocol = protocolOf(whole);
+  const protocol = SCHEME.exec(whole)?.[0].toLowerCase();
   if (protocol === undefined && (base === undefined || (base.hasOpaquePath && hash !== 0)))
     return null;
   const url = new Parts(protocol ?? /** @type {Parts} */ (base).protocol);

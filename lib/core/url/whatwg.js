@@ -47,7 +47,7 @@ class URL {
     }
     const texts = readArguments(arguments.length, input, base);
     const parts = parseParts(texts[0], texts[1]);
-    if (parts === null) throw invalidURL(...texts);
+    if (parts === null) throw invalidURL(texts[0], texts[1]);
     this.#parts = parts;
   }
 

@@ -14,8 +14,9 @@ const { apply } = Reflect;
 class Iteration {
   #reader;
   #preventsCancel;
-  /** @type {Promise<unknown>} Of the latest call. As on Node, the first waits for a microtask. */
+  /** @type {Promise<unknown>} Of the latest call that had to wait its turn. */
   #latest = DONE;
+  /** As on Node, the first call waits for a microtask. */
   #isFresh = true;
   #hasReturned = false;
   /** Calls that wait their turn. */
@@ -40,13 +41,14 @@ class Iteration {
   #inTurn(step) {
     const leave = () => { this.#queued--; };
     this.#queued++;
-    this.#latest = then(this.#latest, step, step);
+    const previous = this.#queued === 1 && this.#read ? this.#read.promise : this.#latest;
+    this.#latest = then(previous, step, step);
     then(this.#latest, leave, leave);
     return this.#latest;
   }
 
   next() {
-    if (!this.#isFresh && !this.#isBusy) return (this.#latest = this.#next());
+    if (!this.#isFresh && !this.#isBusy) return this.#next();
     this.#isFresh = false;
     return this.#inTurn(() => this.#next());
   }

@@ -17,13 +17,10 @@ const rejected = Promise.reject.bind(Promise);
 const withResolvers = Promise.withResolvers.bind(Promise);
 
 const DONE = resolved();
+/** @type {(task: () => unknown) => Promise<any>} Runs it in the next microtask. */
+const soon = Promise.prototype.then.bind(DONE);
 
 function ignore() {}
-
-/** @param {() => unknown} task Runs in the next microtask. */
-function soon(task) {
-  return then(DONE, task);
-}
 
 /**
  * Goes on when what a script's `pull` or `write` returned has settled.
@@ -32,7 +29,8 @@ function soon(task) {
  * @param {(error: unknown) => void} onError
  */
 function whenSettled(result, onValue, onError) {
-  then(result === undefined ? DONE : resolved(result), onValue, onError);
+  if (result === undefined) soon(onValue);
+  else then(resolved(result), onValue, onError);
 }
 
 /**

@@ -262,9 +262,9 @@ class ChunkFeed extends Feed {
 
   takeChunk() {
     const chunk = this.queue.shift();
-    const size = this.#measure === undefined ? 1 : this.queue.shift();
-    // Rounding could take it below zero.
-    this.queuedSize = Math.max(this.queuedSize - size, 0);
+    this.queuedSize -= this.#measure === undefined ? 1 : this.queue.shift();
+    // Rounding could take it there.
+    if (this.queuedSize < 0) this.queuedSize = 0;
     this.refill();
     return chunk;
   }

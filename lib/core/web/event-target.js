@@ -19,7 +19,11 @@ const kWantsValue = Symbol('wantsValue');
 
 /** @typedef {InstanceType<typeof Registration>} Entry */
 
-const NO_OPTIONS = Object.freeze({ __proto__: null });
+/** @type {Record<string | symbol, unknown>} */
+const NO_OPTIONS = {
+  capture: false, once: false, passive: false, signal: undefined, [kUnstoppable]: false,
+  [kWantsValue]: false,
+};
 
 /**
  * @param {unknown} target

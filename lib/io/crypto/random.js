@@ -147,38 +147,47 @@ function randomInt(first, second, third) {
   return undefined;
 }
 
-/** @param {{disableEntropyCache?: boolean}} [options] */
-function uuidBytes(options = {}) {
+/**
+ * Where in `uuids` the next one's bytes are.
+ * @param {{disableEntropyCache?: boolean}} [options]
+ */
+function drawUUID(options) {
+  if (options === undefined) return uuids.take(UUID_BYTES);
   validateObject(options, 'options');
   const { disableEntropyCache = false } = options;
   validateBoolean(disableEntropyCache, 'options.disableEntropyCache');
-  if (disableEntropyCache) return randomFillSync(new Uint8Array(UUID_BYTES));
-  const at = uuids.take(UUID_BYTES);
-  return uuids.bytes.subarray(at, at + UUID_BYTES);
+  if (!disableEntropyCache) return uuids.take(UUID_BYTES);
+  // The first place is spent as soon as the reserve is filled.
+  native.fillRandom(uuids.bytes.subarray(0, UUID_BYTES));
+  return 0;
 }
 
+/** The two hexadecimal digits of each byte. */
+const PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
 /**
- * @param {Uint8Array} bytes
+ * @param {number} at
  * @param {number} version
  */
-function formatUUID(bytes, version) {
-  bytes[6] = bytes[6] & 0x0f | version << 4;
-  bytes[8] = bytes[8] & 0x3f | 0x80;
-  const digits = hex.read(bytes, 0, UUID_BYTES);
-  return `${digits.slice(0, 8)}-${digits.slice(8, 12)}-${digits.slice(12, 16)}-` +
-    `${digits.slice(16, 20)}-${digits.slice(20)}`;
+function formatUUID(at, version) {
+  const { bytes } = uuids;
+  bytes[at + 6] = bytes[at + 6] & 0x0f | version << 4;
+  bytes[at + 8] = bytes[at + 8] & 0x3f | 0x80;
+  /** @param {number} i */
+  const two = (i) => PAIRS[bytes[at + i]] + PAIRS[bytes[at + i + 1]];
+  return `${two(0)}${two(2)}-${two(4)}-${two(6)}-${two(8)}-${two(10)}${two(12)}${two(14)}`;
 }
 
 /** @param {{disableEntropyCache?: boolean}} [options] */
 function randomUUID(options) {
-  return formatUUID(uuidBytes(options), 4);
+  return formatUUID(drawUUID(options), 4);
 }
 
 /** @param {{disableEntropyCache?: boolean}} [options] */
 function randomUUIDv7(options) {
-  const bytes = uuidBytes(options);
-  hex.write(bytes, Date.now().toString(16).padStart(12, '0'), 0, 6);
-  return formatUUID(bytes, 7);
+  const at = drawUUID(options);
+  hex.write(uuids.bytes, Date.now().toString(16).padStart(12, '0'), at, 6);
+  return formatUUID(at, 7);
 }
 
 /** @param {any} array */

@@ -84,6 +84,7 @@ function createStorage(create) {
   const blank = Object.create(Storage.prototype);
   /** @param {string | symbol} key An item is a property too, unless the prototype has its name. */
   const itemAt = (key) => (typeof key === 'symbol' || key in blank ? undefined : open().get(key));
+  /** @type {Storage} */
   const storage = new Proxy(blank, {
     get: (_, key, receiver) => itemAt(key) ?? Reflect.get(blank, key, receiver),
     has: (_, key) => key in blank || itemAt(key) !== undefined,
@@ -121,6 +122,8 @@ const file = option('--localstorage-file');
 
 module.exports = {
   Storage,
-  localStorage: file ? createStorage(() => new (require('./stores.js').FileStore)(file)) : undefined,
+  localStorage: file
+    ? createStorage(() => new (require('./stores.js').FileStore)(file))
+    : undefined,
   sessionStorage: createStorage(() => new (require('./stores.js').MemoryStore)()),
 };

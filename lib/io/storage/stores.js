@@ -62,7 +62,8 @@ class FileStore {
     this.#database = new DatabaseSync(path, { timeout: 3000 });
     this.#database.exec(`PRAGMA encoding = 'UTF-16le'; PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
-      CREATE TABLE IF NOT EXISTS nodejs_webstorage (key BLOB NOT NULL PRIMARY KEY, value BLOB NOT NULL) STRICT`);
+      CREATE TABLE IF NOT EXISTS nodejs_webstorage
+        (key BLOB NOT NULL PRIMARY KEY, value BLOB NOT NULL) STRICT`);
   }
 
   /** @param {string} sql With `items` for the table. */
@@ -81,14 +82,17 @@ class FileStore {
     const version = this.#query('PRAGMA data_version').get().data_version;
     if (version !== this.#version) {
       this.#version = version;
-      this.#used = this.#query('SELECT total(length(key) + length(value)) AS sum FROM items').get().sum / 2;
+      this.#used =
+        this.#query('SELECT total(length(key) + length(value)) AS sum FROM items').get().sum / 2;
     }
     return this.#used;
   }
 
   /** @returns {string[]} */
   keys() {
-    return this.#query('SELECT key FROM items').all().map((/** @type {any} */ row) => toText(row.key));
+    return this.#query('SELECT key FROM items')
+      .all()
+      .map((/** @type {any} */ row) => toText(row.key));
   }
 
   /** @param {string} key */

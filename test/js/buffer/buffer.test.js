@@ -117,3 +117,22 @@ test('atob and btoa refuse what is not theirs', () => {
   assert.throws(() => btoa('€'), { name: 'InvalidCharacterError' });
   assert.throws(() => atob('YQ='), { name: 'InvalidCharacterError' });
 });
+
+test('searching finds what a string search does, whether the first byte is rare or common', () => {
+  const text = `${'a'.repeat(500)}b${'xy'.repeat(400)}ab${'a'.repeat(300)}c`;
+  for (const needle of ['a', 'ab', 'aab', 'ac', 'c', 'ca', 'bx', 'yab', 'z', text]) {
+    for (const from of [0, 1, 499, 1300, text.length - 1, text.length]) {
+      assert.equal(Buffer.from(text).indexOf(needle, from), text.indexOf(needle, from));
+      assert.equal(Buffer.from(text).lastIndexOf(needle, from), text.lastIndexOf(needle, from));
+    }
+  }
+});
+
+test('long and short UTF-8 are decoded alike, malformed or not', () => {
+  const bytes = [0x41, 0x80, 0x90, 0xa0, 0xbf, 0xc0, 0xc3, 0xe0, 0xed, 0xef, 0xf0, 0xf4, 0xf5];
+  const padding = ' '.repeat(300);
+  const pairs = bytes.flatMap((first) => bytes.map((second) => [first, second]));
+  for (const short of pairs.flatMap((head) => pairs.map((tail) => Buffer.of(...head, ...tail)))) {
+    assert.equal(`${Buffer.concat([Buffer.from(padding), short])}`, padding + short);
+  }
+});

@@ -92,10 +92,13 @@ test('timingSafeEqual compares buffers of one length', () => {
 });
 
 test('flags bring the older algorithms and a secure heap', () => {
-  const print = (flag, code) => spawnSync(process.execPath, [flag, '-p', code], { encoding: 'utf8' });
+  const print = (flag, code) =>
+    spawnSync(process.execPath, [flag, '-p', code], { encoding: 'utf8' });
   assert.throws(() => crypto.createHash('md4'), /not supported/);
-  assert.equal(print('--openssl-legacy-provider', 'crypto.hash("md4", "") + crypto.hash("md5", "")').stdout,
-    '31d6cfe0d16ae931b73c59d7e0c089c0d41d8cd98f00b204e9800998ecf8427e\n');
+  assert.equal(
+    print('--openssl-legacy-provider', 'crypto.hash("md4", "") + crypto.hash("md5", "")').stdout,
+    '31d6cfe0d16ae931b73c59d7e0c089c0d41d8cd98f00b204e9800998ecf8427e\n',
+  );
   const holdsKey = 'key = crypto.generateKeyPairSync("ed25519"); crypto.secureHeapUsed().used > 0';
   assert.equal(print('--secure-heap=65536', holdsKey).stdout, 'true\n');
   assert.match(print('--secure-heap=3', '1').stderr, /--secure-heap must be a power of 2/);

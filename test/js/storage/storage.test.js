@@ -14,7 +14,10 @@ test('items are text, and are properties too unless a method has their name', ()
   sessionStorage.setItem('clear', 'x');
   assert.deepEqual({ ...sessionStorage }, { a: '1', b: '[object Object]' });
   delete sessionStorage.a;
-  assert.deepEqual([sessionStorage.getItem('a'), sessionStorage.key(0), sessionStorage.length], [null, 'b', 2]);
+  assert.deepEqual(
+    [sessionStorage.getItem('a'), sessionStorage.key(0), sessionStorage.length],
+    [null, 'b', 2],
+  );
   sessionStorage.clear();
   assert.equal(sessionStorage.length, 0);
 });
@@ -36,6 +39,9 @@ test('localStorage needs a file, which outlives the process and suits Node too',
     const run = (runtime, code) => `${execFileSync(runtime, [flag, '-p', code])}`.trim();
     run(first, 'localStorage[""] = ""; localStorage.a = "\\ud800"');
     run(second, 'localStorage.a += "!"');
-    assert.equal(run(first, 'JSON.stringify([localStorage.getItem(""), localStorage.a])'), '["","\\ud800!"]');
+    assert.equal(
+      run(first, 'JSON.stringify([localStorage.getItem(""), localStorage.a])'),
+      '["","\\ud800!"]',
+    );
   }
 });
