@@ -39,14 +39,29 @@ export class Script {
     return (await this.#run([], runtime, timeout)).milliseconds;
   }
 
-  /** In KiB. It has a run of its own, so that starting GNU time is never timed. */
-  peakMemory(runtime, { timeout, programs }) {
+  /** What GNU time says of a run, as numbers. */
+  usage(format, runtime, { timeout, programs }) {
     return withScratchFolder(async (folder) => {
-      const report = path.join(folder, 'peak');
-      const time = [path.join(programs, 'time'), '--quiet', '--format=%M', `--output=${report}`];
-      await this.#run(time, runtime, timeout);
-      return Number(fs.readFileSync(report, 'utf8'));
+      const report = path.join(folder, 'usage');
+      const time = [path.join(programs, 'time'), '--quiet', `--format=${format}`];
+      await this.#run([...time, `--output=${report}`], runtime, timeout);
+      return fs.readFileSync(report, 'utf8').split(' ').map(Number);
     });
+  }
+
+  /** In KiB. It has a run of its own, so that starting GNU time is never timed. */
+  async peakMemory(runtime, settings) {
+    return (await this.usage('%M', runtime, settings))[0];
+  }
+}
+
+/** Counts the processor time of a process and its children, which a busy machine changes less. */
+export class CpuScript extends Script {
+  unit = 'ms CPU';
+
+  async sample(runtime, settings) {
+    const [user, system] = await this.usage('%U %S', runtime, settings);
+    return (user + system) * 1000;
   }
 }
 

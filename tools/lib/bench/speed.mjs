@@ -1,11 +1,13 @@
 // The speed benchmarks: each runtime's time and memory on each workload, beside Node's.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 
 import { installNpm } from '../install.mjs';
 import { markdownTable } from '../markdown.mjs';
 import { benchFolder, workloadsFolder } from '../paths.mjs';
 import { readText } from '../text-file.mjs';
-import { HttpServer, Script } from './measure.mjs';
+import { CpuScript, HttpServer, Script } from './measure.mjs';
 import { measureInTurn } from './rounds.mjs';
 import { geometricMean } from './statistics.mjs';
 
@@ -17,7 +19,13 @@ const SHAPES = [
   'tick-burst', 'microtask-burst', 'immediate-burst', 'many-arguments',
   'timer-durations', 'timer-refresh', 'async-local-storage',
 ];
-const LOOP_MEAN_TARGET = 2;
+const libraryFolder = path.join(benchFolder, 'library');
+const LIBRARY = fs.readdirSync(libraryFolder).map((file) => path.parse(file).name);
+/** The groups that have a target for their geometric mean. */
+const MEANS = [
+  { title: 'loop geometric mean', names: LOOP, target: 2 },
+  { title: 'library geometric mean', names: LIBRARY, target: 1.3 },
+];
 
 function script(folder, file, group, target) {
   const { name } = path.parse(file);
@@ -27,6 +35,14 @@ function script(folder, file, group, target) {
     return new Script([path.join(folder, file)], folder, expected);
   };
   return { name, group, target, open };
+}
+
+/** Its checksum is what the toolchain's Node prints. */
+function libraryScript(name) {
+  const args = [path.join(libraryFolder, `${name}.cjs`)];
+  const open = () =>
+    new CpuScript(args, libraryFolder, `${execFileSync(process.execPath, args)}exit 0\n`);
+  return { name, group: 'library', target: 0.9, open };
 }
 
 /** `target` is the multiple of Node's speed that gyre aims for. */
@@ -44,6 +60,7 @@ const WORKLOADS = [
   ...['typescript.cjs', 'prettier.mjs', 'mocha.cjs']
     .map((file) => script(workloadsFolder, file, 'packages', 1)),
   ...SHAPES.map((name) => script(path.join(benchFolder, 'shapes'), `${name}.cjs`, 'shapes', 1)),
+  ...LIBRARY.map(libraryScript),
 ];
 
 async function measure({ name, target, open, repeat = 1 }, runtimes, settings) {
@@ -56,12 +73,12 @@ async function measure({ name, target, open, repeat = 1 }, runtimes, settings) {
 /** The multiple of Node's speed, or NaN if either has no result. */
 function speedOf({ unit, results }, name) {
   const ratio = results[name]?.median / results.node?.median;
-  return unit === 'ms' ? 1 / ratio : ratio;
+  return unit.startsWith('ms') ? 1 / ratio : ratio;
 }
 
-function loopMean(rows, name) {
-  const loop = rows.filter((row) => LOOP.includes(row.name));
-  return loop.length === LOOP.length ? geometricMean(loop.map((row) => speedOf(row, name))) : NaN;
+function meanOf(names, rows, name) {
+  const speeds = rows.filter((row) => names.includes(row.name)).map((row) => speedOf(row, name));
+  return speeds.length === names.length ? geometricMean(speeds) : NaN;
 }
 
 function formatSpeed(row, name) {
@@ -82,10 +99,11 @@ function format(rows, runtimes) {
     [row.name, ...runtimes.map(({ name }) => formatCell(row, name))]
   ));
   const speeds = [['Workload', ...titles], ...cells(formatSpeed)];
-  const means = runtimes.map(({ name }) => loopMean(rows, name));
-  if (!means.every(Number.isNaN)) {
+  for (const { title, names } of MEANS) {
+    const means = runtimes.map(({ name }) => meanOf(names, rows, name));
+    if (means.every(Number.isNaN)) continue;
     const figures = means.map((mean) => (Number.isNaN(mean) ? 'failed' : `${mean.toFixed(2)}x`));
-    speeds.push(['loop geometric mean', ...figures]);
+    speeds.push([title, ...figures]);
   }
   return [
     "Median time or rate, and in brackets the multiple of Node's speed:\n",
@@ -98,7 +116,7 @@ function format(rows, runtimes) {
 function missedTargets(rows) {
   const speeds = [
     ...rows.map((row) => [row.name, speedOf(row, 'gyre'), row.target]),
-    ['loop geometric mean', loopMean(rows, 'gyre'), LOOP_MEAN_TARGET],
+    ...MEANS.map(({ title, names, target }) => [title, meanOf(names, rows, 'gyre'), target]),
   ];
   return [
     ...speeds.filter(([, speed, target]) => speed < target)
