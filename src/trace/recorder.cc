@@ -42,7 +42,8 @@ Recorder::Recorder(loop::Loop& loop, Stacks& stacks, Sink& sink, std::string pro
     : loop_(loop), stacks_(stacks), sink_(&sink), program_(std::move(program)) {}
 
 double Recorder::Now() const {
-  return static_cast<double>((loop_.world().MonotonicNs() - loop_.start_ns()) / 100) * kTimeStep;
+  const uint64_t steps = (loop_.world().MonotonicNs() - loop_.start_ns()) / 100;
+  return static_cast<double>(steps) * kTimeStep;
 }
 
 // A virtual clock stands still while code runs, but a viewer tells what is inside what by time.

@@ -148,7 +148,7 @@ bool SourceMap::Decode(std::string_view mappings) {
 }
 
 std::optional<SourceMap::Position> SourceMap::Find(int line, int column) const {
-  if (static_cast<size_t>(line - 1) >= lines_.size()) return std::nullopt;
+  if (line < 1 || static_cast<size_t>(line) > lines_.size()) return std::nullopt;
   const std::vector<Segment>& segments = lines_[line - 1];
   if (segments.empty()) return std::nullopt;
   const auto after = std::ranges::upper_bound(segments, column - 1, {}, &Segment::column);

@@ -59,6 +59,7 @@ function readReport(path) {
     throw new Refusal(`cannot read the report ${path}: ${error.message}`);
   }
   if (file?.format !== FORMAT) throw new Refusal(`${path} is not a report of --explore`);
+  if (typeof file.version !== 'number') throw new Refusal(`${path} has a damaged "version"`);
   if (file.version !== VERSION) {
     throw new Refusal(
       `${path} is a report of version ${file.version}, and this gyre reads up to ${VERSION}`);

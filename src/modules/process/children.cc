@@ -69,6 +69,7 @@ class JsChild final : public JsHandle<JsChild, loop::Child> {
 void NoteStart(const loop::Child& child, const loop::Command& command,
                const std::vector<loop::Child::Descriptor>& descriptors) {
   std::vector<const loop::Handle*> pipes;
+  pipes.reserve(descriptors.size());
   for (const loop::Child::Descriptor& descriptor : descriptors) {
     const auto* pipe = std::get_if<loop::Stream*>(&descriptor);
     pipes.push_back(pipe != nullptr ? *pipe : nullptr);
