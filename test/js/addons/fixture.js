@@ -1,7 +1,7 @@
 'use strict';
 
 // Calls Node-API through the addon in test/addon, whose expose.h has the conventions.
-// To check these tests against Node, run them with ADDONS set to the build's `addons` folder.
+// To compare with Node, run these tests with ADDONS set to the build's `addons` folder.
 
 const assert = require('node:assert/strict');
 const path = require('node:path');
