@@ -29,9 +29,10 @@ test('a source is asked for no more than its queue has room for', async () => {
 });
 
 test('a stream is made from any iterable, and works when frozen or behind a proxy', async () => {
+  const noTraps = { __proto__: null };
   assert.deepEqual(await Array.fromAsync(Object.freeze(ReadableStream.from('ab'))), ['a', 'b']);
   assert.deepEqual(
-    await Array.fromAsync(new Proxy(ReadableStream.from([Promise.resolve(1)]), { __proto__: null })),
+    await Array.fromAsync(new Proxy(ReadableStream.from([Promise.resolve(1)]), noTraps)),
     [1],
   );
 });
