@@ -54,6 +54,17 @@ constexpr Key kLatestFreedPort = Derive(0, "latest freed port");
 // One trip to the pool. A port that is bound again sooner is all but safe.
 constexpr Micros kShortestPortGap = 100;
 
+// To the search, a fixed port is like a file: actors that listen on it are known to be rivals.
+void ContendFor(Director& director, uint16_t port) {
+  if (!director.turns().is_seated() || !director.plan().chance) return;
+  const CallSite site = director.Locate();
+  if (site.owner == Owner::kRunner) return;
+  const Key task = director.NewTask("listen", site).key;
+  director.Stall(kPreemptPoint, task);
+  director.journal().Write("effect", director.stage().now(), task, 1, absl::StrCat("port ", port),
+                           "");
+}
+
 }  // namespace
 
 Network::Binding Network::Binding::Of(const Wire& wire, const loop::Endpoint& asked,
@@ -118,6 +129,10 @@ int Network::Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire
   if (IsTakenMeanwhile(binding.local.port, owner.key())) return UV_EADDRINUSE;
   if (binding.local.address.starts_with('\0')) {
     director_.journal().Write("shares", director_.stage().now(), "a socket name");
+  }
+  if (published_ && binding.local.port != 0 &&
+      director_.tree().Counter(PickedPort(binding.local.port)) == 0) {
+    ContendFor(director_, binding.local.port);
   }
   const Server server = {.binding = binding, .owner = &owner, .wire = &wire, .backlog = backlog};
   if (const int status = published_ ? Publish(server) : 0; status < 0) return status;

@@ -113,6 +113,10 @@ function explain({ run, neighbour, symptom, pair, chance, isByDefault }) {
   const causes = [
     chance.date, chance.seed, ...deviations.map((point) => describeDeviation(varied, point)),
   ].filter(Boolean);
+  if (isByDefault && chance.seed && causes.length === 1) {
+    const [bad, good] = [run, neighbour].map(({ plan }) => `seed ${plan.seed}`);
+    return [...lines, `It happens with the random numbers of ${bad}, and not those of ${good}.`];
+  }
   if (isByDefault && !pair) lines.push(...describeSharedTick(run, deviations[0]));
   const opening = isByDefault ? 'It happens with nothing delayed, and not when' : 'It happens when';
   return [...lines, ...sentence(opening, causes)];

@@ -21,7 +21,11 @@ const { Offspring } = require('./causality.js');
 const KINDS = {
   'completion': { acts: 'hold', rank: 1, words: (it, time) => `${it} reports back ${time} late` },
   'arrival': {
-    acts: 'hold', rank: 1, words: (it, time) => `the process behind ${it} is ${time} late`,
+    acts: 'hold',
+    rank: 1,
+    words: (it, time) => (it.startsWith('reply')
+      ? `the service's ${it} comes ${time} late`
+      : `the process behind ${it} is ${time} late`),
   },
   'effect': { acts: 'hold', rank: 2, words: (it, time) => `${it} starts ${time} late` },
   'half-done': {
@@ -30,7 +34,11 @@ const KINDS = {
   'transit': {
     acts: 'hold', rank: 2, words: (it, time) => `data for ${it} takes ${time} to arrive`,
   },
-  'start': { acts: 'pause', rank: 2, words: (it, time) => `${it} starts ${time} late` },
+  'start': {
+    acts: 'pause',
+    rank: 2,
+    words: (it, time) => `${it.replace(/^start/, 'a process or thread')} starts ${time} late`,
+  },
   'preempt': {
     acts: 'pause',
     rank: 2,

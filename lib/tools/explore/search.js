@@ -282,8 +282,11 @@ class Search {
       return false;
     }
     this.#listener.failed(this, this.schedules + 1);
+    // It stands as it is if the user stops the search now.
+    this.failures.push({ ...shrinker.reduced, symptom: first });
     const shrunk = shrinker.refine();
     const run = this.#confirm(shrinker, shrunk.chance);
+    this.failures.pop();
     if (run === undefined) {
       this.unrepeatable.push(failing);
       this.#listener.retracted();

@@ -87,6 +87,11 @@ class Shrinker {
     return !this.#isOverLimit();
   }
 
+  /** @returns {Explore.Shrunk} What is known before `refine`. */
+  get reduced() {
+    return { run: this.best, neighbour: this.#ground.baseline, chance: this.#chance };
+  }
+
   /** @returns {Explore.Shrunk} */
   refine() {
     this.#slide();
@@ -104,11 +109,14 @@ class Shrinker {
     const exact = this.best;
     const deviations = exact.deviations.map(({ key, kind, delay }) => (
       { point: key, delay: KINDS[kind].acts === 'switch' ? delay : withMargin(delay) }));
-    const loose = { deviations, pins, ...(!pins.date && { epochMs }) };
+    const unpinned = { pins, ...(!pins.date && { epochMs }) };
+    const loose = { ...unpinned, deviations };
+    const strict = { deviations: deviationsOf(exact) };
     // A run that hangs in real time is a long wait. Other processes must be recorded first.
     const hasRoom = !exact.outOfTime && (exact.arrivals.length === 0 || this.vary(loose));
     return (hasRoom && this.#replay(this.best, loose)) ||
-      this.#replay(exact, { deviations: deviationsOf(exact), pins: { ...pins, date: true } });
+      (!exact.outOfTime && !pins.date && this.#replay(exact, { ...unpinned, ...strict })) ||
+      this.#replay(exact, { ...strict, pins: { ...pins, date: true } });
   }
 
   /** @param {Explore.Run} run @param {Partial<Explore.Plan>} changes */
@@ -178,7 +186,9 @@ class Shrinker {
       const sites = [run.tasks.get(point.subject), ...eventsDuring(run, point).slice(0, LIKELY)];
       const isNear = sites.some((source) => isNearby(source?.site, symptom?.site));
       // A line that has done no harm in many other places is less suspect.
-      const weight = (isNear ? LIKELY : 1) / classes.get(classOf(point)).length;
+      const repeats = classes.get(classOf(point)).length;
+      // A delay moves more than a switch does.
+      const weight = (isNear ? LIKELY : 1) * (letsOthersPass(point) ? 2 : 1) / repeats;
       // A program without tests stops soon after the cause.
       const isRecent = symptom !== undefined && symptom.test === undefined;
       return [point, isRecent ? weight + LIKELY / (all.length - index) ** 2 : weight];
@@ -279,10 +289,12 @@ class Shrinker {
     const held = twin && heldEvent(without, twin);
     const passed = eventsDuring(this.best, point);
     for (const event of passed) {
-      const delay = event.time + 1 - point.time;
       const isLikely = (held && conflicts(held, event)) || event.task.duration > 0 ||
         event === this.best.events.at(-1);
-      weights.set(delay, Math.max(weights.get(delay) ?? 1, isLikely ? LIKELY : 1));
+      // However many the others are, they are together less likely than one of those.
+      const weight = isLikely ? LIKELY : Math.min(1, LIKELY / 4 / passed.length);
+      const delay = event.time + 1 - point.time;
+      weights.set(delay, Math.max(weights.get(delay) ?? 0, weight));
     }
     return weights;
   }

@@ -94,3 +94,22 @@ for (const strategy of ['systematic', 'pct', 'random']) {
     assert.strictEqual(status, 1);
   });
 }
+
+test('two processes that listen on one port are raced for it first', async () => {
+  const probe = require('node:net').createServer().listen(0, '127.0.0.1');
+  await require('node:events').once(probe, 'listening');
+  const { port } = probe.address();
+  await probe[Symbol.asyncDispose]();
+  const space = workspace(() => {
+    const serve = () => require('node:net').createServer()
+      .listen(process.env.PORT, '127.0.0.1', function () { setTimeout(() => this.close(), 1); });
+    if (process.argv[2]) setTimeout(serve, process.argv[2]);
+    for (const wait of process.argv[2] ? [] : ['1', '9']) {
+      require('node:child_process').fork(__filename, [wait])
+        .on('exit', (status) => { process.exitCode ||= status; });
+    }
+  });
+  const { stdout } = space.gyre(['--explore', 'main.js'], { env: { PORT: port } });
+  assert.ok(foundIn(stdout) <= 6, stdout);
+  assert.match(stdout, /EADDRINUSE[^]*pauses its thread for .* at listen \(main.js:3/);
+});
