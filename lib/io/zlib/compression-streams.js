@@ -33,6 +33,24 @@ function rethrowForWeb(error) {
 }
 
 /**
+ * Only its last flush tells whether the input was cut short, and that comes after 'finish'.
+ * @param {any} decompressor
+ */
+function whenChecked(decompressor) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const { _flush: flush } = decompressor;
+  decompressor._flush = (/** @type {(error?: unknown) => void} */ done) => {
+    flush.call(decompressor, (/** @type {unknown} */ error) => {
+      done(error);
+      if (!error) resolve(undefined);
+    });
+  };
+  decompressor.on('error', reject).on('close', resolve);
+  promise.catch(() => {});
+  return promise;
+}
+
+/**
  * @param {string} owner The class being constructed.
  * @param {unknown} format
  * @param {0 | 1} direction An index into an entry of CODECS.
@@ -46,6 +64,7 @@ function openCodec(owner, format, direction) {
   const Codec = Reflect.get(require('./index.js'), codec);
   const stream = new Codec({ rejectGarbageAfterEnd: true });
   const pair = require('../../core/stream/to-web.js').duplex(stream);
+  const checked = direction === 1 ? whenChecked(stream) : undefined;
   const reader = pair.readable.getReader();
   const writer = pair.writable.getWriter();
 
@@ -66,7 +85,7 @@ function openCodec(owner, format, direction) {
         rethrowForWeb(error);
       }
     },
-    close: () => writer.close().catch(rethrowForWeb),
+    close: () => Promise.all([writer.close(), checked]).catch(rethrowForWeb),
     abort: (/** @type {unknown} */ reason) => writer.abort(reason),
   });
   return { readable, writable };

@@ -11,7 +11,8 @@ const { CertificateFields } = require('../../io/crypto/certificate-fields.js');
  * @returns {string[]}
  */
 function alternativeNames(text, kind) {
-  return text.split(', ')
+  // A quoted value may hold what looks like the start of another name.
+  return (text.match(/(?<=^|, )(?:"(?:[^"\\]|\\.)*"|(?!, ).)+/gs) ?? [])
     .filter((name) => name.startsWith(`${kind}:`))
     .map((name) => name.slice(kind.length + 1))
     .map((value) => (value.startsWith('"') ? unquote(value) : value));

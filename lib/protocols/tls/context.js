@@ -138,6 +138,7 @@ class ContextHandle {
 
   /** @param {number} options Bits such as `crypto.constants.SSL_OP_NO_TICKET`. */
   setOptions(options) {
+    if (!(#authorities in this)) throw new TypeError('Illegal invocation');
     native.addOptions(this.native, options);
   }
 
