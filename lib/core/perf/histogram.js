@@ -4,7 +4,7 @@
 
 const { HdrHistogram } = require('vendor:hdr-histogram');
 const {
-  codedError, illegalConstructor, invalidArgType, outOfRange,
+  codedError, illegalConstructor, invalidArgType, outOfRange, unsupported,
 } = require('../../base/errors.js');
 const { validateArray, validateInteger, validateNumber, validateObject } =
   require('../../base/validate.js');
@@ -19,11 +19,38 @@ const LARGEST_INT64 = 2n ** 63n - 1n;
 
 const kSamples = Symbol('samples');
 
+const statistics = () => require('./statistics.js');
+
+/** Averages in which a value's weight halves with each `halfLife` values after it. */
+class MovingAverages {
+  isEmpty = true;
+  mean = 0;
+  variance = 0;
+  errorRate = 0;
+
+  constructor(halfLife = 0, threshold = 0) {
+    this.halfLife = halfLife;
+    this.threshold = threshold;
+  }
+
+  /** @param {number} value */
+  record(value) {
+    const weight = this.isEmpty ? 1 : 1 - 0.5 ** (1 / this.halfLife);
+    const gap = value - this.mean;
+    const isError = this.threshold > 0 && value > this.threshold;
+    this.isEmpty = false;
+    this.mean += weight * gap;
+    this.variance = (1 - weight) * (this.variance + weight * gap ** 2);
+    this.errorRate += weight * (Number(isError) - this.errorRate);
+  }
+}
+
 /** The counts behind a histogram. Whoever holds them can record, and clones share them. */
 class Samples {
   exceeds = 0;
   /** @type {bigint | undefined} */
   lastDeltaNs;
+  moving = new MovingAverages();
 
   constructor(lowest = 1, highest = MAX_SAFE_INTEGER, figures = 3) {
     this.highest = highest;
@@ -36,8 +63,30 @@ class Samples {
    * @param {number} [interval] If samples are expected this often, also records those missed.
    */
   record(value, interval = 0) {
-    if (value > this.highest) this.exceeds++;
-    else this.hdr.recordValueWithExpectedInterval(value, interval);
+    if (value > this.highest) {
+      this.exceeds++;
+      return;
+    }
+    this.hdr.recordValueWithExpectedInterval(value, interval);
+    if (this.moving.halfLife > 0) this.moving.record(value);
+  }
+
+  /**
+   * @param {number} rank From 1, for the least.
+   * @returns {number}
+   */
+  valueAtRank(rank) {
+    const count = this.hdr.totalCount;
+    return count === 0 ? 0 : this.hdr.getValueAtPercentile(100 * (Math.max(rank, 1) - 0.5) / count);
+  }
+
+  /** @param {Samples} other */
+  add(other) {
+    this.exceeds += other.exceeds;
+    for (const [value, count] of [...other.buckets()]) {
+      if (value > this.highest) this.exceeds += count;
+      else this.hdr.recordValueWithCount(value, count);
+    }
   }
 
   /** @returns {Generator<[value: number, count: number]>} By the lowest value of each bucket. */
@@ -73,6 +122,33 @@ function validatePercentile(percentile, name) {
   }
 }
 
+/**
+ * @param {any} value
+ * @param {string} name
+ */
+function validateFraction(value, name) {
+  validateNumber(value, name);
+  if (!(value > 0 && value < 1)) throw outOfRange(name, '> 0 && < 1', value);
+}
+
+/** @param {{ confidence?: number }} [options] */
+function toConfidence(options = {}) {
+  validateObject(options, 'options');
+  const { confidence = 0.95 } = options;
+  validateFraction(confidence, 'options.confidence');
+  return confidence;
+}
+
+/**
+ * @param {Histogram} own
+ * @param {unknown} other
+ * @returns {[Samples, Samples]}
+ */
+function toPair(own, other) {
+  if (other instanceof Histogram) return [own[kSamples], other[kSamples]];
+  throw invalidArgType('other', 'Histogram', other);
+}
+
 class Histogram {
   /** @param {Samples} [samples] */
   constructor(samples = undefined) {
@@ -93,6 +169,9 @@ class Histogram {
   get exceedsBigInt() { return BigInt(this.exceeds); }
   get skewness() { return this.count > 2 && this.stddev > 0 ? this[kSamples].moment(3) : 0; }
   get kurtosis() { return this.count > 3 && this.stddev > 0 ? this[kSamples].moment(4) - 3 : 0; }
+  get ewmaMean() { return this[kSamples].moving.mean; }
+  get ewmaStddev() { return Math.sqrt(this[kSamples].moving.variance); }
+  get ewmaErrorRate() { return this[kSamples].moving.errorRate; }
 
   get minBigInt() {
     const [first] = this[kSamples].buckets();
@@ -133,7 +212,7 @@ class Histogram {
    */
   percentile(percentile) {
     validatePercentile(percentile, 'percentile');
-    return this.#hdr.getValueAtPercentile(percentile);
+    return this[kSamples].valueAtRank(Math.round(percentile / 100 * this.count));
   }
 
   /** @param {number} percentile */
@@ -167,22 +246,83 @@ class Histogram {
     return 1 - this.cdf(value);
   }
 
+  /** @param {number} sloTarget */
+  burnRate(sloTarget) {
+    validateFraction(sloTarget, 'sloTarget');
+    return this.ewmaErrorRate / (1 - sloTarget);
+  }
+
+  /** @param {number} stepSize */
+  linearBuckets(stepSize) {
+    validateInteger(stepSize, 'stepSize', 1);
+    return statistics().rebucket(this[kSamples], (index) => (index + 1) * stepSize);
+  }
+
+  /**
+   * @param {number} firstBucket
+   * @param {number} base
+   */
+  logBuckets(firstBucket, base) {
+    validateInteger(firstBucket, 'firstBucket', 1);
+    validateNumber(base, 'base');
+    if (!(base > 1)) throw outOfRange('base', '> 1', base);
+    return statistics().rebucket(this[kSamples], (index) => firstBucket * base ** index);
+  }
+
+  /** @param {object} [options] */
+  meanCI(options) { return statistics().meanCI(this[kSamples], toConfidence(options)); }
+
+  /**
+   * @param {number} percentile
+   * @param {object} [options]
+   */
+  percentileCI(percentile, options) {
+    validatePercentile(percentile, 'percentile');
+    return statistics().percentileCI(this[kSamples], percentile, toConfidence(options));
+  }
+
+  /** @param {Histogram} other */
+  ksTest(other) { return statistics().ksTest(...toPair(this, other)); }
+  /** @param {Histogram} other */
+  cliffsD(other) { return statistics().cliffsD(...toPair(this, other)); }
+  /** @param {Histogram} other */
+  cohensD(other) { return statistics().cohensD(...toPair(this, other)); }
+  /** @param {Histogram} other */
+  mannWhitneyTest(other) { return statistics().mannWhitneyTest(...toPair(this, other)); }
+
+  /**
+   * @param {Histogram} other
+   * @param {object} [options]
+   */
+  welchTest(other, options) {
+    return statistics().welchTest(...toPair(this, other), toConfidence(options));
+  }
+
+  export() { throw unsupported('histogram.export'); }
+  qrde() { return Promise.reject(unsupported('histogram.qrde')); }
+
   reset() {
     this.#hdr.reset();
-    Object.assign(this[kSamples], { exceeds: 0, lastDeltaNs: undefined });
+    const { halfLife, threshold } = this[kSamples].moving;
+    const moving = new MovingAverages(halfLife, threshold);
+    Object.assign(this[kSamples], { exceeds: 0, lastDeltaNs: undefined, moving });
   }
 
   toJSON() {
     const { count, min, max, mean, exceeds, stddev, skewness, kurtosis } = this;
     const percentiles = Object.fromEntries(this.percentiles);
-    return { count, min, max, mean, exceeds, stddev, skewness, kurtosis, percentiles };
+    const { ewmaMean, ewmaStddev, ewmaErrorRate } = this;
+    return {
+      count, min, max, mean, exceeds, stddev, skewness, kurtosis, ewmaMean, ewmaStddev,
+      ewmaErrorRate, percentiles,
+    };
   }
 
   [kClone]() {
     const samples = this[kSamples];
-    const { shape, exceeds } = samples;
+    const { shape, exceeds, moving } = samples;
     return new Recipe(module, reviveHistogram, {
-      ticket: ticketFor(samples), shape, exceeds, buckets: [...samples.buckets()],
+      ticket: ticketFor(samples), shape, exceeds, moving, buckets: [...samples.buckets()],
       isRecordable: this instanceof RecordableHistogram,
     });
   }
@@ -245,12 +385,7 @@ class RecordableHistogram extends Histogram {
 
   /** @param {RecordableHistogram} other */
   add(other) {
-    const own = this[kSamples];
-    own.exceeds += samplesOf(other).exceeds;
-    for (const [value, count] of [...samplesOf(other).buckets()]) {
-      if (value > own.highest) own.exceeds += count;
-      else own.hdr.recordValueWithCount(value, count);
-    }
+    this[kSamples].add(samplesOf(other));
   }
 
   /** @param {RecordableHistogram} other No count goes below zero. */
@@ -266,27 +401,44 @@ class RecordableHistogram extends Histogram {
   }
 }
 
-/** @param {{ lowest?: number | bigint, highest?: number | bigint, figures?: number }} [options] */
-function createHistogram(options = {}) {
-  validateObject(options, 'options');
-  const { lowest = 1, highest = MAX_SAFE_INTEGER, figures = 3 } = options;
+/** @param {{ lowest?: number | bigint, highest?: number | bigint, figures?: number }} options */
+function toShape({ lowest = 1, highest = MAX_SAFE_INTEGER, figures = 3 }) {
   const low = toPositive(lowest, 'options.lowest');
   const high = toPositive(highest, 'options.highest');
   if (high < 2 * low) {
     throw outOfRange('options.highest', `>= 2 * options.lowest (${2 * low}n)`, highest);
   }
   validateInteger(figures, 'options.figures', 1, 5);
-  return new RecordableHistogram(new Samples(low, Math.min(high, MAX_SAFE_INTEGER), figures));
+  return [low, Math.min(high, MAX_SAFE_INTEGER), figures];
+}
+
+/** @param {Parameters<typeof toShape>[0] & { halfLife?: number, threshold?: number }} [options] */
+function createHistogram(options = {}) {
+  validateObject(options, 'options');
+  const samples = new Samples(...toShape(options));
+  const { halfLife = 0, threshold = 0 } = options;
+  validateNumber(halfLife, 'options.halfLife', 0);
+  validateNumber(threshold, 'options.threshold', 0);
+  samples.moving = new MovingAverages(halfLife, threshold);
+  return new RecordableHistogram(samples);
+}
+
+function importHistogram() {
+  throw unsupported('perf_hooks.importHistogram');
 }
 
 /** @param {Record<string, any>} data */
-function reviveHistogram({ ticket, shape, exceeds, buckets, isRecordable }) {
+function reviveHistogram({ ticket, shape, exceeds, moving, buckets, isRecordable }) {
   let samples = stateFor(ticket);
   if (samples === undefined) {
     samples = Object.assign(new Samples(...shape), { exceeds });
+    Object.assign(samples.moving, moving);
     for (const [value, count] of buckets) samples.hdr.recordValueWithCount(value, count);
   }
   return isRecordable ? new RecordableHistogram(samples) : new Histogram(samples);
 }
 
-module.exports = { Histogram, RecordableHistogram, Samples, createHistogram, reviveHistogram };
+module.exports = {
+  Histogram, RecordableHistogram, Samples, createHistogram, importHistogram, reviveHistogram,
+  toPositive, toShape,
+};

@@ -30,7 +30,8 @@ defineLazyExports(perfHooks, [
   ]],
   [() => require('./resource-timing.js'), ['PerformanceResourceTiming']],
   [() => require('./timerify.js'), ['timerify']],
-  [() => require('./histogram.js'), ['createHistogram']],
+  [() => require('./histogram.js'), ['createHistogram', 'importHistogram']],
+  [() => require('./sliding-window.js'), ['createSlidingWindowHistogram']],
   [() => require('./loop-delay.js'), ['monitorEventLoopDelay']],
   [() => require('./loop-utilization.js'), ['eventLoopUtilization']],
 ]);
