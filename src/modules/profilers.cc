@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -23,29 +24,36 @@ using v8::Local;
 // A runtime's State. Its profiles may overlap.
 class CpuSampler {
  public:
+  // V8's sampling thread would outlive a profiler that still has a profile.
   ~CpuSampler() {
+    for (const v8::ProfilerId id : running_) profiler_->Stop(id);
     if (profiler_ != nullptr) profiler_->Dispose();
   }
 
-  v8::CpuProfiler& profiler(Isolate* isolate) {
+  std::optional<v8::ProfilerId> Start(Isolate* isolate, v8::CpuProfilingOptions options) {
     if (profiler_ == nullptr) profiler_ = v8::CpuProfiler::New(isolate);
-    return *profiler_;
+    const v8::CpuProfilingResult result = profiler_->Start(std::move(options));
+    if (result.status != v8::CpuProfilingStatus::kStarted) return std::nullopt;
+    running_.insert(result.id);
+    return result.id;
+  }
+
+  v8::CpuProfile* Stop(v8::ProfilerId id) {
+    return running_.erase(id) == 1 ? profiler_->Stop(id) : nullptr;
   }
 
  private:
   v8::CpuProfiler* profiler_ = nullptr;
+  std::set<v8::ProfilerId> running_;
 };
 
 std::optional<v8::ProfilerId> StartCpu(Runtime& runtime, int interval_us, uint32_t most_samples) {
-  v8::CpuProfiler& profiler = runtime.State<CpuSampler>().profiler(runtime.isolate());
-  const v8::CpuProfilingResult result =
-      profiler.Start({v8::kLeafNodeLineNumbers, most_samples, interval_us});
-  if (result.status != v8::CpuProfilingStatus::kStarted) return std::nullopt;
-  return result.id;
+  return runtime.State<CpuSampler>().Start(runtime.isolate(),
+                                           {v8::kLeafNodeLineNumbers, most_samples, interval_us});
 }
 
 std::vector<std::string> StopCpu(Runtime& runtime, v8::ProfilerId id) {
-  v8::CpuProfile* profile = runtime.State<CpuSampler>().profiler(runtime.isolate()).Stop(id);
+  v8::CpuProfile* profile = runtime.State<CpuSampler>().Stop(id);
   if (profile == nullptr) return {};
   ChunkCollector json;
   profile->Serialize(&json);

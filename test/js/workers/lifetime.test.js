@@ -97,6 +97,16 @@ test('workers that have ended leave no descriptor or thread behind', async () =>
   assert.deepEqual(count(), before);
 });
 
+test('one may end with its profiles still running', async () => {
+  const events = await eventsOf(start(() => {
+    const { GCProfiler, startCpuProfile, startHeapProfile } = require('node:v8');
+    startCpuProfile();
+    startHeapProfile();
+    new GCProfiler().start();
+  }));
+  assert.deepEqual(events, [['exit', 0]]);
+});
+
 test('a worker is measured and profiled even while it never yields', async (t) => {
   const worker = start(function spin({ parentPort }) {
     parentPort.postMessage('stuck');
