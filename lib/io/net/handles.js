@@ -133,7 +133,11 @@ class StreamHandle {
   listen(backlog) {
     return native.listen(this.native, backlog, (status) => {
       if (status < 0) return this.onconnection?.(status);
+      // As on Node, 'connection' sees the server's async context, and the socket's events none.
+      const context = getContext();
+      setContext(undefined);
       const client = this instanceof TcpHandle ? new TcpHandle() : new PipeHandle();
+      setContext(context);
       const accepted = native.accept(this.native, client.native);
       if (accepted === 0) return this.onconnection?.(0, client);
       client.close();

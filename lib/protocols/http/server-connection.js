@@ -51,6 +51,8 @@ class ServerConnection {
   #server;
   #socket;
   #reader;
+  /** Its requests see the server's async context, which its socket's events do not. */
+  #context = getContext();
   /** The request being read. @type {HttpIncoming | null} */
   #request = null;
   /** Unfinished responses. The first has the socket. @type {HttpOutgoing[]} */
@@ -157,7 +159,10 @@ class ServerConnection {
   /** @param {Buffer | string} chunk */
   #onData(chunk) {
     const reader = this.#reader;
+    const outer = getContext();
+    setContext(this.#context);
     reader.feed(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+    setContext(outer);
     // Most requests arrive whole, and cost no look at the clock.
     if (!reader.inHead && !reader.inBody) return;
     this.#startedAt ||= now() || Number.MIN_VALUE;

@@ -112,13 +112,21 @@ class TlsLayer {
     this.#below = below;
     this.#connection = connection;
     this.#handshaker = handshaker;
-    below.receiver = {
-      onData: (/** @type {Buffer} */ chunk) => this.#onCiphertext(chunk),
-      onEnd: (/** @type {Status} */ status) => this.#endInput(status),
+    // Like any handle, it keeps the async context in which it was made.
+    const context = getContext();
+    /** @type {(step: (input: any) => void) => (input: any) => void} */
+    const inContext = (step) => (input) => {
+      const outer = getContext();
+      setContext(context);
+      step(input);
+      setContext(outer);
     };
-    below.readInto?.(cipherSpace, (/** @type {number} */ count) => {
-      this.#onCiphertext(cipherSpace.subarray(0, count));
-    });
+    below.receiver = {
+      onData: inContext((chunk) => this.#onCiphertext(chunk)),
+      onEnd: inContext((status) => this.#endInput(status)),
+    };
+    below.readInto?.(cipherSpace,
+      inContext((count) => this.#onCiphertext(cipherSpace.subarray(0, count))));
   }
 
   /** Begins the handshake, if it has not begun. */

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { spawn } = require('node:child_process');
 const { EventEmitter, once } = require('node:events');
+const http = require('node:http');
 const { test } = require('node:test');
 const zlib = require('node:zlib');
 const { runAlone } = require('../run.js');
@@ -74,4 +75,22 @@ test('events.once() takes a source that cannot remove a listener', async () => {
   const result = once({ on: emitter.on.bind(emitter), once: emitter.once.bind(emitter) }, 'exit');
   emitter.emit('exit', 0);
   assert.deepEqual(await result, [0]);
+});
+
+test("a request sees its server's store, and its socket's own events see none", async (t) => {
+  const seen = {};
+  const server = http.createServer((request, response) => {
+    seen.request = storage.getStore();
+    response.end();
+  });
+  t.after(() => server.close());
+  await once(storage.run('server', () => server.listen(0, '127.0.0.1')), 'listening');
+  const closed = new Promise((resolve) => server.on('connection', (socket) => {
+    seen.connection = storage.getStore();
+    socket.on('close', () => resolve(storage.getStore()));
+  }));
+  const { port } = server.address();
+  http.get({ host: '127.0.0.1', port, agent: false }, (body) => body.resume());
+  seen.close = await closed;
+  assert.deepEqual(seen, { connection: 'server', request: 'server', close: undefined });
 });
