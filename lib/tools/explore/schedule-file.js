@@ -1,6 +1,6 @@
 'use strict';
 
-// The saved form of a schedule. docs/exploring.md describes it. Every later release must go on
+// The saved form of a schedule. docs/simulation.md describes it. Every later release must go on
 // reading each version that was ever written.
 
 const { readText } = require('../../io/fs/loader-files.js');

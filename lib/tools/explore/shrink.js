@@ -187,8 +187,9 @@ class Shrinker {
       const isNear = sites.some((source) => isNearby(source?.site, symptom?.site));
       // A line that has done no harm in many other places is less suspect.
       const repeats = classes.get(classOf(point)).length;
-      // A delay moves more than a switch does.
-      const weight = (isNear ? LIKELY : 1) * (letsOthersPass(point) ? 2 : 1) / repeats;
+      // What keeps one event back is the commonest cause.
+      const isHold = KINDS[point.kind].acts === 'hold';
+      const weight = (isNear ? LIKELY : 1) * (isHold ? 2 : 1) / repeats;
       // A program without tests stops soon after the cause.
       const isRecent = symptom !== undefined && symptom.test === undefined;
       return [point, isRecent ? weight + LIKELY / (all.length - index) ** 2 : weight];
