@@ -10,6 +10,7 @@ declare namespace Explore {
     /** The saved file's path, and the command that replays it. */
     schedule?: string;
     replay?: string;
+    debug?: string;
   }
 
   /** A test file, a script or a command. */

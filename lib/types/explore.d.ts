@@ -51,7 +51,24 @@ declare namespace Explore {
     protection: string;
     confines?: { writes?: boolean; network?: boolean };
     printsNotes?: boolean;
+    debugging?: Debugging;
     events?: { labels: string[]; sites: string[]; count: number };
+  }
+
+  /** One of the two callbacks that changed places. */
+  interface RaceEvent {
+    event: number;
+    actor: number;
+    means: string;
+  }
+
+  interface Debugging {
+    host: string;
+    port: number;
+    race: RaceEvent[];
+    waits: boolean;
+    stopsAtRace: boolean;
+    stopsAtStart: boolean;
   }
 
   /** A real Node, or the like, that a test runner started. */

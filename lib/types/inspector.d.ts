@@ -2,7 +2,9 @@ interface Bindings {
   inspector: {
     numberMainContext(): void;
     /** `call` runs the export of that name of tools/inspector/host.js. */
-    attach(call: (name: keyof typeof import('../tools/inspector/host.js'), ...args: unknown[]) => unknown): void;
+    attach(
+      call: (name: keyof typeof import('../tools/inspector/host.js'), ...args: unknown[]) => unknown,
+    ): void;
     listenOnSignal(): void;
     /** Has the host's `writeProfiles` called however the thread ends. */
     expectProfiles(): void;
@@ -22,8 +24,20 @@ interface Bindings {
     reportListening(url: string): void;
     waitForDebugger(): void;
     pauseOnStart(): void;
+    /** Pauses in the next script whose URL matches none of the patterns. */
+    pauseOutside(patterns: string[], reason: string): void;
     reportException(error: unknown): void;
     setConsoleRequire(require: Function): void;
     join(first: Function, second: Function): Function;
+  };
+
+  replayDebugger: {
+    /** `onReached` gets one of `events`, 0 at once, and nothing for the first own script. */
+    watch(events: number[], onReached: (event?: number) => void): void;
+    actor(): number;
+    /** How many actors of the run have asked before. */
+    takeNumber(purpose: string): number;
+    /** On the stderr of the run's first process. */
+    say(line: string): void;
   };
 }

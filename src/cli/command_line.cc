@@ -166,6 +166,14 @@ Status CheckCombination(const Options& options) {
       return Refuse("--watch-path cannot be used in combination with --test");
     }
   }
+  if (options.Find("--break-at-race") != nullptr && options.Find("--replay") == nullptr) {
+    return Refuse("--break-at-race must be used with --replay");
+  }
+  for (const std::string debugs : {"--inspect", "--inspect-brk", "--inspect-wait"}) {
+    if (options.Find("--explore") != nullptr && options.Find(debugs) != nullptr) {
+      return Refuse("a search cannot be debugged. Use " + debugs + " with --replay");
+    }
+  }
   if (const Flag* proto = options.Find("--disable-proto");
       proto != nullptr && proto->value != "delete" && proto->value != "throw") {
     return Refuse("invalid mode passed to --disable-proto");

@@ -49,6 +49,7 @@ constexpr FlagSpec kExploring[] = {
     {"--explore-allow-network", "let every run connect beyond loopback"},
     {"--explore-allow-writes", "let every run write outside TMPDIR and the working directory"},
     {"--replay=FILE", "repeat the run that FILE describes"},
+    {"--break-at-race", "with --replay, wait for a debugger and stop at the two events"},
 };
 
 constexpr FlagSpec kWatching[] = {

@@ -123,8 +123,8 @@ void Census::VisitOtherThread(pid_t process, pid_t thread, bool in_actor) {
     return;
   }
   const ThreadView view = ThreadView::Of(process, thread);
-  // These collect garbage and optimise, which no program can see.
-  if (in_actor && view.name.starts_with("V8")) return;
+  // These collect garbage and optimise, or serve a debugger, which no program can see.
+  if (in_actor && (view.name.starts_with("V8") || view.name == "inspector")) return;
   if (view.state == State::kBusy) {
     busy_.push_back(thread);
     most_work_ = std::max(most_work_, WorkOf(process, thread));

@@ -60,6 +60,8 @@ class Outside final : private Stage::Pacer {
   // For a stream with a write that the system holds. Other actors must see it make progress.
   void WatchWriter(const loop::Stream& stream) { writers_.insert(&stream); }
   void ForgetWriter(const loop::Stream& stream) { writers_.erase(writers_.find(&stream)); }
+  // Real time that has passed in a debugger, which the clock does not follow.
+  void Excuse(Micros pause) { level().real += pause; }
   // For good.
   void FollowRealTime() { AddLiveWork(1); }
   bool IsLive() const;

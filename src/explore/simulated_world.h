@@ -47,6 +47,7 @@ class SimulatedWorld final : public loop::World, private loop::Devices {
 
   Director& director() { return director_; }
   Collector& collector() { return collector_; }
+  Outside& outside() { return outside_; }
   Pool& pool() { return wakeups_.pool(); }
 
   uint64_t MonotonicNs() override;

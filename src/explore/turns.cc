@@ -152,6 +152,7 @@ void Turns::Watch(Sighting& sighting) {
   Seat* holder = HolderOf(turn);
   const Micros now = RealNow();
   if (holder == nullptr || holder == seat_) return;
+  if (board().is_paused && gettid() == board().first_process) tree_.PrintMessages();
 
   const pid_t thread = holder->thread != 0 ? holder->thread.load() : holder->process;
   const ThreadView::State state = ThreadView::Of(holder->process, thread).state;

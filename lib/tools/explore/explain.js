@@ -95,6 +95,19 @@ function describeSharedTick(run, cure) {
   return [];
 }
 
+/**
+ * The callbacks at which a debugger stops. A file operation stands for the one that reports it.
+ * @param {Explore.Failure['pair']} pair
+ * @returns {Explore.RaceEvent[]}
+ */
+function raceOf(pair) {
+  return (pair ? [pair.early, pair.late] : []).flatMap((event) => {
+    const callback = event.key === undefined ? event.task.callbacks[0] : event;
+    if (callback === undefined) return [];
+    return { event: callback.key, actor: callback.actor, means: withSite(event.label, event.site) };
+  });
+}
+
 /** @param {Explore.Failure} failure */
 function explain({ run, neighbour, symptom, pair, chance, isByDefault }) {
   const lines = indented(symptom);
@@ -133,6 +146,6 @@ function describeSleepsLeftAlone(sleeps) {
 }
 
 module.exports = {
-  describeDeviation, describeSleepsLeftAlone, describeSymptom, explain, partingOf, shortSite,
-  withSite,
+  describeDeviation, describeSleepsLeftAlone, describeSymptom, explain, partingOf, raceOf,
+  shortSite, withSite,
 };

@@ -3,7 +3,7 @@
 // Reads the flags for replaying and exploring, and refuses what cannot be done.
 
 const { exitNow } = require('../../prelude/exit.js');
-const { option } = require('../../base/options.js');
+const { execArgvWithout, option } = require('../../base/options.js');
 
 const COULD_NOT_EXPLORE = 2;
 
@@ -11,6 +11,7 @@ const COULD_NOT_EXPLORE = 2;
 const FIRST_EPOCH_MS = 1_767_225_600_000;
 
 const OWN_FLAG = /^--(virtual.time|seed|replay|shard|schedule.out|explore([-_][\w-]+)?)(=|$)/;
+const DEBUGGER_FLAG = /^--(inspect|break-at-race)/;
 const VALUED = 'report|max.delay|time|timeout|jobs|before.each|strategy';
 const NEEDS_VALUE = new RegExp(`^--(seed|replay|shard|schedule.out|explore.(${VALUED}))$`);
 
@@ -48,7 +49,7 @@ function seedFromFlags() {
 
 /** The flags as typed, less those for replaying and exploring. */
 function flagsOfProgram() {
-  return process.execArgv.filter(
+  return (option('--replay') ? execArgvWithout(DEBUGGER_FLAG) : process.execArgv).filter(
     (flag, index, all) => !OWN_FLAG.test(flag) && !NEEDS_VALUE.test(all[index - 1] ?? ''));
 }
 

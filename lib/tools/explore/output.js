@@ -5,7 +5,7 @@
 const fs = require('../../io/fs/index.js');
 const { option, optionList } = require('../../base/options.js');
 const { basename, join } = require('../../base/path/posix.js');
-const { describeDeviation, explain, shortSite } = require('./explain.js');
+const { describeDeviation, explain, raceOf, shortSite } = require('./explain.js');
 const { Refusal, flagsOfProgram } = require('./flags.js');
 const { formatSchedule } = require('./schedule-file.js');
 
@@ -70,12 +70,14 @@ class Schedules {
   /**
    * @param {Search} search
    * @param {Explore.Failure} failure
-   * @returns {{ schedule?: string, replay?: string }}
+   * @returns {{ schedule?: string, replay?: string, debug?: string }}
    */
-  save(search, { run, neighbour, symptom }) {
+  save(search, { run, neighbour, symptom, pair }) {
     // Any run shows a failure of the default schedule, so that is saved only on request.
     if (!neighbour && (this.#askedPath === undefined || this.#count > 0)) return {};
-    const text = formatSchedule(run, [symptom.test, symptom.lines[0]].filter(Boolean).join(': '));
+    const race = raceOf(pair);
+    const title = [symptom.test, symptom.lines[0]].filter(Boolean).join(': ');
+    const text = formatSchedule(run, title, race);
     const suffix = ++this.#count === 1 ? '' : `.${this.#count}`;
     const program = search.testFile ?? symptom.file ?? process.argv[1] ?? 'eval';
     const schedule = this.#askedPath?.replace(/(\.schedule)?(\.json)?$/, `${suffix}$&`) ??
@@ -87,8 +89,9 @@ class Schedules {
       error.message += `\nHere are the failure and its schedule:\n${explanation}\n${text}`;
       throw error;
     }
-    const words = [process.argv0, ...replayArguments(search, schedule)];
-    return { schedule, replay: words.map(quote).join(' ') };
+    const words = [process.argv0, ...replayArguments(search, schedule)].map(quote);
+    const debugFlag = race.length > 0 ? '--break-at-race' : '--inspect-brk';
+    return { schedule, replay: words.join(' '), debug: words.toSpliced(2, 0, debugFlag).join(' ') };
   }
 }
 

@@ -37,8 +37,9 @@ function listEvents(run) {
 /**
  * @param {Explore.Run} run
  * @param {string} [failure] For the file's readers.
+ * @param {Explore.RaceEvent[]} [race]
  */
-function formatSchedule(run, failure) {
+function formatSchedule(run, failure, race) {
   const { describeDeviation } = require('./explain.js');
   const { seed, epochMs, testFile, remotePeers, limits, hasRunner, isFresh } = run.plan;
   const { pins = { seed: true, date: true } } = run.plan;
@@ -57,6 +58,8 @@ function formatSchedule(run, failure) {
     deviations: run.deviations.map((point) => ({
       point: toHex(point.key), delayMs: point.delay / 1000, means: describeDeviation(run, point),
     })),
+    race: race?.map(({ event, actor, means }) => (
+      { event: toHex(event), actor: toHex(actor), means })),
     arrivals: run.arrivals.map(formatPartyRow),
     inputTimes: run.inputTimes.map(formatPartyRow),
     eventCount: count,
@@ -128,6 +131,10 @@ function checkFields(file, path) {
       'a number of milliseconds',
     ]);
   });
+  checkRows('race', (row, name) => check(name, row, [
+    (value) => isKey(value?.event) && isKey(value.actor) && isText(value.means),
+    'an event, an actor and what it means',
+  ]));
   checkRows('arrivals', (row, name) => check(name, row, [
     (value) => isPartyRow(value) && value.length === 5, 'a key and four whole numbers',
   ]));
@@ -157,6 +164,7 @@ function readSchedule(path) {
     throw new Refusal(`${path} is not a schedule: its "format" should be "${FORMAT}"`);
   }
   file.inputTimes ??= [];
+  file.race ??= [];
   checkFields(file, path);
   const { testFile, remotePeers, limits, hasRunner } = file;
   const fresh = require('./services.js').freshChance();
@@ -180,7 +188,10 @@ function readSchedule(path) {
   const listed = file.eventOrder.map((/** @type {number} */ index) => file.eventKinds[index]);
   const labels = listed.map(([label]) => label);
   const sites = listed.map(([, site]) => site);
-  return { plan, events: { labels, sites, count: file.eventCount } };
+  /** @type {Explore.RaceEvent[]} */
+  const race = file.race.map((/** @type {any} */ { event, actor, means }) => (
+    { event: parseInt(event, 16), actor: parseInt(actor, 16), means }));
+  return { plan, race, events: { labels, sites, count: file.eventCount } };
 }
 
 module.exports = { formatSchedule, readSchedule };

@@ -13,7 +13,8 @@ const native = binding('explore');
 const WANDER_RATES = [1 / 2, 1 / 4, 1 / 3, 1 / 16, 1 / 64];
 
 /** @param {Explore.Script} script What every actor of the run does with it. */
-function follow({ plan, events, project, folder, protection, confines = {}, printsNotes }) {
+function follow(script) {
+  const { plan, events, project, folder, protection, confines = {}, printsNotes } = script;
   native.setEpoch(plan.epochMs);
   if (plan.seed !== undefined) {
     watchProcessId();
@@ -33,6 +34,7 @@ function follow({ plan, events, project, folder, protection, confines = {}, prin
   if (confines.network) native.confineNetwork();
   if (printsNotes) native.printNotes();
   native.beginActor(project, plan.portOffset ?? 0);
+  if (script.debugging) require('./debugging.js').awaitDebugging(script.debugging);
 }
 
 /**
@@ -77,7 +79,7 @@ function joinSearch() {
 /** @param {boolean} forTests */
 function replay(forTests) {
   if (option('--seed')) throw new Refusal('--replay takes its seed from the file: drop --seed');
-  const { plan, events } = require('./schedule-file.js').readSchedule(option('--replay'));
+  const { plan, events, race } = require('./schedule-file.js').readSchedule(option('--replay'));
   if (!forTests) {
     plan.testFile = undefined;
   } else if (plan.testFile === undefined && process.argv.length !== 2) {
@@ -87,7 +89,8 @@ function replay(forTests) {
     throw new Refusal('--replay needs the script that the schedule was found in');
   }
   if (option('--explore-before-each')) require('./services.js').resetServices();
-  lead(plan, { events, folder: process.env.TMPDIR });
+  const debugging = require('./debugging.js').debuggingFromFlags(race);
+  lead(plan, { events, debugging, folder: process.env.TMPDIR });
 }
 
 /** @param {boolean} isSeeded */

@@ -99,11 +99,12 @@ function findingOf(failure, testFile) {
 }
 
 /** @param {Explore.Finding} finding */
-function describeFinding({ kind, test, explanation, replay }) {
+function describeFinding({ kind, test, explanation, replay, debug }) {
   const opening = `${test === undefined ? 'The program' : 'A test'} fails on the default schedule`;
   return [
     ...kind === 'plain' ? [`${opening}, and on every other that was tried.`] : [],
     ...explanation,
+    ...replay && debug ? ['To see it in a debugger:', `  ${debug}`] : [],
     ...replay ? ['To make it happen again:', `  ${replay}`] : [],
   ];
 }

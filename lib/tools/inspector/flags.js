@@ -22,19 +22,21 @@ function refuse(reason) {
 
 /** Each flag may give a host, a port or both, and the last word on each counts. */
 function readAddress() {
+  const address = { host: listening.settings.host, port: process.debugPort };
   for (const [name, value] of binding('engine').commandLine()[3]) {
     if (!ADDRESS_FLAG.test(name) || value === undefined) continue;
     const [, host, port] = /^()(\d+)$/.exec(value) ?? /^(.*):([^:\]]*)$/.exec(value) ?? ['', value];
-    if (host) listening.settings.host = host.replace(/^\[(.*)\]$/, '$1');
+    if (host) address.host = host.replace(/^\[(.*)\]$/, '$1');
     if (port === undefined) continue;
     if (!/^\d+$/.test(port) || (+port > 0 && +port < 1024) || +port > 65535) {
       refuse(`the port of ${name} must be 0 or in range 1024 to 65535.`);
     }
-    process.debugPort = Number(port);
+    address.port = Number(port);
   }
   if (!/^(stderr|http)(,(stderr|http))*$/.test(option('--inspect-publish-uid') ?? 'http')) {
     refuse('--inspect-publish-uid destination can be stderr or http');
   }
+  return address;
 }
 
 function pauseAtEntry() {
@@ -51,7 +53,9 @@ function leavesProgramToChildren() {
 }
 
 function obeyInspectFlags() {
-  readAddress();
+  // A replay chooses the process to attach to.
+  if (option('--replay')) return;
+  ({ host: listening.settings.host, port: process.debugPort } = readAddress());
   const waits = Boolean(option('--inspect-brk') || option('--inspect-wait'));
   if ((!waits && !option('--inspect')) || leavesProgramToChildren()) return;
   listening.open(undefined, undefined, waits);
@@ -72,4 +76,4 @@ function obeyFlags() {
   obeyInspectFlags();
 }
 
-module.exports = { obeyFlags, pauseAtEntry };
+module.exports = { obeyFlags, pauseAtEntry, readAddress };

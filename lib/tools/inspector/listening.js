@@ -11,11 +11,27 @@ const { prepareConsole } = require('./console.js');
 const native = binding('inspector');
 const { printError } = binding('engine');
 
-/** Where the server next listens, with `process.debugPort`, and where it writes for people. */
-const settings = { host: '127.0.0.1', log: /** @type {string | undefined} */ (undefined) };
+/** Where the server next listens, with `process.debugPort`. */
+const settings = { host: '127.0.0.1', isQuiet: false };
 
 /** @type {string | undefined} */
 let currentUrl;
+
+/**
+ * @param {{ host: string, port: number, isQuiet: boolean }} options
+ * @returns {string | undefined} Its URL, if it listens.
+ */
+function startServer(options) {
+  prepareConsole();
+  settings.isQuiet = options.isQuiet;
+  currentUrl = native.startServer(JSON.stringify({
+    ...options,
+    script: process.argv[1] ?? '',
+    name: thread.id === 0 ? `${process.argv0}[${process.pid}]` : `Worker[${thread.id}]`,
+    publishesTo: (option('--inspect-publish-uid') ?? 'stderr,http').split(','),
+  })) || undefined;
+  return currentUrl;
+}
 
 function url() {
   return currentUrl;
@@ -36,14 +52,7 @@ function open(port, host, wait) {
     process.debugPort = port;
   }
   if (host && typeof host === 'string') settings.host = host;
-  prepareConsole();
-  currentUrl = native.startServer(JSON.stringify({
-    ...settings,
-    port: process.debugPort,
-    script: process.argv[1] ?? '',
-    name: thread.id === 0 ? `${process.argv0}[${process.pid}]` : `Worker[${thread.id}]`,
-    publishesTo: (option('--inspect-publish-uid') ?? 'stderr,http').split(','),
-  })) || undefined;
+  startServer({ host: settings.host, port: process.debugPort, isQuiet: false });
   if (currentUrl !== undefined) {
     process.debugPort = Number(/:(\d+)\/[^/]*$/.exec(currentUrl)?.[1]);
     if (wait) waitForDebugger();
@@ -68,16 +77,7 @@ function openOnSignal() {
 }
 
 function announceEnd() {
-  tell(settings.log, 'Waiting for the debugger to disconnect...');
-}
-
-/**
- * @param {string | undefined} log A file that takes the place of stderr.
- * @param {string} line
- */
-function tell(log, line) {
-  if (log === undefined) printError(`${line}\n`);
-  else require('../../io/fs/index.js').appendFileSync(log, `${line}\n`);
+  if (!settings.isQuiet) printError('Waiting for the debugger to disconnect...\n');
 }
 
 /** @param {number} pid */
@@ -86,6 +86,6 @@ function _debugProcess(pid) {
 }
 
 module.exports = {
-  settings, open, close, url, waitForDebugger, openOnSignal, announceEnd, tell, _debugProcess,
-  _debugEnd: close,
+  settings, open, close, url, waitForDebugger, openOnSignal, announceEnd, startServer,
+  _debugProcess, _debugEnd: close,
 };

@@ -10,7 +10,6 @@ const { createServer } = require('../../protocols/http/index.js');
 const { setTimeout } = require('../../prelude/timers.js');
 const { Receiver, Sender } = require('vendor:websocket-frames');
 const { Connection, later } = require('./connection.js');
-const { tell } = require('./listening.js');
 
 /**
  * @typedef {object} Settings
@@ -19,7 +18,7 @@ const { tell } = require('./listening.js');
  * @property {string} script
  * @property {string} name
  * @property {string[]} publishesTo
- * @property {string} [log]
+ * @property {boolean} isQuiet
  */
 
 const WEBSOCKET_GUID = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
@@ -116,9 +115,11 @@ function converse(socket, head, onEnd) {
 /** @param {Settings} settings */
 function serve(settings) {
   let url = '';
+  /** @param {string} line */
+  const tell = (line) => settings.isQuiet || binding('engine').printError(`${line}\n`);
   const announce = (/** @type {string} */ state) => {
     if (settings.publishesTo.includes('stderr')) {
-      tell(settings.log, `Debugger ${state} on ${url}\n${HELP}`);
+      tell(`Debugger ${state} on ${url}\n${HELP}`);
     }
   };
 
@@ -142,14 +143,14 @@ function serve(settings) {
     const accept = crypto.createHash('sha1').update(key + WEBSOCKET_GUID).digest('base64');
     socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n' +
       `Connection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`);
-    tell(settings.log, 'Debugger attached.');
+    tell('Debugger attached.');
     converse(socket, head, () => hangUps.size === 0 && announce('ending'));
   });
 
   server.on('error', (/** @type {Error} */ error) => {
     const address = authorityOf({ address: settings.host, port: settings.port });
     const reason = error.message.replace(/^listen \w+: (.*) \S+$/, '$1');
-    tell(settings.log, `Starting inspector on ${address} failed: ${reason}`);
+    tell(`Starting inspector on ${address} failed: ${reason}`);
   });
 
   closeServer = () => server.close().closeAllConnections();

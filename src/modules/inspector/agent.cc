@@ -142,6 +142,7 @@ void Agent::WaitForDebugger() {
 
 void Agent::runMessageLoopOnPause(int /*group*/) {
   is_paused_ = true;
+  ForEachSession(&Session::StopSeeking);
   Hold([this] {
     return !is_paused_ ||
            !(Has(Client::kSocket) || Has(Client::kParent) || Has(Client::kOtherThread));
@@ -153,6 +154,12 @@ void Agent::PauseInNextCall(std::string_view reason) {
   ForEachSession([reason](Session& session) {
     session.engine().schedulePauseOnNextStatement(ViewOf(reason), {});
   });
+}
+
+void Agent::PauseOutside(const std::vector<std::string>& patterns, std::string_view reason) {
+  std::string list;
+  for (const std::string& pattern : patterns) list += (list.empty() ? "" : ",") + Quote(pattern);
+  ForEachSession([&](Session& session) { session.PauseOutside("[" + list + "]", reason); });
 }
 
 void Agent::ReportException(v8::Local<v8::Value> error) {

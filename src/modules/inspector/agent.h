@@ -37,6 +37,8 @@ class Agent : private v8_inspector::V8InspectorClient {
   void StopWaiting() { is_waiting_ = false; }
   bool is_waiting() const { return is_waiting_; }
   void PauseInNextCall(std::string_view reason);
+  // The same, passing over the scripts whose URLs match one of `patterns`.
+  void PauseOutside(const std::vector<std::string>& patterns, std::string_view reason);
   void ReportException(v8::Local<v8::Value> error);
   // At the program's end, so that people can still look at it.
   void WaitForDisconnect();

@@ -149,6 +149,11 @@ void WaitForDebugger(Runtime& runtime) { Agent::Of(runtime).WaitForDebugger(); }
 
 void PauseOnStart(Runtime& runtime) { Agent::Of(runtime).PauseInNextCall("Break on start"); }
 
+void PauseOutside(Runtime& runtime, const std::vector<std::string>& patterns,
+                  const std::string& reason) {
+  Agent::Of(runtime).PauseOutside(patterns, reason);
+}
+
 void ReportException(Runtime& runtime, v8::Local<v8::Value> error) {
   if (Agent* agent = Agent::IfAny(runtime)) agent->ReportException(error);
 }
@@ -198,6 +203,7 @@ constexpr Binding kFunctions[] = {
     Bind<&ReportListening>("reportListening"),
     Bind<&WaitForDebugger>("waitForDebugger"),
     Bind<&PauseOnStart>("pauseOnStart"),
+    Bind<&PauseOutside>("pauseOutside"),
     Bind<&ReportException>("reportException"),
     Bind<&SetConsoleRequire>("setConsoleRequire"),
     Bind<&Join>("join"),

@@ -26,6 +26,7 @@ Server::Server(Runtime& target, const std::string& settings) {
   std::future<std::string> url = brief.url.get_future();
 
   thread_ = std::thread([this, &target, options, brief = std::move(brief)]() mutable {
+    uv_thread_setname("inspector");
     loop::World world;
     const auto loop = loop::Loop::Make(world);
     if (std::holds_alternative<UvError>(loop)) return brief.url.set_value("");

@@ -1,5 +1,7 @@
 #include "src/modules/inspector/session.h"
 
+#include <v8-debug.h>
+
 #include <atomic>
 #include <utility>
 
@@ -8,6 +10,23 @@
 #include "src/modules/inspector/workers.h"
 
 namespace gyre::inspector {
+namespace {
+
+std::string IgnoreList(const std::string& patterns, bool skips_anonymous) {
+  return R"({"id":0,"method":"Debugger.setBlackboxPatterns","params":{"patterns":)" + patterns +
+         R"(,"skipAnonymous":)" + (skips_anonymous ? "true}}" : "false}}");
+}
+
+// V8 cannot be told to pass over the scripts of the snapshot, so a seeking session steps through
+// them, and keeps those pauses to itself.
+bool IsInLibrary(v8::Isolate* isolate) {
+  const auto stack = v8::StackTrace::CurrentStackTrace(isolate, 1);
+  if (stack->GetFrameCount() == 0) return false;
+  const v8::Local<v8::String> name = stack->GetFrame(isolate, 0)->GetScriptName();
+  return !name.IsEmpty() && bind::ToUtf8(isolate, name).starts_with("node:");
+}
+
+}  // namespace
 
 Session::Session(Agent& agent, SessionId id, Client client, Sink sink)
     : agent_(agent),
@@ -30,6 +49,7 @@ void Session::Dispatch(const std::string& message) {
   if (!workers_->Answer(command, message) && !AnswerNodeRuntime(command)) {
     const std::string method = command.method();
     agent_.PrepareFor(method);
+    if (method == "Debugger.setBlackboxPatterns") ignore_list_ = message;
     // V8 also words the complaint about a message that nobody understands.
     if (v8_inspector::V8InspectorSession::canDispatchMethod(ViewOf(method)) ||
         !AskLibrary(message)) {
@@ -61,12 +81,34 @@ bool Session::AskLibrary(const std::string& message) {
   return reply.has_value();
 }
 
+void Session::DispatchSilently(const std::string& message) {
+  is_silent_ = true;
+  engine_->dispatchProtocolMessage(ViewOf(message));
+  is_silent_ = false;
+}
+
+void Session::PauseOutside(const std::string& patterns, std::string_view reason) {
+  is_seeking_ = true;
+  DispatchSilently(IgnoreList(patterns, /*skips_anonymous=*/true));
+  engine_->schedulePauseOnNextStatement(ViewOf(reason), {});
+}
+
+void Session::StopSeeking() {
+  if (!is_seeking_) return;
+  if (IsInLibrary(agent_.runtime().isolate())) {
+    DispatchSilently(R"({"id":0,"method":"Debugger.stepInto"})");
+    return;
+  }
+  is_seeking_ = false;
+  DispatchSilently(ignore_list_.empty() ? IgnoreList("[]", false) : ignore_list_);
+}
+
 void Session::TellOfWaiting() {
   if (hears_of_waiting_) Send(Notification("NodeRuntime.waitingForDebugger"));
 }
 
 void Session::Send(std::string message) {
-  if (closed_) return;
+  if (closed_ || is_silent_) return;
   ++calls_;
   sink_(std::move(message));
   --calls_;
@@ -83,7 +125,13 @@ void Session::sendResponse(int /*call_id*/, std::unique_ptr<v8_inspector::String
 }
 
 void Session::sendNotification(std::unique_ptr<v8_inspector::StringBuffer> message) {
-  Send(ToUtf8(message->string()));
+  std::string text = ToUtf8(message->string());
+  if (is_seeking_) {
+    const bool pauses = text.starts_with(R"({"method":"Debugger.paused")");
+    if (pauses && IsInLibrary(agent_.runtime().isolate())) return;
+    if (text.starts_with(R"({"method":"Debugger.resumed")")) return;
+  }
+  Send(std::move(text));
 }
 
 Link::Link(std::shared_ptr<Mailroom> target, Client client, Sink sink)

@@ -40,6 +40,11 @@ class Session : public v8_inspector::V8Inspector::Channel {
   void Close();
   bool is_busy() const { return calls_ > 0; }
 
+  // Has V8 pause in the next script whose URL matches none of `patterns`, a JSON list.
+  void PauseOutside(const std::string& patterns, std::string_view reason);
+  // Puts back the client's own list of scripts to pass over.
+  void StopSeeking();
+
   void TellOfWaiting();
   // Whether the client has asked to keep the context after the program's end.
   bool retains_context() const { return retains_context_; }
@@ -54,6 +59,7 @@ class Session : public v8_inspector::V8Inspector::Channel {
   void sendResponse(int call_id, std::unique_ptr<v8_inspector::StringBuffer> message) override;
   void sendNotification(std::unique_ptr<v8_inspector::StringBuffer> message) override;
   bool AnswerNodeRuntime(const Command& command);
+  void DispatchSilently(const std::string& message);
   bool AskLibrary(const std::string& message);
 
   Agent& agent_;
@@ -62,6 +68,9 @@ class Session : public v8_inspector::V8Inspector::Channel {
   Sink sink_;
   int calls_ = 0;
   bool closed_ = false;
+  bool is_silent_ = false;
+  bool is_seeking_ = false;
+  std::string ignore_list_;  // The client's last Debugger.setBlackboxPatterns.
   bool hears_of_waiting_ = false;
   bool retains_context_ = false;
   std::unique_ptr<WorkerSessions> workers_;

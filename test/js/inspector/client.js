@@ -70,8 +70,15 @@ class Client {
 
 function debug(t, args, options) {
   const gyre = launch(t, args, options);
+  // A process that is held for a debugger hears no other signal.
+  t.after(() => gyre.child.kill('SIGKILL'));
   const url = async () => (await gyre.said(/Debugger listening on (\S+)\n/))[1];
-  return { ...gyre, url, attach: async () => Client.connect(await url()) };
+  async function attach() {
+    const client = await Client.connect(await url());
+    t.after(() => client.close());
+    return client;
+  }
+  return { ...gyre, url, attach };
 }
 
 module.exports = { debug };

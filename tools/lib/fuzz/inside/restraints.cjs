@@ -5,6 +5,7 @@ const { createHook } = require('node:async_hooks');
 const { ChildProcess } = require('node:child_process');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
+const inspector = require('node:inspector');
 const net = require('node:net');
 const { signals } = require('node:os').constants;
 const stream = require('node:stream');
@@ -18,14 +19,17 @@ const NO_SUCH_PROCESS = 2 ** 30;
 const COSTLY = { from: 1000, to: 2 ** 31 };
 const MOST_BITS = 256;
 
-/** These end the process, or let a callback that throws end it. */
+/** These end the process, let a callback that throws end it, or wait for a debugger. */
 const NEVER_CALLED = new Set([
   process.abort, process.execve, process.exit, process.reallyExit,
   process.addUncaughtExceptionCaptureCallback, process.setUncaughtExceptionCaptureCallback,
+  inspector.waitForDebugger,
 ]);
 
 /** Each function, to what replaces its arguments. */
 const rewrites = new Map([[process.kill, ([, ...rest]) => [NO_SUCH_PROCESS, ...rest]]]);
+rewrites.set(process._debugProcess, () => [NO_SUCH_PROCESS]);
+rewrites.set(inspector.open, ([port]) => [port, '127.0.0.1', false]);
 
 // A child that is sent one of these would look as if it had crashed.
 const CRASH_SIGNALS = ['ILL', 'TRAP', 'ABRT', 'BUS', 'FPE', 'SEGV']
