@@ -14,6 +14,8 @@ const { promisify } = require('node:util');
 const { Worker } = require('node:worker_threads');
 const zlib = require('node:zlib');
 
+const { useCluster, useDatabase, useDatagrams, useHttp2 } = require('./services.cjs');
+
 const SAMPLES = 60;
 const REST_MS = 100;
 const ROUNDS_PER_FORK = 50;
@@ -116,6 +118,8 @@ async function main(duration) {
     do {
       await Promise.all([
         useHttp(), useFiles(), useChildren(round), useWorker(round), useTimers(round),
+        useHttp2(BODY), useDatagrams(BODY), useDatabase(BODY, round),
+        round % ROUNDS_PER_FORK === 0 && useCluster(),
       ]);
       await sleep(REST_MS);
       round++;

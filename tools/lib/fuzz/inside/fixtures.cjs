@@ -13,7 +13,7 @@ const WORK = '/tmp/work';
 const CLOSED_DESCRIPTOR = 5000;
 
 /** Of the loopback servers. One that is not started keeps a port that refuses. */
-const ports = { any: 0, tcp: 1, http: 1, https: 1 };
+const ports = { any: 0, tcp: 1, http: 1, https: 1, http2: 1 };
 const credentials = {};
 
 function restoreFiles() {
@@ -73,6 +73,9 @@ async function startServers(subject, keep) {
   ports.tcp = await listen(require('node:net').createServer(greet));
   ports.http = await listen(require('node:http').createServer(respond));
   ports.https = await listen(require('node:https').createServer(credentials, respond));
+  if (subject !== 'node:http2') return;
+  const server = require('node:http2').createServer(respond).on('session', keep).on('stream', keep);
+  ports.http2 = await listen(server);
 }
 
 const to = (server) => ({ host: 'localhost', port: ports[server], ...credentials });
@@ -81,6 +84,28 @@ const ECHO = `const { parentPort } = require('worker_threads');
   parentPort.on('message', (value) => parentPort.postMessage(value));`;
 const webStream = () => new Blob(['text']).stream();
 
+const session = () => require('node:http2').connect(`http://localhost:${ports.http2}`);
+
+function database() {
+  const db = new (require('node:sqlite').DatabaseSync)(pick([':memory:', 'new']));
+  db.exec("CREATE TABLE IF NOT EXISTS t (a PRIMARY KEY, b); REPLACE INTO t VALUES (1, 'b')");
+  return db;
+}
+
+/** Binds a socket that answers whatever it is sent with the same bytes. */
+function udpEcho() {
+  const socket = require('node:dgram').createSocket('udp4');
+  socket.once('message', (message, { port }) => socket.send(message, port, '127.0.0.1'));
+  socket.bindSync({ address: '127.0.0.1' });
+  return socket;
+}
+
+function resolver({ Resolver }) {
+  const made = new Resolver({ timeout: 1, tries: 1 });
+  made.setServers([`127.0.0.1:${udpEcho().unref().address().port}`]);
+  return made;
+}
+
 /** By module: functions that each take the module and `keep`, and give an object in good order. */
 const LIVE_OBJECTS = {
   'child_process': [
@@ -88,6 +113,7 @@ const LIVE_OBJECTS = {
     () => fork('script.js', { serialization: pick(['json', 'advanced']) }),
     () => require('node:net').connect(to('tcp')),
   ],
+  'cluster': [(cluster) => cluster.fork()],
   'crypto': [
     (crypto) => crypto.createHash('sha256'),
     (crypto) => crypto.createHmac('sha1', 'key'),
@@ -111,6 +137,17 @@ const LIVE_OBJECTS = {
       { name: pick(['AES-GCM', 'AES-CTR', 'AES-OCB']), length: 128 }, true, ['encrypt', 'decrypt']),
     ({ subtle }) => subtle,
   ],
+  'dgram': [
+    udpEcho,
+    (dgram) => dgram.createSocket('udp6'),
+    (dgram) => {
+      const socket = dgram.createSocket('udp4');
+      socket.connectSync(udpEcho().address().port);
+      return socket;
+    },
+  ],
+  'dns': [resolver],
+  'dns/promises': [resolver],
   'fs': [
     (files) => files.createReadStream('file'),
     (files) => files.createWriteStream('new'),
@@ -136,6 +173,12 @@ const LIVE_OBJECTS = {
     (http, keep) => http.get(to('http'), keep),
     (http, keep) => http.createServer(keep).listen(0, 'localhost'),
   ],
+  'http2': [
+    session,
+    () => session().request(),
+    () => session().request({ ':method': 'POST' }, { waitForTrailers: true }),
+    (http2, keep) => http2.createSecureServer({ ...credentials, allowHTTP1: true }, keep),
+  ],
   'https': [
     (https, keep) => https.get(to('https'), keep),
     (https) => https.createServer(credentials),
@@ -152,6 +195,13 @@ const LIVE_OBJECTS = {
   ],
   'readline/promises': [(readline) => readline.createInterface({ input: memoryStream() })],
   'repl': [(repl) => repl.start({ input: memoryStream(), output: memoryStream() })],
+  'sqlite': [
+    database,
+    () => database().prepare(pick(['SELECT *, ? FROM t', 'UPDATE t SET b = :b RETURNING *'])),
+    () => database().prepare('SELECT * FROM t').iterate(),
+    () => database().createSession(),
+    () => database().createTagStore(1),
+  ],
   'stream': [memoryStream, webStream, (stream) => stream.Readable.from(['a', 'b'])],
   'stream/consumers': [memoryStream, webStream],
   'stream/promises': [memoryStream, webStream],

@@ -12,6 +12,7 @@ const { mutate } = require('./mutate.cjs');
 const PARSERS = {
   ...require('./text-parsers.cjs'),
   ...require('./wire-parsers.cjs'),
+  ...require('./library-parsers.cjs'),
   ...require('./launch-parsers.cjs'),
 };
 

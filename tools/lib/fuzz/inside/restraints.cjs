@@ -3,6 +3,7 @@
 
 const { createHook } = require('node:async_hooks');
 const { ChildProcess } = require('node:child_process');
+const cluster = require('node:cluster');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const inspector = require('node:inspector');
@@ -36,15 +37,21 @@ const CRASH_SIGNALS = ['ILL', 'TRAP', 'ABRT', 'BUS', 'FPE', 'SEGV']
   .map((name) => signals[`SIG${name}`]);
 const tameSignal = (signal) => (CRASH_SIGNALS.includes(signal) ? signals.SIGTERM : signal);
 rewrites.set(ChildProcess.prototype.kill, (args) => args.map(tameSignal));
+for (const fn of [cluster.Worker.prototype.kill, cluster.Worker.prototype.destroy]) {
+  rewrites.set(fn, (args) => args.map(tameSignal));
+}
+
+// A worker would otherwise run the fuzzer.
+const WORKER_SCRIPT = { exec: '/tmp/work/script.js', execArgv: [] };
+cluster.settings = WORKER_SCRIPT;
+rewrites.set(cluster.setupPrimary, ([settings]) => [{ ...settings, ...WORKER_SCRIPT }]);
 
 // A program that reads or closes the loop's own descriptors breaks any runtime.
 const takingDescriptors = [fs, fs.promises, tty].flatMap(Object.values).concat(net.Socket);
+const tameDescriptor = (args) => args.map((arg, index) =>
+  (index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg));
 for (const fn of takingDescriptors.flatMap((each) => [each, each?.[promisify.custom]])) {
-  rewrites.set(fn, (args) =>
-    args.map((arg, index) =>
-      index === 0 && Number.isInteger(arg) && arg >= 0 && arg < 65535 ? descriptor() : arg,
-    ),
-  );
+  rewrites.set(fn, tameDescriptor);
 }
 
 // These do as much work as they are asked to.
@@ -85,6 +92,11 @@ const quietHooks = () => Object.fromEntries(ASYNC_HOOKS.map((name) => [name, () 
 rewrites.set(createHook, (args) => args.map((arg) => (Object(arg) === arg ? quietHooks() : arg)));
 
 const isCallable = (fn) => !NEVER_CALLED.has(fn);
-const restrain = (fn, args) => rewrites.get(fn)?.(args) ?? args;
+
+function restrain(fn, args) {
+  // No module exports the class that has this method.
+  if (fn.name === 'respondWithFD') return tameDescriptor(args);
+  return rewrites.get(fn)?.(args) ?? args;
+}
 
 module.exports = { isCallable, restrain, tameSignal };
