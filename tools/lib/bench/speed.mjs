@@ -51,6 +51,7 @@ const WORKLOADS = [
   // Its runs are so short that it takes more of them to outweigh noise.
   { ...script(benchFolder, 'startup.cjs', 'startup', 1.5), repeat: 10 },
   script(benchFolder, 'tcp-echo.cjs', 'network', 1.1),
+  script(benchFolder, 'http2-hello.cjs', 'network', 1),
   {
     name: 'http-hello',
     group: 'network',
