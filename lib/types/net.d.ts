@@ -43,6 +43,7 @@ interface StreamBinding {
   setTypeOfService(stream: NativeStream, value: number): number;
   typeOfService(stream: NativeStream): number;
   share(stream: NativeStream, readable: boolean, writable: boolean): number;
+  expectToPassConnections(stream: NativeStream): void;
   arrivedType(stream: NativeStream): string | undefined;
   setRawMode(stream: NativeStream, raw: boolean): number;
   windowSize(stream: NativeStream): [columns: number, rows: number] | number;

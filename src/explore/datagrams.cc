@@ -80,10 +80,11 @@ class Relay : public SimulatedHandle<Interface>, protected Source {
 
 class SimulatedDatagram final : public Relay<loop::Datagram>, private loop::Datagram::Listener {
  public:
-  SimulatedDatagram(Outside& outside, loop::Loop& loop, loop::Datagram::Listener& listener)
-      : Relay(outside, "datagram peers", loop),
+  SimulatedDatagram(Network& network, loop::Loop& loop, loop::Datagram::Listener& listener)
+      : Relay(network.outside(), "datagram peers", loop),
+        network_(network),
         listener_(listener),
-        real_(outside.devices().NewDatagram(outside.loop(), *this)) {
+        real_(outside().devices().NewDatagram(outside().loop(), *this)) {
     // Like a server's clients, its peers owe it nothing until it has spoken to them.
     channel().shows_life = false;
   }
@@ -106,13 +107,14 @@ class SimulatedDatagram final : public Relay<loop::Datagram>, private loop::Data
     if (const int status = real_.StartReading(); status < 0) return status;
     const UvResult<Endpoint> local = LocalEndpoint();
     if (const auto* endpoint = std::get_if<Endpoint>(&local)) port_ = endpoint->port;
+    ++ActorsOn(port_);
     channel().listening = true;
     SetActive(true);
     return 0;
   }
 
   int TrySend(Stream::Pieces pieces, const Target& target) override {
-    NoteOutput(target);
+    if (!NoteOutput(target)) return UV_ENETUNREACH;
     return real_.TrySend(pieces, target);
   }
 
@@ -140,31 +142,40 @@ class SimulatedDatagram final : public Relay<loop::Datagram>, private loop::Data
     });
   }
 
-  SimulatedDatagram* SocketOfThisProcess(const Endpoint& target) const {
-    if (!IsLoopback(target.address) && target.address != "0.0.0.0" && target.address != "::") {
-      return nullptr;
-    }
+  int64_t& ActorsOn(uint16_t port) const {
+    return outside().director().tree().Counter(Derive(port, "datagram sockets"));
+  }
+
+  SimulatedDatagram* SocketOfThisProcess(uint16_t port) const {
     for (loop::Handle* handle : loop().handles()) {
       if (std::string_view(handle->type()) != kType || handle->closing()) continue;
       auto* socket = static_cast<SimulatedDatagram*>(handle);
-      if (socket->port_ == target.port) return socket;
+      if (socket->port_ == port) return socket;
     }
     return nullptr;
   }
 
-  void NoteOutput(const Target& target) {
+  // Returns whether the run may send there.
+  bool NoteOutput(const Target& target) {
     const UvResult<Endpoint> peer = target ? UvResult<Endpoint>(*target) : RemoteEndpoint();
     const auto* endpoint = std::get_if<Endpoint>(&peer);
-    if (endpoint == nullptr) return;
-    if (SimulatedDatagram* socket = SocketOfThisProcess(*endpoint)) {
+    if (endpoint == nullptr) return true;
+    const auto& [address, port] = *endpoint;
+    if (!IsLoopback(address) && address != "0.0.0.0" && address != "::") {
+      if (!network_.Permits(*endpoint, /*is_tcp=*/true)) return false;
+    } else if (SimulatedDatagram* socket = SocketOfThisProcess(port)) {
       socket->party().NoteInput();
-      return;
+      return true;
+    } else if (ActorsOn(port) > 0) {
+      party().NoteInput();
+      return true;
     }
     outside().director().Note("datagrams exchanged with another process");
     outside().AddLiveWork(0);  // Levels the clocks.
     outside().NoteInputToChildren();
     party().NoteInput();
     channel().shows_life = true;
+    return true;
   }
 
   bool IsReady() const override {
@@ -196,6 +207,7 @@ class SimulatedDatagram final : public Relay<loop::Datagram>, private loop::Data
     RunCompletions();
   }
 
+  Network& network_;
   loop::Datagram::Listener& listener_;
   loop::Datagram& real_;
   uint16_t port_ = 0;
@@ -229,9 +241,9 @@ class SimulatedQuestion final : public Relay<loop::Handle> {
 
 }  // namespace
 
-loop::Datagram& NewDatagram(Outside& outside, loop::Loop& loop,
+loop::Datagram& NewDatagram(Network& network, loop::Loop& loop,
                             loop::Datagram::Listener& listener) {
-  return *new SimulatedDatagram(outside, loop, listener);
+  return *new SimulatedDatagram(network, loop, listener);
 }
 
 loop::Handle& Ask(Outside& outside, loop::Loop& loop, std::shared_ptr<loop::NameClient> client,

@@ -6,12 +6,13 @@
 
 #include <memory>
 
+#include "src/explore/network.h"
 #include "src/explore/outside.h"
 #include "src/loop/devices.h"
 
 namespace gyre::explore {
 
-loop::Datagram& NewDatagram(Outside& outside, loop::Loop& loop, loop::Datagram::Listener& listener);
+loop::Datagram& NewDatagram(Network& network, loop::Loop& loop, loop::Datagram::Listener& listener);
 
 loop::Handle& Ask(Outside& outside, loop::Loop& loop, std::shared_ptr<loop::NameClient> client,
                   const loop::NameQuestion& question, loop::AnswerListener listener);

@@ -144,6 +144,13 @@ void Network::StopListening(const Wire::Owner& owner) {
   std::erase_if(servers_, [&owner](const Server& server) { return server.owner == &owner; });
 }
 
+void Network::LeaveToSystem(const Wire::Owner& owner) {
+  Publish();
+  for (Server& server : servers_) {
+    if (server.owner == &owner) server.connects_in_memory = false;
+  }
+}
+
 // Linux shares connections out among the servers of one port by a hash of the client's address.
 const Network::Server* Network::ServerFor(const loop::Endpoint& target) const {
   std::vector<const Server*> takers;
@@ -161,7 +168,7 @@ UvResult<std::unique_ptr<Wire>> Network::Connect(loop::Endpoint target, bool is_
     return nullptr;
   }
   const Server* server = ServerFor(target);
-  if (server == nullptr) return nullptr;
+  if (server == nullptr || !server->connects_in_memory) return nullptr;
   const size_t backlog = std::min<size_t>(server->backlog, SOMAXCONN);
   if (server->owner->WaitingConnections() > backlog) return UvError{UV_EAGAIN};
 
@@ -221,12 +228,15 @@ void Network::Publish() {
   }
 }
 
-int Network::Publish(const Server& server) {
-  const loop::Endpoint& local = server.binding.local;
+void Network::NoteListener(const loop::Endpoint& local) {
   if (local.port != 0 && director_.tree().Counter(PickedPort(local.port)) == 0) {
     director_.journal().Write("shares", director_.stage().now(), absl::StrCat("port ", local.port));
   }
   ++director_.tree().Counter(ListenersOn(local));
+}
+
+int Network::Publish(const Server& server) {
+  NoteListener(server.binding.local);
   // It was free when it was bound, so whoever has it now is likely a run like this one, and brief.
   int status = server.wire->Listen(server.backlog);
   for (int attempt = 1; status == UV_EADDRINUSE && attempt < kListenAttempts; ++attempt) {

@@ -43,6 +43,10 @@ class Network {
 
   int Listen(const Binding& binding, Wire::Owner& owner, SystemWire& wire, int backlog);
   void StopListening(const Wire::Owner& owner);
+  // From now on even this process reaches that server through the system.
+  void LeaveToSystem(const Wire::Owner& owner);
+  // Some actor will listen there, for all to reach.
+  void NoteListener(const loop::Endpoint& local);
   // Returns the client's end, null if the target is not in this process, or UV_EAGAIN if its queue
   // of connections is full.
   UvResult<std::unique_ptr<Wire>> Connect(loop::Endpoint target, bool is_tcp,
@@ -63,6 +67,7 @@ class Network {
     Wire::Owner* owner;
     SystemWire* wire;
     int backlog;
+    bool connects_in_memory = true;
   };
 
   int Publish(const Server& server);

@@ -105,11 +105,20 @@ int SimulatedStream::Accept(Stream& client) {
   auto& accepting = static_cast<SimulatedStream&>(client);
   is_probe_ = false;
   if (backlog_.empty()) {
-    return system() ? system()->Accept(*accepting.AsSystem().system()) : UV_EAGAIN;
+    if (system() == nullptr) return UV_EAGAIN;
+    const int status = system()->Accept(*accepting.AsSystem().system());
+    if (status == 0) accepting.AsSystem().NoteReceived();
+    return status;
   }
   accepting.Adopt(std::move(backlog_.front()));
   backlog_.pop_front();
   return 0;
+}
+
+loop::Stream* SimulatedStream::PrepareToPass() {
+  AsSystem().NotePassed();
+  if (binding_ && !is_client_) network_.NoteListener(binding_->local);
+  return system();
 }
 
 int SimulatedStream::Connect(const loop::Endpoint& remote, Done done) {
@@ -153,7 +162,8 @@ int SimulatedStream::ConnectOutside(const loop::Endpoint& remote) {
     outside.NoteNews();
     if (outcome == 0 && is_inside) {
       AsSystem().JoinActor();
-      ++director_.tree().Counter(CallersOf(remote));
+    } else if (is_inside) {
+      --director_.tree().Counter(CallersOf(remote));
     } else if (outcome == 0 && !director_.plan().keeps_to_one_process) {
       AsSystem().JoinService();
       network_.NoteService(remote, is_tcp(), task_);
@@ -162,6 +172,8 @@ int SimulatedStream::ConnectOutside(const loop::Endpoint& remote) {
   };
   const int status = AsSystem().system()->Connect(remote, on_connected);
   if (status < 0) return status;
+  // Counted now, since a listener in this process may accept before the outcome is heard.
+  if (is_inside) ++director_.tree().Counter(CallersOf(remote));
   director_.turns().Speak(director_.current());
   outside.AddLiveWork(1);
   outside.Pump();  // On this machine the answer is there at once.
@@ -221,7 +233,7 @@ int SimulatedStream::TryWrite(Pieces pieces) {
 
 int SimulatedStream::Write(Pieces pieces, Stream* passed, Done done) {
   if (wire_ == nullptr) return UV_EBADF;
-  if (passed != nullptr) passed = static_cast<SimulatedStream*>(passed)->AsSystem().system();
+  if (passed != nullptr) passed = static_cast<SimulatedStream*>(passed)->PrepareToPass();
   if (const int status = wire_->Write(pieces, passed); status < 0) return status;
   writing_.push_back(std::move(done));
   stage_.AddRequests(1);

@@ -52,6 +52,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   int SetTypeOfService(int value) override;
   int TypeOfService() const override { return type_of_service_; }
   int ShareWithAllUsers(bool readable, bool writable) override;
+  void ExpectToPassConnections() override { network_.LeaveToSystem(*this); }
   uv_handle_type ArrivedType() const override;
   int SetRawMode(bool raw) override { return system() ? system()->SetRawMode(raw) : UV_ENOTTY; }
   UvResult<std::pair<int, int>> WindowSize() const override;
@@ -78,6 +79,7 @@ class SimulatedStream final : public SimulatedHandle<loop::Stream>,
   bool is_tcp() const { return kind_ == Kind::kTcpSocket || kind_ == Kind::kTcpServer; }
   Stream* system() const { return wire_ != nullptr ? wire_->system() : nullptr; }
   void Adopt(std::unique_ptr<Wire> wire);
+  Stream* PrepareToPass();
   int TryToConnect(const loop::Endpoint& remote);
   int ConnectOutside(const loop::Endpoint& remote);
   void OnConnected(int status);

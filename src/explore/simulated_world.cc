@@ -262,7 +262,7 @@ UvResult<loop::Stream*> SimulatedWorld::OpenTerminal(loop::Loop& loop, int fd,
 }
 
 loop::Datagram& SimulatedWorld::NewDatagram(loop::Loop& loop, loop::Datagram::Listener& listener) {
-  return explore::NewDatagram(outside_, loop, listener);
+  return explore::NewDatagram(network_, loop, listener);
 }
 
 loop::Handle& SimulatedWorld::Ask(loop::Loop& loop, std::shared_ptr<loop::NameClient> client,

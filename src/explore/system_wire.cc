@@ -44,6 +44,25 @@ void SystemWire::JoinActor() {
   if (kind_ == Kind::kTcpSocket) stream_->SetNoDelay(true);
 }
 
+// A local socket has no endpoint, and all of those are counted together.
+int64_t& SystemWire::PassedBetweenActors() const {
+  const UvResult<loop::Endpoint> local = stream_->LocalEndpoint();
+  const auto* endpoint = std::get_if<loop::Endpoint>(&local);
+  return outside_.director().tree().Counter(
+      Derive(endpoint != nullptr ? endpoint->port : 0, "passed"));
+}
+
+void SystemWire::NotePassed() const {
+  if (is_inside_) ++PassedBetweenActors();
+}
+
+void SystemWire::NoteReceived() {
+  if (int64_t& count = PassedBetweenActors(); count > 0) {
+    --count;
+    JoinActor();
+  }
+}
+
 void SystemWire::JoinService() {
   if (party_ == nullptr) Join(outside_.NewParty("peer"));
   party_->MarkService();

@@ -28,6 +28,9 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
   void Join(std::shared_ptr<Party> party);
   // The same, for a peer that is another actor, or a server that the run did not start.
   void JoinActor();
+  // A connection with an actor stays one when it goes to another process.
+  void NotePassed() const;
+  void NoteReceived();
   void JoinService();
   bool is_service() const { return party_ != nullptr && party_->is_service(); }
   // Lets other processes connect. The owner gets each connection.
@@ -55,6 +58,7 @@ class SystemWire final : public Wire, private loop::Stream::Listener {
   void OnTaken() override { UpdateReading(); }
   int UpdateReading();
   void Release(std::string_view bytes);
+  int64_t& PassedBetweenActors() const;
   void NoteOutput();
   void BeforeWriting();
 

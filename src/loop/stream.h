@@ -86,6 +86,8 @@ class Stream : public Handle {
   virtual int SetTypeOfService(int /*value*/) { return 0; }
   virtual int TypeOfService() const { return 0; }
   virtual int ShareWithAllUsers(bool /*readable*/, bool /*writable*/) { return 0; }
+  // For a listener whose connections will be passed to other processes.
+  virtual void ExpectToPassConnections() {}
   // The type of the oldest stream that another process has passed over this one.
   virtual uv_handle_type ArrivedType() const { return UV_UNKNOWN_HANDLE; }
   virtual int SetRawMode(bool /*raw*/) { return UV_ENOTTY; }

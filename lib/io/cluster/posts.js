@@ -98,6 +98,7 @@ class DealingPost {
       .on('error', (/** @type {{ errno?: number }} */ error) =>
         this.#settle({ errno: error.errno ?? errnoNamed('EINVAL') }))
       .on('listening', () => {
+        binding('stream').expectToPassConnections(this.#server._handle.native);
         this.#server._handle.onconnection = (
           /** @type {number} */ _status, /** @type {NetHandle} */ client) => {
           if (client) this.#deal(client);

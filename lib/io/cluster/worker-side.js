@@ -95,16 +95,14 @@ function getServer(owner, place, done) {
   while (claims.has(claim())) index++;
   claims.add(claim());
 
-  const data = owner.getTicketKeys?.().toString('hex');
+  const data = owner._getServerData?.();
   const request = { act: 'queryServer', ...place, address: addressForPrimary(place), index, data };
-  line.send(request, undefined, ({ errno, key, sockname, data: ticketKeys }, given) => {
+  line.send(request, undefined, ({ errno, key, sockname, data: shared }, given) => {
     if (errno < 0) {
       claims.delete(claim());
       return done(errno);
     }
-    if (ticketKeys) {
-      owner.setTicketKeys?.(require('../../core/buffer/index.js').Buffer.from(ticketKeys, 'hex'));
-    }
+    if (shared) owner._setServerData?.(shared);
     const handle = given ?? new DealtHandle(sockname);
     const { close } = handle;
     borrowed.set(key, handle);

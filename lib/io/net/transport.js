@@ -67,13 +67,4 @@ const kTakeInput = Symbol('takeInput');
  */
 const kWrapTransport = Symbol('wrapTransport');
 
-/**
- * TLS may also run over a stream of the program's own, whose input comes from anywhere.
- * @param {NetStream} socket
- * @returns {boolean}
- */
-function isFedByLoop({ encrypted, _parent: below }) {
-  return !encrypted || (Boolean(below) && isFedByLoop(below));
-}
-
-module.exports = { QUEUED, isFedByLoop, kTakeInput, kWrapTransport };
+module.exports = { QUEUED, kTakeInput, kWrapTransport };

@@ -12,7 +12,7 @@ const { nextTick } = require('../../prelude/ticks.js');
 const { MAX_DELAY, clearTimeout, setTimeout } = require('../../prelude/timers.js');
 const { codedError } = require('../../base/errors.js');
 const { connectionReset } = require('../../io/net/errors.js');
-const { isFedByLoop, kTakeInput } = require('../../io/net/transport.js');
+const { kTakeInput } = require('../../io/net/transport.js');
 const { startTiming } = require('../../core/perf/observed.js');
 const { STATUS_CODES } = require('./constants.js');
 const { kUniqueHeaders } = require('./head.js');
@@ -45,6 +45,15 @@ function ignore() {}
 function refuseEncoding() {
   throw codedError(Error, 'ERR_HTTP_SOCKET_ENCODING',
     'Changing the socket encoding is not allowed per RFC7230 Section 3.');
+}
+
+/**
+ * TLS may also run over a stream of the program's own, whose input comes from anywhere.
+ * @param {HttpSocket} socket
+ * @returns {boolean}
+ */
+function isFedByLoop({ encrypted, _parent: below }) {
+  return !encrypted || (Boolean(below) && isFedByLoop(below));
 }
 
 class ServerConnection {

@@ -250,7 +250,7 @@ class Exchange {
     if (this.#isDestroyed || !stream.writableFinished) return;
     if (this.#isOver) {
       if (!stream.readable) stream.destroy();
-    } else if (this.hasResponded && this.#isIgnored && !this.sendsFile &&
+    } else if (this.hasResponded && this.#isIgnored && !this.#hasEndedInput && !this.sendsFile &&
         (this.trailers === 'no' || this.trailers === 'sent')) {
       // The client is told to stop sending.
       setImmediate(() => this.close(NO_ERROR));

@@ -9,7 +9,7 @@ const { checkpointIfNeeded } = require('../../prelude/checkpoint.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { setImmediate } = require('../../prelude/immediates.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { QUEUED, isFedByLoop, kTakeInput } = require('../../io/net/transport.js');
+const { QUEUED, kTakeInput } = require('../../io/net/transport.js');
 
 const native = binding('http2');
 
@@ -65,12 +65,12 @@ class Wire {
   startReading() {
     const socket = this.#socket;
     // What the socket has read already comes at once, and so from beneath its new owner.
-    let isOutermost = false;
+    let hasCaughtUp = false;
     /** @param {Buffer} chunk */
-    const receive = (chunk) => this.#receive(chunk, isOutermost);
+    const receive = (chunk) => this.#receive(chunk, hasCaughtUp && socket._handle?.isFedByLoop);
     if (socket[kTakeInput] && socket._handle?.receiver) {
       socket[kTakeInput](receive);
-      isOutermost = isFedByLoop(socket);
+      hasCaughtUp = true;
     } else {
       socket.on('data', receive);
     }

@@ -165,6 +165,10 @@ class TlsLayer {
     }
   }
 
+  get isFedByLoop() {
+    return this.#isOutermost;
+  }
+
   /** The end of a handshake, and each record, is a callback of its own. */
   #runQueues() {
     if (!this.#isOutermost) return;

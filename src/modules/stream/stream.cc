@@ -232,6 +232,10 @@ void SetReferenced(JsStream& self, bool referenced) {
   if (self.stream() != nullptr) self.stream()->SetRef(referenced);
 }
 
+void ExpectToPassConnections(JsStream& self) {
+  if (self.stream() != nullptr) self.stream()->ExpectToPassConnections();
+}
+
 bool IsReferenced(JsStream& self) { return self.stream() != nullptr && self.stream()->HasRef(); }
 
 double BytesRead(JsStream& self) { return static_cast<double>(self.bytes_read()); }
@@ -289,6 +293,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Forward<&Stream::SetTypeOfService>::Call>("setTypeOfService"),
     Bind<&Forward<&Stream::TypeOfService>::Call>("typeOfService"),
     Bind<&Forward<&Stream::ShareWithAllUsers>::Call>("share"),
+    Bind<&ExpectToPassConnections>("expectToPassConnections"),
     Bind<&ArrivedType>("arrivedType"),
     Bind<&Forward<&Stream::SetRawMode>::Call>("setRawMode"),
     Bind<&WindowSize>("windowSize"),

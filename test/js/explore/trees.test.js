@@ -3,6 +3,7 @@
 // Children and workers share the simulation of the process that starts them.
 
 const assert = require('node:assert');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { workspace } = require('./fixture.js');
@@ -176,4 +177,39 @@ test('processes that wait for each other for ever have hung', () => {
   assert.strictEqual(status, 1);
   assert.match(stdout, /nothing more can happen/);
   assert.deepStrictEqual(fs.readdirSync(space.tmp), []);
+});
+
+test("a cluster's primary reaches its own workers under either policy, in virtual time", () => {
+  const space = workspace(async () => {
+    const cluster = require('node:cluster');
+    const { once } = require('node:events');
+    const net = require('node:net');
+    if (cluster.isWorker) {
+      net.createServer((socket) => setTimeout(() => socket.end('served'), 3_600_000))
+        .listen(0, '127.0.0.1');
+      return;
+    }
+    const [{ port }] = await once(cluster.fork(), 'listening');
+    const reply = await net.connect(port, '127.0.0.1').toArray();
+    console.log(`${reply}`, Math.round(performance.now() / 3_600_000));
+    cluster.disconnect();
+  });
+  for (const NODE_CLUSTER_SCHED_POLICY of ['rr', 'none']) {
+    const env = { NODE_CLUSTER_SCHED_POLICY };
+    assert.strictEqual(space.gyre(['--virtual-time', 'main.js'], { env }).stdout, 'served 1\n');
+  }
+});
+
+test('a search sends no datagram to an address that is not loopback', () => {
+  // The address exists only in a network of the test's own, where the socket itself has it.
+  const { cwd, tmp } = workspace(() => {
+    const socket = require('node:dgram').createSocket('udp4');
+    const { address, port } = socket.bindSync({ address: '10.0.0.1' });
+    socket.send('a', port, address, () => socket.close());
+  });
+  const script = 'ip link set lo up && ip address add 10.0.0.1/32 dev lo && "$0" --explore main.js';
+  const { status, stderr } = spawnSync('unshare', ['-rn', 'sh', '-c', script, process.execPath],
+    { cwd, encoding: 'utf8', env: { ...process.env, TMPDIR: tmp } });
+  assert.match(stderr, /10\.0\.0\.1 port \d+\. Allow it with --explore-allow-network/);
+  assert.strictEqual(status, 2);
 });
