@@ -1,5 +1,7 @@
 #include "src/cli/command_line.h"
 
+#include <uv.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -152,7 +152,13 @@ void Director::EndCallback() {
   if (std::exchange(in_callback_, false)) Stall(kBusyPoint, current_);
 }
 
-CallSite Director::Locate() const { return plan_.chance ? call_sites_.Locate() : CallSite(); }
+CallSite Director::Locate() const {
+  CallSite site = plan_.chance ? call_sites_.Locate() : CallSite();
+  // With only the library on the stack, it is going on with what this callback is for.
+  const bool is_library = site.owner == Owner::kCalledByUser && site.package_place.empty();
+  if (is_library && IsRunners(current_)) site.owner = Owner::kRunner;
+  return site;
+}
 
 // Work that a package or the library goes on with belongs to the user's line that began it.
 std::string Director::SiteOf(const CallSite& site) const {
