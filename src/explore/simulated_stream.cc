@@ -341,7 +341,11 @@ void SimulatedStream::OnClosing() {
 
 void SimulatedStream::OnClosed() {
   stage_.Forget(*this);
-  for (Completion& completion : completed_) Complete(std::move(completion.done), completion.status);
+  for (Completion& completion : completed_) {
+    // libuv learns that a queued write has failed only when it tries again, which it never did.
+    const bool was_unseen = completion.status == UV_ECONNRESET || completion.status == UV_EPIPE;
+    Complete(std::move(completion.done), was_unseen ? UV_ECANCELED : completion.status);
+  }
   for (Done& done : writing_) Complete(std::move(done), UV_ECANCELED);
   if (shutting_down_ != nullptr) Complete(std::move(shutting_down_), UV_ECANCELED);
 }

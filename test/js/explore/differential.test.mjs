@@ -29,6 +29,8 @@ function runSockets(flags, programs, pauseMs) {
 
 test('sockets in memory do what real ones do', () => {
   const programs = Array.from({ length: PROGRAMS }, (_, seed) => socketProgram(seed));
+  // A reset that overtakes a queued write is rare among the first seeds.
+  programs.push({ isTcp: true, allowHalfOpen: true, steps: [[[0, 16e6], [1, 'resetAndDestroy']]] });
   const real = runSockets([], programs, 0);
   const simulated = runSockets(['--virtual-time'], programs, 0);
   for (const [seed, program] of programs.entries()) {
