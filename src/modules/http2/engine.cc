@@ -83,7 +83,8 @@ std::vector<Event> Engine::Receive(std::span<const uint8_t> input) {
   const nghttp2_ssize result = nghttp2_session_mem_recv2(session(), input.data(), input.size());
   if (result < 0) {
     // Our callbacks fail only when the peer has passed a limit.
-    const int64_t error = result == NGHTTP2_ERR_CALLBACK_FAILURE ? NGHTTP2_ERR_FLOODED : result;
+    const int64_t error =
+        result == NGHTTP2_ERR_CALLBACK_FAILURE ? nghttp2_ssize{NGHTTP2_ERR_FLOODED} : result;
     events_.push_back({.kind = Event::kFailure, .numbers = {error, IsNoisy() ? 1 : 0}});
   }
   return std::exchange(events_, {});
