@@ -18,6 +18,7 @@ module.exports = [
     },
   },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['test/long-runs/*.js'], languageOptions: { sourceType: 'module' } },
   { ignores: ['lib/**'], languageOptions: { globals: globals.node } },
   {
     // The library reaches everything else by require, so that scripts cannot replace it.

@@ -147,7 +147,7 @@ void Preempt(Runtime& runtime, const std::string& operation) {
 
 // Past the simulation, which must not see it. Returns whether it succeeded, and its output.
 std::tuple<bool, std::string> RunShell(const std::string& command) {
-  // NOLINTNEXTLINE(cert-env33-c): the user gives a shell command.
+  // NOLINTNEXTLINE(bugprone-command-processor): the user gives a shell command.
   FILE* pipe = popen(absl::StrCat("exec 2>&1\n", command).c_str(), "re");
   if (pipe == nullptr) return {false, "cannot start a shell"};
   std::string output;

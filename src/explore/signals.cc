@@ -1,8 +1,12 @@
 #include "src/explore/signals.h"
 
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
@@ -22,6 +26,23 @@ namespace {
 constexpr Micros kSpawnTime = 300;
 // The least that a program takes to start. The parent's first writes to its stdin come before that.
 constexpr Micros kProgramStartTime = kMillisecond;
+
+thread_local bool stops_at_exec = false;
+
+// In a child, after the fork. The exec closes both ends of this pipe, and the first to close sends
+// the other's signal. One from the parent could come after a short program has ended.
+void ArrangeToStop() {
+  constexpr int kAboveStdio = 512;
+  std::array<int, 2> ends = {};
+  if (!stops_at_exec || pipe(ends.data()) != 0) return;
+  for (const int end : ends) {
+    const int moved = fcntl(end, F_DUPFD_CLOEXEC, kAboveStdio);
+    fcntl(moved, F_SETOWN, getpid());
+    fcntl(moved, F_SETSIG, SIGSTOP);
+    fcntl(moved, F_SETFL, O_ASYNC);
+    close(end);
+  }
+}
 
 // Lets the rest of the tree go on while this actor waits for a child.
 class TurnTaker final : public loop::ChildRun::Waiting {
@@ -164,7 +185,10 @@ Birth Signals::Invite(loop::Command& command) {
 
 // Otherwise the machine would decide whether a short program is gone before it is written to.
 void Signals::HoldAtStart(int pid) {
-  kill(pid, SIGSTOP);
+  kill(pid, SIGSTOP);  // In case it could not arrange that itself.
+  // Until it has stopped, it could not be continued.
+  siginfo_t change = {};
+  waitid(P_PID, pid, &change, WSTOPPED | WEXITED | WNOWAIT);
   held_.insert(pid);
   director_.stage().At(director_.stage().now() + kProgramStartTime, this, [this, pid] {
     if (held_.erase(pid) > 0) kill(pid, SIGCONT);
@@ -192,16 +216,20 @@ UvResult<loop::Child*> Signals::Spawn(loop::Loop& loop, const loop::Command& giv
     *pipe = wire.system();
   }
   auto* child = new Child(loop, *this, listener);
+  const bool has_input =
+      !descriptors.empty() && std::holds_alternative<loop::Stream*>(descriptors[0]);
+  const bool is_held = has_input && birth.is_own && director_.turns().is_seated();
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, ArrangeToStop);
+  stops_at_exec = is_held;
   const auto real = outside_.devices().Spawn(outside_.loop(), command, real_descriptors, *child);
+  stops_at_exec = false;
   if (const auto* error = std::get_if<UvError>(&real)) {
     child->Close();
     return *error;
   }
   party->MarkChild(birth, command.file);
   child->Adopt(*std::get<loop::Child*>(real), party);
-  const bool has_input =
-      !descriptors.empty() && std::holds_alternative<loop::Stream*>(descriptors[0]);
-  if (has_input && birth.is_own && director_.turns().is_seated()) HoldAtStart(child->pid());
+  if (is_held) HoldAtStart(child->pid());
   return child;
 }
 

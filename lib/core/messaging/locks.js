@@ -27,6 +27,11 @@ function onNews(number) {
   else requests.get(-number)?.stolen();
 }
 
+/** A thread that ends gives up its locks, and the loop may have no later turn to hear of that. */
+function takeGrants() {
+  news?.drain();
+}
+
 class Lock {
   #name;
   #mode;
@@ -154,4 +159,4 @@ class LockManager {
 exposeInterface(Lock);
 exposeInterface(LockManager);
 
-module.exports = { locks: new LockManager(CONSTRUCTING) };
+module.exports = { locks: new LockManager(CONSTRUCTING), takeGrants };

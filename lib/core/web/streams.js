@@ -18,6 +18,17 @@ const streams = {
 const { ReadableStream, TransformStream, WritableStream } = streams;
 for (const Class of Object.values(streams)) exposeInterface(Class);
 
+// Neither Node nor the standard has these, but gyre has released them.
+for (const { prototype } of [ReadableStream, WritableStream, TransformStream]) {
+  Object.defineProperty(prototype, 'toJSON', { value: () => ({}), writable: true });
+}
+Object.defineProperty(streams.WritableStreamDefaultController.prototype, 'abortReason', {
+  configurable: true,
+  get() {
+    return this.signal.reason;
+  },
+});
+
 /**
  * @param {Function} Class
  * @param {Record<string, (workings: any) => unknown>} getters By the symbol's name after `nodejs.`.

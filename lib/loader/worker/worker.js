@@ -189,6 +189,7 @@ class Worker extends EventEmitter {
     };
     attempt(() => this.#control.drain());
     attempt(() => this.#port[kInbox].drain());
+    require('../../core/messaging/locks.js').takeGrants();
     this.#release();
     if (ranOutOfMemory) attempt(() => this.emit('error', outOfMemory()));
     if (startStatus !== 0) attempt(() => this.emit('error', startError(startStatus)));

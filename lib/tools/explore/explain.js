@@ -103,8 +103,8 @@ function describeSharedTick(run, cure) {
 function raceOf(pair) {
   return (pair ? [pair.early, pair.late] : []).flatMap((event) => {
     const callback = event.key === undefined ? event.task.callbacks[0] : event;
-    if (callback === undefined) return [];
-    return { event: callback.key, actor: callback.actor, means: withSite(event.label, event.site) };
+    const means = withSite(event.label, event.site);
+    return callback === undefined ? [] : [{ event: callback.key, actor: callback.actor, means }];
   });
 }
 

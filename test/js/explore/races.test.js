@@ -55,7 +55,7 @@ for (const [name, [early, late, cause]] of Object.entries(EXPLANATIONS)) {
 
 test('a failure that takes two deviations is shrunk to those two', () => {
   const { stdout } = workspace().explore([], race('two-late-steps'));
-  assert.match(stdout, /all of these do:\n( {2}fs\.writeFile .* 9\.95 ms late\n){2}To make/);
+  assert.match(stdout, /all of these do:\n( {2}fs\.writeFile .* 9\.95 ms late\n){2}To see/);
 });
 
 for (const name of [
@@ -78,7 +78,7 @@ test('--test explores each file, and the printed command replays the failing one
   const { status, stdout } = space.gyre(['--explore=20', '--test']);
   assert.strictEqual(status, 1);
   assert.match(stdout, /^# a.test.js\nNo failure in 20 schedules[^]*# b c.test.js\nFound/);
-  const command = stdout.trim().split('\n').at(-1);
+  const command = /happen again:\n(.*)/.exec(stdout)[1];
   const replay = require('node:child_process').spawnSync('sh', ['-c', command], { cwd: space.cwd });
   assert.match(`${replay.stdout}`, /'light' !== 'dark'/);
   assert.strictEqual(space.gyre(['--replay=b c.test.schedule.json', '--test']).status, 1);

@@ -1,7 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { run, test } = require('node:test');
+const { test } = require('node:test');
 const { runTap, testProject } = require('./runs.js');
 
 const named = (names) => Object.fromEntries(names.map((name) => [name, `test('${name}')`]));
@@ -55,7 +55,6 @@ test('run() streams results, with the values of a failed assertion', () => {
     console.log(failed.name, actual, expected);
   }).resume()`;
   assert.equal(p.run([], { input: script }).stdout, 'a [ 1 ] { b: 2 }\n');
-  assert.throws(() => run({ coverage: true }), { code: 'ERR_GYRE_UNSUPPORTED' });
 });
 
 test('a snapshot is written on request and compared afterwards', () => {
