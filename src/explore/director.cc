@@ -57,6 +57,7 @@ void Director::NumberAmongJoiners() {
   ++tree_.Counter(JoinersOf(spawn));
   birth_.key = Derive(program, "", tree_.Counter(program)++);
   journal_.set_actor(birth_.key);
+  current_ = birth_.key;  // Its channel to the parent is opened before its start is announced.
 }
 
 void Director::BeginActor() {
@@ -153,7 +154,7 @@ void Director::EndCallback() {
 }
 
 CallSite Director::Locate() const {
-  CallSite site = plan_.chance ? call_sites_.Locate() : CallSite();
+  CallSite site = plan_.chance || !RunsOwnCode() ? call_sites_.Locate() : CallSite();
   // With only the library on the stack, it is going on with what this callback is for.
   const bool is_library = site.owner == Owner::kCalledByUser && site.package_place.empty();
   if (is_library && IsRunners(current_)) site.owner = Owner::kRunner;
@@ -318,7 +319,7 @@ void Director::PhaseStarted(loop::Phase phase) {
   if (phase == loop::Phase::kPending) stage_.Spend(kIterationTime);
   if (phase != loop::Phase::kEntry && phase != loop::Phase::kBeforeExit) return;
   Forget();
-  current_ = phase == loop::Phase::kEntry ? 0 : Derive(actor(), "beforeExit", exit_rounds_++);
+  current_ = phase == loop::Phase::kEntry ? actor() : Derive(actor(), "beforeExit", exit_rounds_++);
   current_site_.clear();
   if (call_sites_.focuses() && current_ != 0) runners_keys_.insert(current_);
 }

@@ -26,7 +26,7 @@ class Journal {
   // Otherwise entries are dropped.
   bool is_open() const { return tree_.journal_fd() >= 0; }
 
-  // Each field ends with a NUL, which is the one byte that no path can hold.
+  // Each field ends with a NUL.
   template <typename... Fields>
   void Write(std::string_view type, Micros time, const Fields&... fields) {
     if (!is_open()) return;
@@ -35,7 +35,7 @@ class Journal {
     constexpr std::string_view kEnd("\0", 1);
     entry_.clear();
     absl::StrAppend(&entry_, type, kEnd, time, kEnd, actor_, kEnd);
-    (absl::StrAppend(&entry_, fields, kEnd), ...);
+    (Append(fields), ...);
     size += std::ssize(entry_);
     if (size > kLargestSize) {
       entry_ = absl::StrCat("full", kEnd, time, kEnd, actor_, kEnd, kLargestSize >> 20, kEnd);
@@ -44,6 +44,12 @@ class Journal {
   }
 
  private:
+  // No path holds a NUL, but the name of a socket or of a bundler's module may.
+  void Append(const absl::AlphaNum& field) {
+    for (const char byte : field.Piece()) entry_ += byte == '\0' ? '@' : byte;
+    entry_ += '\0';
+  }
+
   static constexpr int64_t kLargestSize = int64_t{64} << 20;
   static constexpr Key kSize = Derive(0, "journal size");
 

@@ -5,6 +5,8 @@
 
 const { Sites } = require('./sites.js');
 
+const DAMAGED = "gyre cannot read the run's journal, which is a fault of its own";
+
 /** @type {Record<string, string[]>} */
 const FIELDS = {
   start: ['folder'],
@@ -244,8 +246,10 @@ class Reader {
 function readJournal(text) {
   const words = text.split('\0');
   const reader = new Reader();
-  for (let at = 0; Object.hasOwn(FIELDS, words[at]); reader.position++) {
+  for (let at = 0; at < words.length - 1; reader.position++) {
     const type = /** @type {'start'} */ (words[at]);
+    // A search that knew only part of a run would claim too much.
+    if (!Object.hasOwn(FIELDS, type)) return { ...reader.finish(), refusal: DAMAGED };
     const end = at + 3 + FIELDS[type].length;
     if (end >= words.length) break;
     reader.time = +words[at + 1];

@@ -211,7 +211,8 @@ class Shrinker {
         if (this.#isOverLimit() && this.#tried.size >= MOST_RUNS_OVER_LIMIT) return;
         const { best } = this;
         const deviations = this.#only(best, best.deviations.toSpliced(at, size));
-        if (!this.vary({ deviations })) at += size;
+        this.vary({ deviations });
+        if (this.best.deviations.length >= best.deviations.length) at += size;
       }
     }
   }

@@ -34,7 +34,7 @@ function startServer(options) {
 }
 
 function url() {
-  return currentUrl;
+  return currentUrl ?? require('./vitest.js').feignedUrl();
 }
 
 /**

@@ -244,6 +244,7 @@ std::variant<std::monostate, Failure, Archive> ReadArchive(Bytes der, const Secr
     return Failure();
   }
   std::vector<std::optional<OwnedBytes>> authorities;
+  authorities.reserve(others != nullptr ? sk_X509_num(others) : 0);
   for (int i = 0; i < sk_X509_num(others); ++i) {
     authorities.push_back(tls::ToDer(sk_X509_value(others, i), i2d_X509));
   }

@@ -50,7 +50,7 @@ struct bind::ToJs<std::vector<Event>> {
       places.push_back(event.texts.empty() ? nothing : ToTexts(isolate, event));
       places.push_back(event.marks.empty()
                            ? nothing
-                           : ToValue(isolate, std::move(event.marks)).ToLocalChecked());
+                           : ToValue(isolate, event.marks).ToLocalChecked());
     }
     return v8::Array::New(isolate, places.data(), places.size());
   }

@@ -104,6 +104,7 @@ bind::MaybeValue Run(v8::Isolate* isolate, Statement& self) {
 std::vector<std::tuple<Text, Text, Text, Text, Text>> Columns(Statement& self) {
   sqlite3_stmt* statement = self.get();
   std::vector<std::tuple<Text, Text, Text, Text, Text>> columns;
+  columns.reserve(sqlite3_column_count(statement));
   for (int i = 0; i < sqlite3_column_count(statement); ++i) {
     columns.emplace_back(OrNothing(sqlite3_column_origin_name(statement, i)),
                          OrNothing(sqlite3_column_database_name(statement, i)),

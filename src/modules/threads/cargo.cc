@@ -105,7 +105,7 @@ MaybeValue Cargo::Unload(Isolate* isolate) && {
 Cargo Cargo::Copy(Isolate* isolate) const {
   const Overloaded copy = {[=](const Store& store) -> Value {
                              if (store->IsShared()) return store;
-                             const Store twin =
+                             Store twin =
                                  v8::ArrayBuffer::NewBackingStore(isolate, store->ByteLength());
                              if (twin->ByteLength() > 0)
                                std::memcpy(twin->Data(), store->Data(), twin->ByteLength());

@@ -84,6 +84,13 @@ test("lines are those of the user's source", () => {
   assert.match(space.exec(['--explore']).stdout, /fs\.writeFile \(main\.ts:41\) starts/);
 });
 
+test("a NUL in a script's name, as Vite gives its helpers, hides nothing that follows", () => {
+  const space = project();
+  space.write('main.js', `require('node:vm').runInThisContext('//# sourceMappingURL=x', '\\0a');
+    (${sleepsForWrite})()`);
+  assert.match(space.exec(['--explore']).stdout, /fs\.writeFile \(main\.js:4\) starts/);
+});
+
 test('tests that ran in a real Node, or not at all, are no success', () => {
   const space = project(sleepsForWrite);
   const real = space.exec(['--explore'], REAL_NODE);

@@ -105,6 +105,30 @@ test('threads can lose an update between a load and a store', () => {
   }), /Atomics\.store \(main\.js:5/);
 });
 
+test("a cluster's workers can lose an update, and one deviation does it", () => {
+  assertFoundAndReplays(workspace(async () => {
+    const [cluster, net] = [require('node:cluster'), require('node:net')];
+    const { once } = require('node:events');
+    const { readFile, writeFile } = require('node:fs/promises');
+    const file = `${require('node:os').tmpdir()}/count`;
+    if (cluster.isWorker) {
+      net.createServer(async (socket) => {
+        await writeFile(file, `${Number(await readFile(file, 'utf8')) + 1}`);
+        socket.end();
+      }).listen(0, '127.0.0.1');
+      return;
+    }
+    await writeFile(file, '0');
+    const [[{ port }]] = await Promise.all([1, 2].map(() => once(cluster.fork(), 'listening')));
+    await Promise.all([1, 20].map(async (delay) => {
+      await require('node:timers/promises').setTimeout(delay);
+      await once(net.connect(port, '127.0.0.1').resume(), 'close');
+    }));
+    cluster.disconnect();
+    require('node:assert').strictEqual(await readFile(file, 'utf8'), '2');
+  }), /It happens when fs\.\w+ \(main\.js:8\b/);
+});
+
 test('a shell child can exit before its stdin is written', () => {
   assertFoundAndReplays(workspace(() => {
     require('node:child_process').spawn('sh', ['-c', 'exit 0']).stdin.end('input');
