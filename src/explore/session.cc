@@ -97,7 +97,8 @@ std::optional<std::string> Session::ForkRuns() {
 int Session::Finish(int status) {
   if (!lanes_.is_lane()) Lanes::Close();
   const bool replays = world_ && world_->director().plan().replays && tree_.is_first_process();
-  if (replays) EndOtherActors();
+  // What they did from now on would depend on how soon they were killed.
+  if (replays || lanes_.is_lane()) EndOtherActors();
   tree_.PrintMessages();
   if (replays && !world_->director().replay_check().Finish()) status = kCouldNotExploreStatus;
   if (world_) world_->Leave(/*whole_process=*/true);

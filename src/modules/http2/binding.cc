@@ -48,9 +48,8 @@ struct bind::ToJs<std::vector<Event>> {
         places.push_back(v8::Number::New(isolate, static_cast<double>(number)));
       }
       places.push_back(event.texts.empty() ? nothing : ToTexts(isolate, event));
-      places.push_back(event.marks.empty()
-                           ? nothing
-                           : ToValue(isolate, event.marks).ToLocalChecked());
+      places.push_back(event.marks.empty() ? nothing
+                                           : ToValue(isolate, event.marks).ToLocalChecked());
     }
     return v8::Array::New(isolate, places.data(), places.size());
   }
