@@ -1,3 +1,3 @@
 interface Bindings {
-  pool: { finishWrites(): void };
+  pool: { finishWrites(asNode: boolean): void };
 }

@@ -2,6 +2,8 @@
 
 #include <v8-exception.h>
 
+#include <string_view>
+
 #include "src/bind/bind.h"
 
 namespace gyre::pool_internal {
@@ -9,9 +11,12 @@ namespace {
 
 // Does what is left of every job that changes a file, oldest first, and calls no callback. Unlike
 // joining the pool, this does not wait for a computation or for a read that may never end.
-void FinishWrites(Runtime& runtime) {
+// `as_node` gives a whole-file write only its next step, which is all that Node would have queued.
+void FinishWrites(Runtime& runtime, bool as_node) {
   for (loop::Job* job : runtime.loop().jobs()) {
-    while (job->operation().writes && job->Step()) {
+    const std::string_view name = job->operation().name;
+    const bool stops = as_node && (name == "fs.writeFile" || name == "fs.appendFile");
+    while (job->operation().writes && job->Step() && !stops) {
     }
   }
 }

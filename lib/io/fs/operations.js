@@ -11,7 +11,8 @@ const { copyFile, link, readlink, rename, symlink, unlink } = require('./names.j
 /** @typedef {import('./styles.js').Operation} Operation */
 
 // Loggers such as pino count on a write that was asked for before process.exit() being made.
-onShutdown(binding('pool').finishWrites);
+// A search must lose all that Node could.
+onShutdown(() => binding('pool').finishWrites(binding('explore').isSimulated()));
 
 /**
  * Stands in for an operation whose file loads on first use.

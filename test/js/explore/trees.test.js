@@ -62,6 +62,20 @@ test('a race within a child is found', () => {
   }), /fs\.writeFile \(main\.js:9\) starts/);
 });
 
+test('an exit can leave a file empty that writeFile has yet to fill', () => {
+  assertFoundAndReplays(workspace(() => {
+    const fs = require('node:fs');
+    const file = `${require('node:os').tmpdir()}/saved`;
+    if (process.argv[2]) {
+      fs.promises.writeFile(file, 'text');
+      setTimeout(() => process.exit(), 20);
+      return;
+    }
+    require('node:child_process').execFileSync(process.execPath, [__filename, 'child']);
+    require('node:assert').strictEqual(fs.readFileSync(file, 'utf8'), 'text');
+  }), /fs\.writeFile \(main\.js:5\)/);
+});
+
 test('a parent can read the file that a child has half written', () => {
   assertFoundAndReplays(workspace(async () => {
     const { existsSync, readFileSync, writeFileSync } = require('node:fs');
