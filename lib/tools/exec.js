@@ -5,6 +5,7 @@
 
 const { writeText } = binding('stdio');
 const { option } = require('../base/options.js');
+const { toSignalNumber } = require('../base/signals.js');
 const { spawn } = require('../io/child/index.js');
 const fs = require('../io/fs/index.js');
 const os = require('../io/os/index.js');
@@ -43,7 +44,7 @@ function exec() {
     process.exitCode = isMissing ? NOT_FOUND : CANNOT_RUN;
   });
   child.on('exit', (/** @type {number | null} */ status, /** @type {string} */ signal) => {
-    process.exitCode = status ?? SIGNAL_STATUS_BASE + Reflect.get(os, 'constants').signals[signal];
+    process.exitCode = status ?? SIGNAL_STATUS_BASE + toSignalNumber(signal);
   });
 }
 

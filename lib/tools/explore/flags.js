@@ -40,6 +40,11 @@ function wholeNumber(name, least) {
   return value;
 }
 
+/** @param {number} epochMs Where in its second a run starts would make searches differ. */
+function onTheSecond(epochMs) {
+  return Math.ceil(epochMs / 1000) * 1000;
+}
+
 /** With no seed, the clock starts at the present. */
 function seedFromFlags() {
   const seed = wholeNumber('--seed', 0);
@@ -53,4 +58,6 @@ function flagsOfProgram() {
     (flag, index, all) => !OWN_FLAG.test(flag) && !NEEDS_VALUE.test(all[index - 1] ?? ''));
 }
 
-module.exports = { COULD_NOT_EXPLORE, Refusal, flagsOfProgram, refuse, seedFromFlags, wholeNumber };
+module.exports = {
+  COULD_NOT_EXPLORE, Refusal, flagsOfProgram, onTheSecond, refuse, seedFromFlags, wholeNumber,
+};

@@ -4,7 +4,7 @@
 // reading each version that was ever written.
 
 const { readText } = require('../../io/fs/loader-files.js');
-const { Refusal } = require('./flags.js');
+const { Refusal, onTheSecond } = require('./flags.js');
 
 const FORMAT = 'gyre-schedule';
 const VERSION = 2;
@@ -171,8 +171,7 @@ function readSchedule(path) {
   /** @type {Explore.Plan} */
   const plan = {
     seed: file.seed ?? (file.fresh ? fresh.seed : 0),
-    // As in a search, which starts its runs on a whole second.
-    epochMs: file.epochMs ?? (file.fresh ? fresh.epochMs : Math.ceil(fresh.epochMs / 1000) * 1000),
+    epochMs: file.epochMs ?? (file.fresh ? fresh.epochMs : onTheSecond(fresh.epochMs)),
     testFile: testFile ?? undefined,
     hasRunner,
     keepsToOneProcess: file.version === 1,

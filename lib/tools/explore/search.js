@@ -4,7 +4,7 @@
 // run is judged against the default one, test by test.
 
 const { now } = require('../../prelude/clock.js');
-const { Refusal } = require('./flags.js');
+const { Refusal, onTheSecond } = require('./flags.js');
 const { Ground } = require('./ground.js');
 const { orderOf } = require('./journal.js');
 const { Mix, chosenNames } = require('./strategies.js');
@@ -40,11 +40,6 @@ const SCHEDULES_BEFORE_BLAME = 100;
  */
 function isSameTest(a, b) {
   return a.signature === b.signature || (a.test === b.test && a.file === b.file);
-}
-
-/** @param {number} epochMs Where in its second a run starts would make searches differ. */
-function onTheSecond(epochMs) {
-  return Math.ceil(epochMs / 1000) * 1000;
 }
 
 class Search {
