@@ -12,7 +12,7 @@ const lastIndexOf = call.bind(String.prototype.lastIndexOf);
 /** @type {(text: string, prefix: string) => boolean} */
 const startsWith = call.bind(String.prototype.startsWith);
 
-/** @typedef {{ exports: any, path?: string }} Script */
+/** @typedef {{ exports: any, path?: string, isLoading?: boolean }} Script */
 
 /** @type {Record<string, any>} */
 const bindings = { __proto__: null };
@@ -59,7 +59,7 @@ function load(path) {
   const required = /** @type {any} */ ({ __proto__: null });
   /** @param {string} specifier */
   const require = (specifier) => (required[specifier] ??= load(resolve(specifier, path))).exports;
-  const script = scripts[path] = { exports: {}, path };
+  const script = scripts[path] = { exports: {}, path, isLoading: true };
   try {
     withoutPatches(() => apply(body, undefined,
       spliceIntoPinned(0, 0, script.exports, require, script, process, cachedBinding)));
@@ -68,6 +68,7 @@ function load(path) {
     delete scripts[path];
     throw error;
   }
+  script.isLoading = false;
   return script;
 }
 
@@ -90,6 +91,14 @@ function loadScript(path) {
   return load(path).exports;
 }
 
-module.exports = { publicModules, loadPublic, loadScript };
+/** For after a script was stopped, which runs no `catch`: its first uses start again next time. */
+function abandonLoads() {
+  pristine.restorePatches();
+  for (const path in scripts) {
+    if (scripts[path].isLoading) delete scripts[path];
+  }
+}
+
+module.exports = { abandonLoads, publicModules, loadPublic, loadScript };
 scripts['base/builtins.js'] = module;
 /** @type {any} */ (module).hooks = load('boot/main.js').exports;

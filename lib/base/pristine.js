@@ -63,6 +63,14 @@ const methods = [
   .map((key) => ({ owner, key, method: getOwnPropertyDescriptor(Object(owner), key)?.value }))
   .filter(({ key, method }) => key !== 'constructor' && typeof method === 'function'));
 
+/**
+ * Spelled out, so that V8 sees each owner and key as a constant. A loop takes fifty times as long.
+ * @type {() => boolean}
+ */
+const allAreOriginal = Function('methods', `
+  ${methods.map((_, i) => `const { owner: o${i}, key: k${i}, method: m${i} } = methods[${i}];`).join('')}
+  return () => ${methods.map((_, i) => `o${i}[k${i}] === m${i}`).join(' && ')};`)(methods);
+
 /** @typedef {{ owner: object, key: PropertyKey, descriptor: any, next?: Patch }} Patch */
 
 /** @type {Patch | undefined} */
@@ -79,7 +87,7 @@ function lift(owner, key, change) {
 
 /**
  * Runs code with the original methods in place, and with nothing for `for...in` to find on
- * Object.prototype. Looking for patches takes a few microseconds.
+ * Object.prototype.
  * @template T
  * @param {() => T} code
  * @returns {T}
@@ -88,19 +96,23 @@ function withoutPatches(code) {
   if (lifted) return code();
   lifted = true;
   try {
-    for (let i = 0; i < methods.length; i++) {
+    for (let i = allAreOriginal() ? methods.length : 0; i < methods.length; i++) {
       const { owner, key, method } = methods[i];
       if (owner[key] !== method) lift(owner, key, { value: method, configurable: true });
     }
     for (const key in root) lift(root, key, { enumerable: false });
     return code();
   } finally {
-    lifted = false;
-    for (; patches !== undefined; patches = patches.next) {
-      if (patches.descriptor === undefined) deleteProperty(patches.owner, patches.key);
-      else tryToDefine(patches.owner, patches.key, patches.descriptor);
-    }
+    restorePatches();
   }
 }
 
-module.exports = { standIns, withoutPatches };
+function restorePatches() {
+  lifted = false;
+  for (; patches !== undefined; patches = patches.next) {
+    if (patches.descriptor === undefined) deleteProperty(patches.owner, patches.key);
+    else tryToDefine(patches.owner, patches.key, patches.descriptor);
+  }
+}
+
+module.exports = { restorePatches, standIns, withoutPatches };

@@ -1,10 +1,17 @@
 interface Bindings {
+  bufferMemory: {
+    /** Undefined if memory is short. */
+    newUnfilled(size: number): ArrayBuffer | undefined;
+    forbidDetach(memory: ArrayBuffer): void;
+    paddingToAlign(bytes: Uint8Array, alignment: number): number;
+  };
   buffer: {
     isAscii(bytes: Uint8Array): boolean;
     isUtf8(bytes: Uint8Array): boolean;
     maxStringLength(): number;
     utf8Length(text: string): number;
-    encodeInto(text: string, target: Uint8Array): [read: number, written: number];
+    /** Gives the bytes written. */
+    encodeInto(text: string, target: Uint8Array, unitsRead: Uint32Array): number;
     copy(source: Uint8Array, from: number, target: Uint8Array, to: number, size: number): void;
     compare(a: Uint8Array, b: Uint8Array): -1 | 0 | 1;
     find(
@@ -21,8 +28,6 @@ interface Bindings {
       stop: number,
       forward: boolean,
     ): number;
-    forbidDetach(memory: ArrayBuffer): void;
-    paddingToAlign(bytes: Uint8Array, alignment: number): number;
   } & Record<
     `write${'Utf8' | 'Latin1' | 'Utf16'}`,
     (bytes: Uint8Array, text: string, offset: number, room: number) => number

@@ -14,6 +14,7 @@ interface Bindings {
       bytes: ArrayBuffer, transferred: ArrayBuffer[], attachments: object[], realm?: object,
     ): any;
     isDetachable(buffer: ArrayBuffer): boolean;
+    newDate(time: number): Date;
   };
   /** Messages are cargo: see src/modules/threads/cargo.h. */
   ports: {

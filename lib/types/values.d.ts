@@ -29,6 +29,8 @@ interface Bindings {
 
     /** The name V8 recorded for the object's constructor, whatever its prototype is now. */
     className(object: object): string;
+    /** See base/outline.js. */
+    outlineOf(value: unknown): number;
     /** The name of the script that defined a function; undefined for a native one. */
     scriptOf(fn: Function): string | undefined;
     /** Own string and symbol keys without the indices, which a huge array has too many of. */

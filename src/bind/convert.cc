@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "src/bind/utf8.h"
+
 namespace gyre::bind {
 namespace {
 
@@ -44,11 +46,12 @@ v8::Local<v8::String> Intern(v8::Isolate* isolate, std::string_view text) {
 std::string ToUtf8(v8::Isolate* isolate, v8::Local<v8::String> text) {
   if (text.IsEmpty()) return {};  // As V8 gives for a frame or a script with no name.
   std::string utf8(text->Utf8LengthV2(isolate), '\0');
-  text->WriteUtf8V2(isolate, utf8.data(), utf8.size(), v8::String::WriteFlags::kReplaceInvalidUtf8);
+  WriteUtf8(isolate, text, utf8);
   return utf8;
 }
 
 std::optional<int64_t> ToInteger(v8::Local<v8::Value> value) {
+  if (value->IsInt32()) return value.As<v8::Int32>()->Value();
   if (value->IsNumber()) {
     const double number = value.As<v8::Number>()->Value();
     if (!(std::abs(number) <= kMaxSafeInteger)) return std::nullopt;
@@ -106,10 +109,7 @@ std::optional<Path> FromJs<Path>::Convert(v8::Isolate* isolate, v8::Local<v8::Va
 
 MaybeValue ToJs<std::string_view>::Convert(v8::Isolate* isolate, std::string_view utf8) {
   v8::Local<v8::String> text;
-  if (utf8.size() > v8::String::kMaxLength ||
-      !v8::String::NewFromUtf8(isolate, utf8.data(), v8::NewStringType::kNormal,
-                               static_cast<int>(utf8.size()))
-           .ToLocal(&text)) {
+  if (!ReadUtf8(isolate, utf8).ToLocal(&text)) {
     ThrowRangeError(isolate, "Invalid string length");
     return {};
   }

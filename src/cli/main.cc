@@ -13,6 +13,7 @@
 #include "src/explore/session.h"
 #include "src/loop/loop.h"
 #include "src/loop/quick_clock_world.h"
+#include "src/modules/buffer_memory.h"
 #include "src/modules/openssl_setup.h"
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
@@ -39,6 +40,10 @@ int RunProgram(Options options) {
   }
   loop::QuickClockWorld real_world;
   loop::World* simulated_world = exploring.world();
+  // A run that must repeat cannot depend on what the allocator left behind.
+  if (simulated_world != nullptr || options.Find("--zero-fill-buffers") != nullptr) {
+    ZeroFillBuffers();
+  }
   loop::Loop loop(simulated_world != nullptr ? *simulated_world : real_world);
   Runtime runtime(engine, loop, EmbeddedImage(), std::move(options));
   exploring.Attach(runtime);

@@ -21,6 +21,7 @@
 #include "src/runtime/engine.h"
 #include "src/runtime/image.h"
 #include "src/runtime/microtask_counters.h"
+#include "src/runtime/outline.h"
 #include "src/runtime/runtime.h"
 #include "src/runtime/throw_location.h"
 
@@ -64,6 +65,10 @@ bool AddCaches(Engine& engine, loop::Loop& loop, const Image& image, Entries& en
   v8::Isolate* isolate = runtime.isolate();
   if (!MicrotaskCounters::MatchEngine(isolate)) {
     std::cerr << "This V8 lays out its microtask queue differently: see microtask_counters.h\n";
+    return false;
+  }
+  if (!Outline::MatchEngine(isolate)) {
+    std::cerr << "This V8 lays out its hidden classes differently: see outline.cc\n";
     return false;
   }
   for (const std::string_view path : image.List(Image::kFilePrefix)) {

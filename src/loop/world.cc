@@ -1,5 +1,6 @@
 #include "src/loop/world.h"
 
+#include <openssl/rand.h>
 #include <uv.h>
 
 #include <algorithm>
@@ -44,6 +45,9 @@ double World::WallTimeMs() {
 }
 
 void World::FillRandom(std::span<uint8_t> bytes) {
+  // OpenSSL's generator is several times as fast as the kernel's, but takes a millisecond to start.
+  constexpr size_t kMany = 2048;
+  if (bytes.size() >= kMany && RAND_bytes_ex(nullptr, bytes.data(), bytes.size(), 0) == 1) return;
   while (!bytes.empty()) {
     const size_t size = std::min<size_t>(bytes.size(), INT32_MAX);  // libuv's limit.
     Require(uv_random(nullptr, nullptr, bytes.data(), size, 0, nullptr), "get random bytes");

@@ -1,9 +1,7 @@
 // What Buffer cannot do quickly in JavaScript: text, comparison and search. Every range is clamped
 // to its bytes, since a script can lie to lib/ about a length.
 
-#include <unicode/ustring.h>
-#include <unicode/utf8.h>
-#include <v8-object.h>
+#include <simdutf_c.h>
 
 #include <algorithm>
 #include <cstring>
@@ -14,6 +12,7 @@
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/bind/utf8.h"
 
 namespace gyre {
 namespace {
@@ -23,7 +22,6 @@ using Text = v8::Local<v8::String>;
 using MaybeText = std::optional<Text>;
 
 constexpr size_t kMaxTextLength = v8::String::kMaxLength;
-constexpr size_t kLongText = 256;
 constexpr uint64_t kHighBits = 0x8080808080808080;
 
 Bytes Window(Bytes bytes, size_t offset, size_t size) {
@@ -48,41 +46,25 @@ MaybeText IfMade(v8::MaybeLocal<v8::String> maybe) {
   return maybe.ToLocal(&text) ? MaybeText(text) : std::nullopt;
 }
 
-bool IsAscii(Bytes bytes) {
-  uint64_t seen = 0;
-  size_t at = 0;
-  for (uint64_t word = 0; (seen & kHighBits) == 0 && at + sizeof(word) <= bytes.size();
-       at += sizeof(word)) {
-    std::memcpy(&word, &bytes[at], sizeof(word));
-    seen |= word;
-  }
-  for (; (seen & kHighBits) == 0 && at < bytes.size(); ++at) seen |= bytes[at];
-  return (seen & kHighBits) == 0;
-}
+bool IsAscii(Bytes bytes) { return simdutf_validate_ascii(AsChars(bytes), bytes.size()); }
 
-bool IsUtf8(Bytes bytes) {
-  if (IsAscii(bytes)) return true;
-  const auto size = static_cast<int64_t>(bytes.size());
-  UChar32 code_point = 0;
-  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside the macro of ICU.
-  for (int64_t at = 0; at < size && code_point >= 0;) U8_NEXT(bytes.data(), at, size, code_point);
-  return code_point >= 0;
-}
+bool IsUtf8(Bytes bytes) { return simdutf_validate_utf8(AsChars(bytes), bytes.size()); }
 
 int32_t MaxStringLength() { return v8::String::kMaxLength; }
 
 uint32_t Utf8Length(v8::Isolate* isolate, Text text) { return text->Utf8LengthV2(isolate); }
 
-// The UTF-16 units read and the bytes written.
-std::pair<size_t, size_t> EncodeInto(v8::Isolate* isolate, Text text, Bytes target) {
+// Gives the bytes written, and puts the UTF-16 units read in `count`, a Uint32Array.
+uint32_t EncodeInto(v8::Isolate* isolate, Text text, Bytes target, Bytes count) {
   size_t read = 0;
-  const size_t written = text->WriteUtf8V2(isolate, AsChars(target), target.size(),
-                                           v8::String::WriteFlags::kReplaceInvalidUtf8, &read);
-  return {read, written};
+  const size_t written = bind::WriteUtf8(isolate, text, {AsChars(target), target.size()}, &read);
+  const auto units = static_cast<uint32_t>(read);
+  if (count.size() == sizeof(units)) std::memcpy(count.data(), &units, sizeof(units));
+  return written;
 }
 
 uint32_t WriteUtf8(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset, size_t room) {
-  return EncodeInto(isolate, text, Window(bytes, offset, room)).second;
+  return EncodeInto(isolate, text, Window(bytes, offset, room), {});
 }
 
 uint32_t WriteLatin1(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset, size_t room) {
@@ -91,40 +73,33 @@ uint32_t WriteLatin1(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset
   return target.size();
 }
 
+void WriteUnits(v8::Isolate* isolate, Text text, size_t length, uint16_t* units) {
+  const v8::String::ValueView view(isolate, text);
+  if (view.is_one_byte()) {
+    simdutf_convert_latin1_to_utf16le(reinterpret_cast<const char*>(view.data8()), length,
+                                      reinterpret_cast<char16_t*>(units));
+  } else {
+    std::copy_n(view.data16(), length, units);
+  }
+}
+
 uint32_t WriteUtf16(v8::Isolate* isolate, Bytes bytes, Text text, size_t offset, size_t room) {
   const Bytes target = Window(bytes, offset, room);
   const size_t length = std::min<size_t>(target.size() / 2, text->Length());
   if (length == 0) return 0;
   if (uint16_t* units = AsUnits(target)) {
-    text->WriteV2(isolate, 0, length, units);
+    WriteUnits(isolate, text, length, units);
   } else {
     std::vector<uint16_t> aligned(length);
-    text->WriteV2(isolate, 0, length, aligned.data());
+    WriteUnits(isolate, text, length, aligned.data());
     std::memcpy(target.data(), aligned.data(), length * 2);
   }
   return length * 2;
 }
 
-// ICU replaces malformed bytes just as V8 does, and takes one pass where V8 takes two.
-MaybeText ReadLongUtf8(v8::Isolate* isolate, Bytes source) {
-  constexpr UChar32 kReplacement = 0xfffd;
-  const auto size = static_cast<int32_t>(source.size());
-  const auto units = std::make_unique_for_overwrite<uint16_t[]>(size);
-  int32_t length = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8WithSub(reinterpret_cast<UChar*>(units.get()), size, &length, AsChars(source), size,
-                       kReplacement, nullptr, &status);
-  if (U_FAILURE(status)) return std::nullopt;
-  return IfMade(
-      v8::String::NewFromTwoByte(isolate, units.get(), v8::NewStringType::kNormal, length));
-}
-
 MaybeText ReadUtf8(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end) {
   const Bytes source = Between(bytes, start, end);
-  if (source.size() > kMaxTextLength) return std::nullopt;
-  if (source.size() >= kLongText && !IsAscii(source)) return ReadLongUtf8(isolate, source);
-  return IfMade(v8::String::NewFromUtf8(isolate, AsChars(source), v8::NewStringType::kNormal,
-                                        static_cast<int>(source.size())));
+  return IfMade(bind::ReadUtf8(isolate, {AsChars(source), source.size()}));
 }
 
 MaybeText ReadLatin1(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end) {
@@ -139,10 +114,12 @@ MaybeText ReadAscii(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end)
   if (source.size() > kMaxTextLength || IsAscii(source)) {
     return ReadLatin1(isolate, bytes, start, end);
   }
-  std::vector<uint64_t> words((source.size() / sizeof(uint64_t)) + 1);
-  std::memcpy(words.data(), source.data(), source.size());
-  for (uint64_t& word : words) word &= ~kHighBits;
-  return ReadLatin1(isolate, {reinterpret_cast<uint8_t*>(words.data()), source.size()}, 0,
+  const size_t count = (source.size() / sizeof(uint64_t)) + 1;
+  const auto words = std::make_unique_for_overwrite<uint64_t[]>(count);
+  words[count - 1] = 0;
+  std::memcpy(words.get(), source.data(), source.size());
+  for (size_t i = 0; i < count; ++i) words[i] &= ~kHighBits;
+  return ReadLatin1(isolate, {reinterpret_cast<uint8_t*>(words.get()), source.size()}, 0,
                     source.size());
 }
 
@@ -152,9 +129,17 @@ MaybeText ReadUtf16(v8::Isolate* isolate, Bytes bytes, size_t start, size_t end)
   const size_t length = source.size() / 2;
   std::vector<uint16_t> aligned(AsUnits(source) == nullptr ? length : 0);
   if (!aligned.empty()) std::memcpy(aligned.data(), source.data(), length * 2);
-  return IfMade(v8::String::NewFromTwoByte(isolate,
-                                           aligned.empty() ? AsUnits(source) : aligned.data(),
-                                           v8::NewStringType::kNormal, static_cast<int>(length)));
+  const uint16_t* units = aligned.empty() ? AsUnits(source) : aligned.data();
+  // V8 would narrow such text too, but a character at a time.
+  if (length > 0) {
+    const auto latin1 = std::make_unique_for_overwrite<char[]>(length);
+    if (simdutf_convert_utf16le_to_latin1(reinterpret_cast<const char16_t*>(units), length,
+                                          latin1.get()) == length) {
+      return ReadLatin1(isolate, {reinterpret_cast<uint8_t*>(latin1.get()), length}, 0, length);
+    }
+  }
+  return IfMade(v8::String::NewFromTwoByte(isolate, units, v8::NewStringType::kNormal,
+                                           static_cast<int>(length)));
 }
 
 void Copy(Bytes source, size_t from, Bytes target, size_t to, size_t size) {
@@ -207,15 +192,6 @@ double FindByte(Bytes bytes, uint8_t byte, size_t start, size_t stop, bool forwa
   return Find(bytes, Bytes(&byte, 1), start, stop, forward);
 }
 
-// Detaching then needs a key that no script has.
-void ForbidDetach(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> memory) {
-  memory->SetDetachKey(v8::Object::New(isolate));
-}
-
-uint32_t PaddingToAlign(Bytes bytes, uint32_t alignment) {
-  return -reinterpret_cast<uintptr_t>(bytes.data()) & (alignment - 1);
-}
-
 constexpr Binding kFunctions[] = {
     Bind<&IsAscii>("isAscii"),
     Bind<&IsUtf8>("isUtf8"),
@@ -233,8 +209,6 @@ constexpr Binding kFunctions[] = {
     Bind<&Compare>("compare"),
     Bind<&Find>("find"),
     Bind<&FindByte>("findByte"),
-    Bind<&ForbidDetach>("forbidDetach"),
-    Bind<&PaddingToAlign>("paddingToAlign"),
 };
 const Facility kBuffer("buffer", kFunctions);
 

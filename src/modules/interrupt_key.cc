@@ -73,7 +73,7 @@ class InterruptKey {
       do {
         uv_sleep(kSampleMs);
       } while (watching_ && UnreadBytes() > 0 && MainThreadMs() - since < kPatienceMs);
-      if (UnreadBytes() == 0) continue;
+      if (MainThreadMs() - since < kPatienceMs) continue;
       auto read = [](v8::Isolate*, void* self) { static_cast<InterruptKey*>(self)->ReadInput(); };
       listener_->runtime().isolate()->RequestInterrupt(read, this);
     }

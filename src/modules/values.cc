@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "src/bind/bind.h"
+#include "src/runtime/outline.h"
 
 namespace gyre {
 namespace {
@@ -26,6 +27,13 @@ using v8::Value;
 template <auto... Checks>
 bool Is(Local<Value> value) {
   return (((*value)->*Checks)() || ...);
+}
+
+// As lib/base/outline.js takes it apart.
+int32_t OutlineOf(Local<Value> value) {
+  constexpr int kKindBits = 3;
+  const Outline outline = Outline::Of(value);
+  return (outline.named << kKindBits) | static_cast<int>(outline.kind);
 }
 
 Local<v8::String> ClassName(Local<v8::Object> object) { return object->GetConstructorName(); }
@@ -114,6 +122,7 @@ constexpr Binding kFunctions[] = {
     Bind<&Is<&Value::IsSymbolObject>>("isSymbolObject"),
     Bind<&Is<&Value::IsWeakMap>>("isWeakMap"),
     Bind<&Is<&Value::IsWeakSet>>("isWeakSet"),
+    Bind<&OutlineOf>("outlineOf"),
     Bind<&ClassName>("className"),
     Bind<&ScriptOf>("scriptOf"),
     Bind<&NamedKeys>("namedKeys"),

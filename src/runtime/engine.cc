@@ -144,6 +144,8 @@ Engine::Engine(int pool_size) : platform_(std::make_unique<Platform>(pool_size))
   // v8.setFlagsFromString() would otherwise abort the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
   v8::V8::SetFlagsFromString("--js-source-phase-imports");
+  // Freed on another thread, Buffers' memory is reused late and both threads fight over malloc.
+  v8::V8::SetFlagsFromString("--no-concurrent-array-buffer-sweeping");
   v8::V8::InitializePlatform(platform_.get());
   v8::V8::Initialize();
 }

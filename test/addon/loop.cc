@@ -70,6 +70,13 @@ napi_status LetWorkEnd(Work* work) {
   return napi_ok;
 }
 
+// In one call, since a termination between the two would leave work that never ends.
+napi_status QueueBriefWork(napi_env env, napi_value done) {
+  Work* work = nullptr;
+  const napi_status status = QueueWork(env, done, &work);
+  return status == napi_ok ? LetWorkEnd(work) : status;
+}
+
 napi_status CancelWork(napi_env env, Work* work) {
   return napi_cancel_async_work(env, work->handle);
 }
@@ -159,6 +166,7 @@ void ExposeLoop(Group group) {
   EXPOSE(QueueWork);
   EXPOSE(AwaitWorkStart);
   EXPOSE(LetWorkEnd);
+  EXPOSE(QueueBriefWork);
   EXPOSE(CancelWork);
   EXPOSE(CreateThreadsafe);
   EXPOSE(CallFromThread);

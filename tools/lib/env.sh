@@ -36,14 +36,16 @@ create_prefix() {
   cp "$list" "$prefix/installed.txt"
 }
 
-speed_up_loading() {
-  local library
-  for library in libnode.so.147 libcares.so.2 libsqlite3.so.0 libzstd.so.1; do
-    node "$root/tools/lib/bind-functions.mjs" "$toolchain/lib/$library"
+bind_symbols() {
+  local library bind=$root/tools/lib/bind-symbols.mjs
+  for library in libnode.so.147 libcares.so.2 libsqlite3.so.0 libz-ng.so.2 libzstd.so.1; do
+    node "$bind" "$toolchain/lib/$library"
   done
+  # The V8 library exports another version's classes under the same names.
+  node "$bind" --data "$toolchain/lib/libsimdutf.so.33"
 }
 
-install_toolchain() { install_conda toolchain speed_up_loading; }
+install_toolchain() { install_conda toolchain bind_symbols; }
 
 # install_npm DIR: the packages of DIR's lock file.
 install_npm() { alone npm fetch_packages "$1"; }

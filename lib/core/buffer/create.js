@@ -7,7 +7,9 @@ const { invalidArgType, invalidArgValue } = require('../../base/errors.js');
 const { validateArray, validateInteger, validateNumber } = require('../../base/validate.js');
 const { getEncoding, utf8 } = require('./encodings.js');
 const { notBytes, outOfBounds } = require('./errors.js');
-const { MAX_LENGTH, allocate, allocateAligned, isBytes, newBuffer, pool } = require('./memory.js');
+const {
+  MAX_LENGTH, allocate, allocateAligned, isBytes, lengthOf, newBuffer, newUnfilled, pool,
+} = require('./memory.js');
 
 const MAX_ALIGNMENT = 2 ** 30;
 const MAX_UTF8_BYTES_PER_UNIT = 3;
@@ -24,16 +26,19 @@ function fromString(text, encoding) {
   }
   const size = encoding.byteLength(text);
   if (pool.reserve(size)) return pool.take(encoding.write(pool.bytes, text, pool.used, size));
-  const buffer = newBuffer(size);
+  const buffer = newUnfilled(size);
   const written = encoding.write(buffer, text, 0, size);
-  return written === size ? buffer : newBuffer(buffer.buffer, 0, written);
+  if (written === size) return buffer;
+  return newBuffer(buffer.fill(0, written).buffer, 0, written);
 }
 
 /** @param {ArrayLike<number>} items */
 function fromArrayLike(items) {
   const { length } = items;
   if (typeof length !== 'number' || !(length >= 1)) return newBuffer(0);
-  const buffer = allocate(length);
+  // Anything else may give a smaller length when it is asked again.
+  const fillsAll = isBytes(items) && lengthOf(items) === length;
+  const buffer = fillsAll || pool.reserve(length) ? allocate(length) : newBuffer(length);
   buffer.set(items);
   return buffer;
 }
@@ -110,15 +115,16 @@ function concat(list, length) {
   let total = 0;
   for (let i = 0; i < list.length; i++) {
     if (!isBytes(list[i])) throw notBytes(`list[${i}]`, list[i]);
-    total += list[i].byteLength;
+    total += lengthOf(list[i]);
   }
   const buffer = allocate(length ?? total);
   let filled = 0;
   for (let i = 0; i < list.length && filled < buffer.length; i++) {
     const room = buffer.length - filled;
-    const part = list[i].byteLength > room ? list[i].subarray(0, room) : list[i];
-    if (part.byteLength > 0) buffer.set(part, filled);
-    filled += part.byteLength;
+    const part = lengthOf(list[i]) > room ? list[i].subarray(0, room) : list[i];
+    const size = lengthOf(part);
+    if (size > 0) buffer.set(part, filled);
+    filled += size;
   }
   return filled < buffer.length ? buffer.fill(0, filled) : buffer;
 }
@@ -162,7 +168,7 @@ function allocUnsafe(size, alignment) {
  */
 function allocUnsafeSlow(size, alignment) {
   validateNumber(size, 'size', 0, MAX_LENGTH);
-  return alignment === undefined ? newBuffer(size) : aligned(size, alignment);
+  return alignment === undefined ? newUnfilled(size) : aligned(size, alignment);
 }
 
 module.exports = { alloc, allocUnsafe, allocUnsafeSlow, concat, copyBytesFrom, from, fromString };

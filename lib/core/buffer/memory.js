@@ -1,14 +1,15 @@
 'use strict';
 
-// Where Buffers get their memory. All of it is zeroed, the "unsafe" kind too, so that no run
-// depends on what the allocator left behind.
+// Where Buffers get their memory.
 
 const { markAsUntransferable } = require('../web/clone-keys.js');
 
-const native = binding('buffer');
+const native = binding('bufferMemory');
 
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 const POOL_ALIGNMENT = 8;
+/** Clearing fewer bytes than this costs less than asking for memory that is not cleared. */
+const WORTH_NOT_CLEARING = 4096;
 
 /** The class behind `Buffer`, whose own constructor is deprecated and cannot be extended. */
 class Bytes extends Uint8Array {
@@ -24,9 +25,13 @@ class Bytes extends Uint8Array {
   }
 }
 
+/** @type {(key: PropertyKey) => any} */
+const typedArrayGetter = (key) =>
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), key)?.get;
 /** @type {(this: unknown) => string | undefined} */
-const typedArrayName = /** @type {any} */ (Object.getOwnPropertyDescriptor(
-  Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)).get;
+const typedArrayName = typedArrayGetter(Symbol.toStringTag);
+/** @type {(bytes: Uint8Array) => number} The true one, whatever its `length` says. */
+const lengthOf = Function.prototype.call.bind(typedArrayGetter('length'));
 
 /**
  * @param {unknown} value
@@ -94,9 +99,15 @@ function newBuffer(source, byteOffset, length) {
   return /** @type {Buffer} */ (new Bytes(source, byteOffset, length));
 }
 
-/** @param {number} size */
+/** @param {number} size For a caller that overwrites all of it, or shows only what it wrote. */
+function newUnfilled(size) {
+  const memory = size >= WORTH_NOT_CLEARING ? native.newUnfilled(Math.trunc(size)) : undefined;
+  return newBuffer(memory ?? size);
+}
+
+/** @param {number} size As for `newUnfilled`, but it may share its memory. */
 function allocate(size) {
-  return pool.reserve(size) ? pool.take(size) : newBuffer(size);
+  return pool.reserve(size) ? pool.take(size) : newUnfilled(size);
 }
 
 /**
@@ -115,6 +126,8 @@ module.exports = {
   allocateAligned,
   bytesOf,
   isBytes,
+  lengthOf,
   newBuffer,
+  newUnfilled,
   pool,
 };

@@ -2,6 +2,7 @@
 
 // Events as promises: `events.once` and `events.on`.
 
+const { Queue } = require('../../base/queue.js');
 const { abortError, invalidArgType } = require('../../base/errors.js');
 const { validateAbortSignal, validateInteger, validateObject } = require('../../base/validate.js');
 const { addAbortListener } = require('./abort-listener.js');
@@ -119,9 +120,8 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
   validateInteger(high, 'options.highWaterMark', 1);
   validateInteger(low, 'options.lowWaterMark', 1);
 
-  /** @type {unknown[]} Values not yet asked for start at `backlog[taken]`. */
-  let backlog = [];
-  let taken = 0;
+  /** @type {Queue<unknown>} Values not yet asked for. */
+  const backlog = new Queue();
   /** @type {PromiseWithResolvers<IteratorResult<unknown>>[]} */
   const readers = [];
   /** @type {{ error: unknown } | undefined} */
@@ -147,12 +147,8 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
   }
 
   function takeFromBacklog() {
-    const value = backlog[taken++];
-    if (taken * 2 >= backlog.length) {
-      backlog = backlog.slice(taken);
-      taken = 0;
-    }
-    if (paused && backlog.length - taken < low) {
+    const value = backlog.shift();
+    if (paused && backlog.length < low) {
       paused = false;
       emitter.resume();
     }
@@ -162,7 +158,10 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
   subscriptions.add(name, (...args) => {
     if (readers.length > 0) {
       readers.shift()?.resolve({ value: toValue(args), done: false });
-    } else if (backlog.push(toValue(args)) - taken > high && !paused) {
+      return;
+    }
+    backlog.push(toValue(args));
+    if (backlog.length > high && !paused) {
       paused = true;
       emitter.pause();
     }
@@ -172,7 +171,7 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
 
   return Object.setPrototypeOf({
     next() {
-      if (taken < backlog.length) return Promise.resolve({ value: takeFromBacklog(), done: false });
+      if (backlog.length > 0) return Promise.resolve({ value: takeFromBacklog(), done: false });
       if (failure !== undefined) {
         const { error } = failure;
         failure = undefined;
@@ -192,7 +191,7 @@ function iterateEvents(emitter, name, options = {}, toValue = (args) => args) {
       fail(error);
     },
     [Symbol.for('nodejs.watermarkData')]: {
-      get size() { return backlog.length - taken; },
+      get size() { return backlog.length; },
       get isPaused() { return paused; },
       low,
       high,

@@ -2,6 +2,7 @@
 
 // The printed items of arrays, maps, sets, buffers and promises. `level` is that of the items.
 
+const { Kind, outlineOf } = require('../../base/outline.js');
 const { hasOwn, keysOf, mapEntries, mapSize, setSize, setValues } = require('./intrinsics.js');
 const { layOut } = require('./layout.js');
 const { counted, primitiveText } = require('./primitives.js');
@@ -55,9 +56,16 @@ function arrayItems(printer, array, level) {
   /** @type {number[] | undefined} The indices present, last first; listed at the first hole. */
   let present;
   let index = 0;
+  let hasNoAccessors = outlineOf(array) === Kind.ARRAY;
   while (index < length && items.length < limit) {
     if (hasOwn(array, index)) {
-      items.push(printer.printSlot(array, index++, level));
+      const item = hasNoAccessors ? array[index] : undefined;
+      items.push(hasNoAccessors
+        ? printer.printIndented(item, level)
+        : printer.printSlot(array, index, level));
+      // An object's own way of printing may change the array.
+      if (typeof item === 'object') hasNoAccessors = outlineOf(array) === Kind.ARRAY;
+      index++;
       continue;
     }
     present ??= keysOf(array)

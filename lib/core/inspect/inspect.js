@@ -35,7 +35,7 @@ function stylizeWithColor(text, styleName) {
  */
 function inspect(value, options) {
   /** @type {Settings & Record<string, unknown>} */
-  const settings = { stylize: stylizeNoColor, ...defaults };
+  const settings = { ...defaults, stylize: stylizeNoColor };
   if (arguments[2] !== undefined) settings.depth = arguments[2];
   if (arguments[3] !== undefined) settings.colors = arguments[3];
   if (typeof options === 'boolean') {

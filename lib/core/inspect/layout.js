@@ -14,6 +14,22 @@ const CELL_ASPECT = 2.5;
 /** Room left on a line for the key or the brackets around the object. */
 const LINE_MARGIN = 10;
 
+const RUNS_OF_SPACES = Array.from({ length: 32 }, (_, count) => ' '.repeat(count));
+
+/** @param {number} count */
+const spaces = (count) => (count < RUNS_OF_SPACES.length ? RUNS_OF_SPACES[count] : ' '.repeat(count));
+
+/**
+ * Quicker than `join` on a few short entries, which it does not copy.
+ * @param {string[]} entries
+ * @param {string} separator
+ */
+function joined(entries, separator) {
+  let text = entries.length > 0 ? `${entries[0]}` : '';
+  for (let i = 1; i < entries.length; i++) text += separator + entries[i];
+  return text;
+}
+
 /**
  * @param {string[]} entries
  * @param {number} room
@@ -23,7 +39,6 @@ function fitsIn(entries, room, settings) {
   let left = room - entries.length;
   if (left < entries.length) return false;
   for (let i = 0; i < entries.length && left >= 0; i++) {
-
     left -= (settings.colors ? entries[i].replace(/\x1b\[\d\d?m/g, '') : entries[i]).length;
   }
   return left >= 0;
@@ -37,9 +52,13 @@ function fitsIn(entries, room, settings) {
  * @param {number} compact
  */
 function countColumns(widths, entryCount, room, compact) {
-  const widest = widths.reduce((a, b) => Math.max(a, b), 0);
+  let widest = 0;
+  let total = 0;
+  for (const width of widths) {
+    widest = Math.max(widest, width);
+    total += width + SEPARATOR.length;
+  }
   const cell = widest + SEPARATOR.length;
-  const total = widths.reduce((sum, width) => sum + width + SEPARATOR.length, 0);
   // One entry far longer than the others would leave its column mostly blank.
   const isEven = total / cell > 5 || widest <= 6;
   if (cell * 3 >= room || !isEven) return 1;
@@ -63,23 +82,26 @@ function arrangeInRows(entries, list, indent, settings) {
   const columns = countColumns(widths, entries.length, room, Number(settings.compact));
   if (!(columns > 1)) return entries;
 
-  /** @type {number[]} */
-  const columnWidths = [];
-  widths.forEach((width, i) => {
-    columnWidths[i % columns] = Math.max(columnWidths[i % columns] ?? 0, width);
-  });
-  const alignRight = entries.every(
-    (_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint',
-  );
+  const columnWidths = widths.slice(0, columns);
+  for (let i = columns; i < widths.length; i++) {
+    columnWidths[i % columns] = Math.max(columnWidths[i % columns], widths[i]);
+  }
+  let alignRight = true;
+  for (let i = 0; i < entries.length && alignRight; i++) {
+    alignRight = typeof list[i] === 'number' || typeof list[i] === 'bigint';
+  }
   const rows = [];
-  for (let start = 0; start < cells.length; start += columns) {
-    const row = cells.slice(start, start + columns).map((cell, column, { length }) => {
-      const padding = ' '.repeat(columnWidths[column] - widths[start + column]);
-      const isLast = column === length - 1;
-      if (alignRight) return padding + cell + (isLast ? '' : SEPARATOR);
-      return isLast ? cell : cell + SEPARATOR + padding;
-    });
-    rows.push(row.join(''));
+  let row = '';
+  for (let i = 0, column = 0; i < cells.length; i++, column++) {
+    const padding = spaces(columnWidths[column] - widths[i]);
+    row += alignRight ? padding + cells[i] : cells[i];
+    if (column < columns - 1 && i < cells.length - 1) {
+      row += alignRight ? SEPARATOR : SEPARATOR + padding;
+    } else {
+      rows.push(row);
+      row = '';
+      column = -1;
+    }
   }
   if (cells !== entries) rows.push(entries[entries.length - 1]);
   return rows;
@@ -132,12 +154,12 @@ function layOut(frame, entries, indent, height, settings) {
     const taken = entries.length + indent + open.length + lead.length + LINE_MARGIN;
     const mayJoin = height < compact && rows.length === entries.length;
     if (mayJoin && fitsIn(rows, settings.breakLength - taken, settings)) {
-      const joined = rows.join(SEPARATOR);
-      if (!joined.includes('\n') && !lead.includes('\n')) return `${head} ${joined} ${close}`;
+      const line = joined(rows, SEPARATOR);
+      if (!line.includes('\n') && !lead.includes('\n')) return `${head} ${line} ${close}`;
     }
   }
-  const newline = `\n${' '.repeat(indent)}`;
-  return `${head}${newline}  ${rows.join(`,${newline}  `)}${newline}${close}`;
+  const newline = `\n${spaces(indent)}`;
+  return `${head}${newline}  ${joined(rows, `,${newline}  `)}${newline}${close}`;
 }
 
 module.exports = { layOut };

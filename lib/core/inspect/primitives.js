@@ -7,8 +7,8 @@
 /** Shorter strings are never split into lines. */
 const SHORTEST_SPLIT = 17;
 
+const MAY_NEED_ESCAPE = /[\0-\x1f\x7f-\x9f\\'\ud800-\udfff]/;
 // With the `u` flag the surrogate range matches only halves that lack their partner.
-
 const NEEDS_ESCAPE = /[\0-\x1f\x7f-\x9f\\'\ud800-\udfff]/gu;
 /** @type {Record<string, string>} */
 const SHORT_ESCAPES = { '\b': 'b', '\t': 't', '\n': 'n', '\f': 'f', '\r': 'r', '\\': '\\' };
@@ -31,6 +31,7 @@ function escapeText(text, escapeApostrophes = true) {
  * @param {string} text
  */
 function quote(text) {
+  if (!MAY_NEED_ESCAPE.test(text)) return `'${text}'`;
   let mark = "'";
   if (text.includes("'")) {
     if (!text.includes('"')) mark = '"';

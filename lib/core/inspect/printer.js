@@ -16,10 +16,19 @@ const { className, isModuleNamespaceObject, proxyParts } = binding('values');
 /** @typedef {import('./shapes.js').Shape} Shape */
 
 const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
-const BARE_KEY = /^[a-zA-Z_]\w*$/;
 /** Past this many characters at one indentation, objects are no longer opened. */
 const OUTPUT_LIMIT = 2 ** 27;
 const PROTOTYPES_SHOWN = 3;
+
+/** @param {string} name A loop is quicker than a pattern on such short text. */
+function isBareKey(name) {
+  for (let i = 0; i < name.length; i++) {
+    const code = name.charCodeAt(i);
+    const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+    if (!isLetter && code !== 0x5f && !(i > 0 && code >= 0x30 && code <= 0x39)) return false;
+  }
+  return name !== '';
+}
 
 class Printer {
   /** @type {object[]} The objects being printed, outermost first. */
@@ -52,14 +61,14 @@ class Printer {
     const { stylize, showProxy } = this.settings;
     let target = value;
     let wrappers = 0;
-    for (let parts = proxyParts(value); parts !== undefined; parts = proxyParts(target)) {
-      if (parts[0] === null) break;
+    let parts = proxyParts(value);
+    for (; parts !== undefined && parts[0] !== null; parts = proxyParts(target)) {
       if (showProxy) return this.#printProxy(parts, level);
       target = parts[0];
       wrappers++;
     }
     let text;
-    if (proxyParts(target) !== undefined) {
+    if (parts !== undefined) {
       text = stylize('<Revoked Proxy>', 'special');
     } else {
       const custom = this.#printCustom(target, value, level);
@@ -128,7 +137,7 @@ class Printer {
 
     const depth = this.settings.depth === null ? null : this.settings.depth - level;
     const isForeign = receiver !== target || !(target instanceof Object);
-    const options = isForeign ? this.#inertSettings() : { ...this.settings };
+    const options = isForeign ? this.#inertSettings() : { stylize: undefined, ...this.settings };
     const result = Reflect.apply(custom, receiver, [depth, options, this.#inspect]);
     if (result === receiver) return undefined;
     return typeof result === 'string' ? this.reindent(result) : this.print(result, level);
@@ -187,8 +196,8 @@ class Printer {
     const found = findClass(value);
     const identity = this.#identify(value, found?.name, level);
     const isTooDeep = this.#isTooDeep(level);
-    const isStandard = found?.holder === prototypeOf(value) && STANDARD_CLASSES.has(found.name);
-    const showsInherited = showHidden && !isTooDeep && found !== undefined && !isStandard;
+    const showsInherited = showHidden && !isTooDeep && found !== undefined &&
+      !(found.holder === prototypeOf(value) && STANDARD_CLASSES.has(found.name));
     const inherited = showsInherited ? this.#printPrototypes(value, level) : [];
     const shape = shapeOf(this, value, identity, isTooDeep);
     if (shape.bare !== undefined && shape.keys.length + inherited.length === 0) return shape.bare;
@@ -209,7 +218,7 @@ class Printer {
       const reason = 'Inspection interrupted prematurely. Maximum call stack size exceeded.';
       return stylize(`[${identity.plainLabel()}: ${reason}]`, 'special');
     } finally {
-      this.ancestors.length = depth;
+      while (this.ancestors.length > depth) this.ancestors.pop();
     }
     return this.#finish(value, shape, entries, level + 1);
   }
@@ -223,15 +232,16 @@ class Printer {
   #printEntries(value, shape, inherited, level) {
     const { sorted, stylize } = this.settings;
     const items = shape.items?.(level) ?? [];
-    let properties = (shape.inherited ?? []).map((key) => {
+    let properties = shape.inherited?.map((key) => {
       const shown = this.printIndented(readOrUndefined(value, key), level);
       return `${stylize(`[${key}]`, 'string')}: ${shown}`;
-    });
+    }) ?? [];
     const { keys } = shape;
     for (let i = 0; i < keys.length; i++) {
       properties.push(this.#printProperty(value, value, keys[i], level, shape.list !== undefined));
     }
     if (inherited.length > 0) properties = properties.concat(inherited);
+    if (properties.length === 0 && !sorted) return items;
     if (!sorted) return items.length === 0 ? properties : items.concat(properties);
     const compare = sorted === true ? undefined : sorted;
     if (shape.list !== undefined) return items.concat(properties.sort(compare));
@@ -315,7 +325,7 @@ class Printer {
     const name = String(key);
     let text;
     if (typeof key === 'symbol') text = stylize(escapeText(name), 'symbol');
-    else if (!BARE_KEY.test(name)) text = stylize(quote(name), 'string');
+    else if (!isBareKey(name)) text = stylize(quote(name), 'string');
     else text = name === '__proto__' ? "['__proto__']" : stylize(name, 'name');
     return isEnumerable ? text : `[${text}]`;
   }

@@ -3,6 +3,7 @@
 // Recognises what kind of object a value is and says how that kind is printed.
 
 const { isError } = require('../../base/kinds.js');
+const { Kind, hasOnly, outlineOf } = require('../../base/outline.js');
 const collections = require('./collections.js');
 const { describeError } = require('./error-text.js');
 const { stylizeNoColor } = require('./inspect.js');
@@ -39,6 +40,7 @@ function listKeys(value, showHidden) {
     if (!values.isModuleNamespaceObject(value)) throw error;
     keys = namesOf(value);
   }
+  if (hasOnly(outlineOf(value), keys)) return keys;
   const symbols = symbolsOf(value);
   for (let i = 0; i < symbols.length; i++) {
     if (showHidden || isEnumerable(value, symbols[i])) keys.push(symbols[i]);
@@ -154,7 +156,7 @@ function iterableShape(printer, value, identity) {
     return sequence(
       isPlain ? '' : identity.label('Array', value.length),
       value,
-      values.namedKeys(value, showHidden),
+      !showHidden && outlineOf(value) === Kind.ARRAY ? [] : values.namedKeys(value, showHidden),
       value.length > 0 ? (level) => collections.arrayItems(printer, value, level) : undefined,
     );
   }

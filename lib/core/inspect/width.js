@@ -2,8 +2,6 @@
 
 // How text occupies a terminal. Plain ASCII, the usual case, loads no tables.
 
-const PRINTABLE_ASCII = /^[ -~]*$/;
-
 /** @type {RegExp | undefined} */
 let escapeSequence;
 
@@ -29,7 +27,11 @@ function charWidth(char) {
  * @param {string} text
  */
 function textWidth(text) {
-  if (PRINTABLE_ASCII.test(text)) return text.length;
+  let plain = 0;
+  while (plain < text.length && text.charCodeAt(plain) >= 0x20 && text.charCodeAt(plain) < 0x7f) {
+    plain++;
+  }
+  if (plain === text.length) return plain;
   let width = 0;
   for (const char of stripEscapes(text).normalize()) width += charWidth(char);
   return width;

@@ -2,7 +2,7 @@
 
 const { isAnyArrayBuffer } = require('../../base/types.js');
 const { utf8 } = require('../buffer/encodings.js');
-const { bytesOf, isBytes } = require('../buffer/memory.js');
+const { allocate, bytesOf, isBytes } = require('../buffer/memory.js');
 const { codedError, invalidArgType, invalidThis } = require('../../base/errors.js');
 const { validateString } = require('../../base/validate.js');
 const { exposeInterface, printAs } = require('../web/interfaces.js');
@@ -13,6 +13,27 @@ const native = binding('buffer');
 
 const NO_BYTES = new Uint8Array(0);
 const BYTE_ORDER_MARK = 0xfeff;
+/** V8 keeps this many bytes in its heap, and moves them out at a cost when C++ looks at them. */
+const INLINE_SIZE = 64;
+const unitsRead = new Uint32Array(1);
+const scratch = new Uint8Array(3 * INLINE_SIZE);
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {number} end
+ */
+function readUtf8(bytes, end) {
+  if (end > INLINE_SIZE) return utf8.read(bytes, 0, end);
+  for (let i = 0; i < end; i++) scratch[i] = bytes[i];
+  return utf8.read(scratch, 0, end);
+}
+
+/** @param {string} text */
+function encodeShort(text) {
+  const bytes = new Uint8Array(utf8.write(scratch, text, 0, scratch.length));
+  for (let i = 0; i < bytes.length; i++) bytes[i] = scratch[i];
+  return bytes;
+}
 
 /**
  * How many bytes at the end are a well-formed start of a character, and no more than a start.
@@ -36,12 +57,12 @@ function openUtf8(fatal) {
   return (chunk, last) => {
     let bytes = chunk;
     if (held.length > 0) {
-      bytes = new Uint8Array(held.length + chunk.length);
+      bytes = allocate(held.length + chunk.length);
       bytes.set(held);
       bytes.set(chunk, held.length);
     }
     const end = last ? bytes.length : bytes.length - unfinishedUtf8Length(bytes);
-    const text = utf8.read(bytes, 0, end);
+    const text = readUtf8(bytes, end);
     // Malformed bytes always leave a replacement character, which is quicker to look for.
     const failed = fatal && text.includes('\ufffd') && !native.isUtf8(bytes.subarray(0, end));
     held = failed || end === bytes.length ? NO_BYTES : Uint8Array.from(bytes.subarray(end));
@@ -134,6 +155,7 @@ class TextEncoder {
   encode(input = '') {
     if (!(#encoding in this)) throw invalidThis('TextEncoder');
     const text = `${input}`;
+    if (text.length <= INLINE_SIZE) return encodeShort(text);
     const bytes = new Uint8Array(utf8.byteLength(text));
     utf8.write(bytes, text, 0, bytes.length);
     return bytes;
@@ -147,8 +169,8 @@ class TextEncoder {
     if (!(#encoding in this)) throw invalidThis('TextEncoder');
     validateString(src, 'src');
     if (!isBytes(dest)) throw invalidArgType('dest', 'Uint8Array', dest);
-    const [read, written] = native.encodeInto(src, dest);
-    return { read, written };
+    const written = native.encodeInto(src, dest, unitsRead);
+    return { read: unitsRead[0], written };
   }
 
   [Symbol.for('nodejs.util.inspect.custom')]() {

@@ -6,12 +6,18 @@ const { bytesOf } = require('../buffer/memory.js');
 const intrinsics = require('../inspect/intrinsics.js');
 const types = require('../../base/types.js');
 const { isError } = require('../../base/kinds.js');
+const { Kind, hasOnly, kindIn, outlineOf } = require('../../base/outline.js');
 const { pairOff } = require('./pairing.js');
 
 const { namedKeys } = binding('values');
 const { hasOwn, isArray, isEnumerable, keysOf, objectTag, prototypeOf, symbolsOf } = intrinsics;
 
 /** @typedef {'loose' | 'strict' | 'partial'} Mode In `partial`, the first value may have more. */
+
+/** @type {never[]} */
+const NO_KEYS = [];
+/** Searching this many ancestors is quicker than hashing. */
+const FEW = 32;
 
 const BOX_CHECKS = /** @type {const} */ ([
   [types.isNumberObject, intrinsics.unbox.Number],
@@ -47,20 +53,23 @@ const KINDS = [
   ['opaque', isOpaque],
 ];
 
-/** What a tag suggests is checked first. */
-const KINDS_BY_TAG = new Map(['Date', 'RegExp', 'Set', 'Map'].map((name) =>
-  [`[object ${name}]`, KINDS.find(([kind]) => kind === name.toLowerCase())]));
+/** By the kind in an outline. An ordinary object may be one of several. */
+const OUTLINED_KINDS = [undefined, undefined, 'array', 'date', 'map', 'set'];
 
 /**
- * @param {object} value
- * @param {string} tag
+ * @param {any} value
+ * @param {number} outline
  */
-function kindOf(value, tag) {
+function kindOf(value, outline) {
+  const known = OUTLINED_KINDS[kindIn(outline)];
+  if (known !== undefined) return known;
+  if (kindIn(outline) === Kind.OBJECT && value[Symbol.toStringTag] === undefined) {
+    return value instanceof Error ? 'error' : 'object';
+  }
   if (isArray(value)) return 'array';
-  // Plain objects are by far the commonest, and each check is a native call.
-  if (tag === '[object Object]' && prototypeOf(value) === Object.prototype) return 'object';
-  const likely = KINDS_BY_TAG.get(tag);
-  if (likely?.[1](value)) return likely[0];
+  if (objectTag(value) === '[object Object]' && prototypeOf(value) === Object.prototype) {
+    return 'object';
+  }
   return KINDS.find(([, check]) => check(value))?.[0] ?? 'object';
 }
 
@@ -92,10 +101,18 @@ function presentIndices(array) {
   return keysOf(array).filter((key) => `${Number(key) >>> 0}` === key);
 }
 
+/**
+ * @param {Set<unknown>} other
+ * @param {Set<unknown>} set
+ */
+function membersNotIn(other, set) {
+  const members = [];
+  for (const item of intrinsics.setValues(set)) if (!other.has(item)) members.push(item);
+  return members;
+}
+
 /** The objects, of both sides, that enclose those being compared. */
 class Ancestors {
-  /** Searching this many is quicker than hashing. */
-  static #FEW = 32;
   /** @type {(object | undefined)[]} */
   #outer = [];
   /** @type {Set<object> | undefined} */
@@ -104,7 +121,7 @@ class Ancestors {
 
   /** @param {object} value */
   has(value) {
-    for (let i = Math.min(this.#count, Ancestors.#FEW) - 1; i >= 0; i--) {
+    for (let i = Math.min(this.#count, FEW) - 1; i >= 0; i--) {
       if (this.#outer[i] === value) return true;
     }
     return this.#inner !== undefined && this.#inner.has(value);
@@ -112,14 +129,14 @@ class Ancestors {
 
   /** @param {object} value */
   enter(value) {
-    if (this.#count < Ancestors.#FEW) this.#outer[this.#count] = value;
+    if (this.#count < FEW) this.#outer[this.#count] = value;
     else (this.#inner ??= new Set()).add(value);
     this.#count++;
   }
 
   /** @param {object} value The last to have entered. */
   leave(value) {
-    if (--this.#count >= Ancestors.#FEW) this.#inner?.delete(value);
+    if (--this.#count >= FEW) this.#inner?.delete(value);
   }
 }
 
@@ -147,16 +164,20 @@ class Comparison {
       return this.#mode === 'loose' && !aIsObject && !bIsObject && a == b;
     }
     if (this.#checksClass && !haveSameClass(a, b)) return false;
-    const tag = objectTag(a);
-    const kind = kindOf(a, tag);
-    if (tag !== objectTag(b) || kind !== kindOf(b, tag)) return false;
+    const outline = outlineOf(a);
+    const otherOutline = outlineOf(b);
+    const kind = kindOf(a, outline);
+    if (kind !== kindOf(b, otherOutline)) return false;
+    const shared = outline === otherOutline ? outline : Kind.UNKNOWN;
+    const isTaggedAlike = shared !== Kind.UNKNOWN && a[Symbol.toStringTag] === b[Symbol.toStringTag];
+    if (!isTaggedAlike && objectTag(a) !== objectTag(b)) return false;
 
     const open = this.#open;
     // Cycles are equal when both sides come back at once.
     if (open.has(a) || open.has(b)) return open.has(a) && open.has(b);
     open.enter(a);
     open.enter(b);
-    const result = this.#sameContents(kind, a, b) && this.#sameProperties(kind, a, b);
+    const result = this.#sameContents(kind, a, b) && this.#sameProperties(kind, a, b, shared);
     open.leave(b);
     open.leave(a);
     return result;
@@ -252,10 +273,9 @@ class Comparison {
    * @param {Set<unknown>} b
    */
   #sameMembers(a, b) {
-    const wanted = [...intrinsics.setValues(b)].filter((item) => !a.has(item));
-    if (wanted.length === 0) return true;
-    const pool = [...intrinsics.setValues(a)].filter((item) => !b.has(item));
-    return pairOff(pool, wanted, this.equal, this.#mode === 'strict');
+    const wanted = membersNotIn(a, b);
+    return wanted.length === 0 ||
+      pairOff(membersNotIn(b, a), wanted, this.equal, this.#mode === 'strict');
   }
 
   /**
@@ -329,8 +349,17 @@ class Comparison {
    * @param {string} kind
    * @param {object} a
    * @param {object} b
+   * @param {number} outline Unknown unless both have the same.
    */
-  #sameProperties(kind, a, b) {
+  #sameProperties(kind, a, b, outline) {
+    if (hasOnly(outline, NO_KEYS)) return true;
+    if (kindIn(outline) === Kind.OBJECT) {
+      const keysOfA = keysOf(a);
+      const keysOfB = keysOf(b);
+      if (hasOnly(outline, keysOfA) && hasOnly(outline, keysOfB)) {
+        return this.#haveEqual(keysOfB, a, b, keysOfA);
+      }
+    }
     const keys = this.#comparedKeys(kind, b);
     if (this.#mode === 'partial') return this.#haveEqual(keys, a, b);
     const others = this.#comparedKeys(kind, a);

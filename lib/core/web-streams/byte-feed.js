@@ -5,7 +5,7 @@
 
 const { codedError } = require('../../base/errors.js');
 const { badState } = require('./arguments.js');
-const { Queue } = require('./queue.js');
+const { Queue } = require('../../base/queue.js');
 const { Feed } = require('./readable.js');
 
 /** @typedef {import('./readable.js').Request} Request */

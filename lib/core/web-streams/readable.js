@@ -12,7 +12,7 @@ const {
   whenSettled,
   whenStarted,
 } = require('./promises.js');
-const { Queue } = require('./queue.js');
+const { Queue } = require('../../base/queue.js');
 
 /**
  * One read. Exactly one of these is called, perhaps before the read returns.

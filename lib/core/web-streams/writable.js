@@ -6,7 +6,7 @@ const { badState, checkedSize } = require('./arguments.js');
 const {
   DONE, Prospect, ignore, rejected, resolved, then, whenSettled, whenStarted, withResolvers,
 } = require('./promises.js');
-const { Queue } = require('./queue.js');
+const { Queue } = require('../../base/queue.js');
 
 /** @typedef {{resolve(nothing?: any): void, reject(error: unknown): void}} Request */
 

@@ -30,6 +30,12 @@ class SignalState {
   pinned = undefined;
   /** @type {{ signal?: AbortSignal } | undefined} A strong reference that its timer can reach. */
   timerPin = undefined;
+
+  /** @param {unknown} reason */
+  abort(reason) {
+    this.aborted = true;
+    this.reason = reason;
+  }
 }
 
 /** @type {FinalizationRegistry<() => void>} */
@@ -73,7 +79,7 @@ function abortSignal(signal, reason) {
     if (dependant !== undefined && !stateOf(dependant).aborted) affected.push(dependant);
   }
   dependants?.clear();
-  for (const each of affected) Object.assign(stateOf(each), { aborted: true, reason });
+  for (const each of affected) stateOf(each).abort(reason);
   for (const each of affected) {
     updatePins(each);
     each.dispatchEvent(trustedEvent('abort'));
@@ -134,7 +140,7 @@ class AbortSignal extends EventTarget {
   /** @param {unknown} [reason] */
   static abort(reason = defaultReason()) {
     const signal = new AbortSignal(CONSTRUCTING);
-    Object.assign(stateOf(signal), { aborted: true, reason });
+    stateOf(signal).abort(reason);
     return signal;
   }
 

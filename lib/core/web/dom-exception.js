@@ -31,8 +31,8 @@ class DOMException extends Error {
     super(undefined, isBag ? options : undefined);
     this.#message = `${message}`;
     this.#name = `${isBag ? options.name : options}`;
-    // V8 words the first line of the stack when it captures it, and only now is the name known.
-    Error.captureStackTrace(this, new.target);
+    // Left to itself, V8 words a stack's first line at once, and only now is the name known.
+    if (!Reflect.get(Error, 'prepareStackTrace')) Error.captureStackTrace(this, new.target);
   }
 
   /** @param {any} value */

@@ -9,6 +9,7 @@ const {
   Recipe, isMarkedAsUntransferable, kClone, kTransfer, kTransferObstacle,
 } = require('./clone-keys.js');
 const { conversionError, toSequence } = require('./interfaces.js');
+const { NOT_PLAIN, clonePlain } = require('./plain-clone.js');
 
 const { isDetachable, pack, unpack } = binding('clone');
 const { className, isArrayBuffer, isSharedArrayBuffer } = binding('values');
@@ -180,7 +181,9 @@ function structuredClone(value, options = undefined) {
   if (arguments.length === 0) {
     throw missingArgs('value');
   }
-  return unpackValue(packValue(value, transferListOf(options)));
+  const transferList = transferListOf(options);
+  const copy = transferList.length === 0 ? clonePlain(value) : NOT_PLAIN;
+  return copy === NOT_PLAIN ? unpackValue(packValue(value, transferList)) : copy;
 }
 
 module.exports = {

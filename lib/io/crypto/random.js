@@ -2,7 +2,7 @@
 
 const { isAnyArrayBuffer, isTypedArray } = require('../../base/types.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { hex } = require('../../core/buffer/encodings.js');
+const { hex, latin1 } = require('../../core/buffer/encodings.js');
 const { bytesOf, newBuffer } = require('../../core/buffer/memory.js');
 const { invalidArgType, outOfRange } = require('../../base/errors.js');
 const {
@@ -162,8 +162,11 @@ function drawUUID(options) {
   return 0;
 }
 
-/** The two hexadecimal digits of each byte. */
-const PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const DIGITS = Uint8Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
+/** Where each byte's two digits stand between the dashes. */
+const PLACES = Uint8Array.of(0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34);
+const UUID_LENGTH = 36;
+const uuidText = new Uint8Array(UUID_LENGTH).fill('-'.charCodeAt(0));
 
 /**
  * @param {number} at
@@ -173,9 +176,11 @@ function formatUUID(at, version) {
   const { bytes } = uuids;
   bytes[at + 6] = bytes[at + 6] & 0x0f | version << 4;
   bytes[at + 8] = bytes[at + 8] & 0x3f | 0x80;
-  /** @param {number} i */
-  const two = (i) => PAIRS[bytes[at + i]] + PAIRS[bytes[at + i + 1]];
-  return `${two(0)}${two(2)}-${two(4)}-${two(6)}-${two(8)}-${two(10)}${two(12)}${two(14)}`;
+  for (let i = 0; i < UUID_BYTES; i++) {
+    uuidText[PLACES[i]] = DIGITS[bytes[at + i] >> 4];
+    uuidText[PLACES[i] + 1] = DIGITS[bytes[at + i] & 0x0f];
+  }
+  return latin1.read(uuidText, 0, UUID_LENGTH);
 }
 
 /** @param {{disableEntropyCache?: boolean}} [options] */

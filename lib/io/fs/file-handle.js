@@ -20,6 +20,8 @@ const closeDescriptor = promiseForm(close);
 const HOLD = Symbol('hold');
 /** Whether close() has been called. */
 const CLOSING = Symbol('closing');
+/** @type {WeakSet<FileHandle>} Those that have given out a web stream, which each does once. */
+const streamed = new WeakSet();
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -63,7 +65,8 @@ class FileHandle extends EventEmitter {
   }
 
   [kTransferObstacle]() {
-    const isBusy = this.#users > 0 || this.#closed !== undefined || this.#fd === -1;
+    const isBusy = this.#users > 0 || this.#closed !== undefined || this.#fd === -1 ||
+      streamed.has(this);
     return isBusy ? 'Cannot transfer FileHandle while in use' : undefined;
   }
 
@@ -222,4 +225,4 @@ function reviveFileHandle(_, file) {
   return new FileHandle(binding('ownedFiles').unpack(file));
 }
 
-module.exports = { CLOSING, FileHandle, HOLD, reviveFileHandle };
+module.exports = { CLOSING, FileHandle, HOLD, reviveFileHandle, streamed };

@@ -5,14 +5,11 @@
 const { ReadableStream } = /** @type {any} */ (require('../../core/web/streams.js'));
 const { invalidState } = require('../../base/errors.js');
 const { validateBoolean, validateObject } = require('../../base/validate.js');
-const { CLOSING } = require('./file-handle.js');
+const { CLOSING, streamed } = require('./file-handle.js');
 
 /** @typedef {import('./file-handle.js').FileHandle} FileHandle */
 
 const CHUNK_SIZE = 16384;
-
-/** @type {WeakSet<FileHandle>} A handle gives out one stream in its life. */
-const locked = new WeakSet();
 
 /**
  * @param {FileHandle} handle
@@ -21,11 +18,11 @@ const locked = new WeakSet();
 function readableWebStream(handle, options) {
   if (handle.fd === -1) throw invalidState('The FileHandle is closed');
   if (handle[CLOSING]) throw invalidState('The FileHandle is closing');
-  if (locked.has(handle)) throw invalidState('The FileHandle is locked');
+  if (streamed.has(handle)) throw invalidState('The FileHandle is locked');
   validateObject(options, 'options');
   const { type = 'bytes', autoClose = false } = options;
   validateBoolean(autoClose, 'options.autoClose');
-  locked.add(handle);
+  streamed.add(handle);
   if (type !== 'bytes') {
     process.emitWarning(
       'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.',

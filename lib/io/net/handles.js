@@ -5,7 +5,7 @@
 const { Buffer } = require('../../core/buffer/index.js');
 const { getContext, setContext } = require('../../prelude/context.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { allocate, newBuffer } = require('../../core/buffer/memory.js');
+const { allocate, newUnfilled } = require('../../core/buffer/memory.js');
 const { invalidDescriptorKind } = require('./errors.js');
 const { openHandles } = require('./open-handles.js');
 
@@ -67,7 +67,7 @@ class StreamHandle {
     } else if (this.#onFilled !== null) {
       this.#onFilled(count);
     } else {
-      const chunk = this.receiver?.needsOwnMemory ? newBuffer(count) : allocate(count);
+      const chunk = this.receiver?.needsOwnMemory ? newUnfilled(count) : allocate(count);
       chunk.set(sharedReadSpace.subarray(0, count));
       this.receiver?.onData(chunk);
     }

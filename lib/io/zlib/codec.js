@@ -3,7 +3,7 @@
 // A native codec with the chunk of memory that its output is being written to.
 
 const buffers = require('../../core/buffer/index.js');
-const { allocate } = require('../../core/buffer/memory.js');
+const { allocate, newUnfilled } = require('../../core/buffer/memory.js');
 const { codedError } = require('../../base/errors.js');
 const { validateBoolean } = require('../../base/validate.js');
 const { getContext, setContext } = require('../../prelude/context.js');
@@ -16,6 +16,7 @@ const native = binding('zlib');
 const { Buffer, kMaxLength } = buffers;
 // zlib counts in 32 bits.
 const MAX_RUN = 2 ** 30;
+const LARGEST_JOINED_CHUNK = 256 * 1024;
 
 /**
  * @typedef {object} Step
@@ -170,7 +171,12 @@ class Codec {
       if (size > this.maxOutputLength) throw tooLarge(this.maxOutputLength);
       if (step.read > 0) rest = rest.subarray(step.read);
       more = step.more;
+      // Nobody sees these chunks, so they need no clearing, and may grow to save calls.
+      if (more && this.#space.length === 0) {
+        this.#space = newUnfilled(Math.min(Math.max(size, this.chunkSize), LARGEST_JOINED_CHUNK));
+      }
     }
+    if (outputs.length > 1) this.#space = allocate(0);
     const buffer = outputs.length === 1 ? outputs[0] : Buffer.concat(outputs, size);
     return { buffer, read: input.length - rest.length };
   }

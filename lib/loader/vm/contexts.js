@@ -2,6 +2,7 @@
 
 // Contexts, and running code in one under the limits that the caller has set.
 
+const { abandonLoads } = require('../../base/builtins.js');
 const { option } = require('../../base/options.js');
 const { isNativeError } = require('../../base/types.js');
 const { formatStack } = require('../../prelude/stack-text.js');
@@ -164,6 +165,7 @@ function runLimited(task, realm, options = {}) {
   };
   const isLimited = timeout !== undefined || breakOnSigint;
   const stopped = isLimited ? binding('watchdog').guard(run, timeout, breakOnSigint) : run();
+  if (stopped) abandonLoads();
   if (stopped === 'timeout') {
     const message = `Script execution timed out after ${timeout}ms`;
     throw codedError(Error, 'ERR_SCRIPT_EXECUTION_TIMEOUT', message);

@@ -3,6 +3,7 @@
 // The session of the command line. It owns the process: each entry is a callback of the loop with
 // its own checkpoint, Ctrl-C stops any part of that, and no exception ends the process.
 
+const { abandonLoads } = require('../../base/builtins.js');
 const { Buffer } = require('../../core/buffer/index.js');
 const { checkpoint } = require('../../prelude/checkpoint.js');
 const { setContext } = require('../../prelude/context.js');
@@ -118,6 +119,7 @@ class StandaloneSession extends Session {
 
   /** Puts things in order after Ctrl-C has stopped a script, which runs no `finally` block. */
   #recoverFromStop() {
+    abandonLoads();
     // The engine has dropped the microtasks. Ticks may be endless too, but streams need theirs.
     closeBatch();
     cancelTicks((callback) => !binding('values').scriptOf(callback)?.startsWith('node:'));

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <string_view>
 
+#include "src/modules/buffer_memory.h"
 #include "src/modules/fs/request.h"
 
 namespace gyre::fs {
@@ -90,6 +91,7 @@ void WholeFileRead::Read(int fd, size_t size) {
       Fail(UV_ENOMEM, "read");
       return;
     }
+    if (filled == 0) ExpectFilling(contents_.span());
     const uv_buf_t room = {.base = reinterpret_cast<char*>(contents_.data()) + filled,
                            .len = contents_.size() - filled};
     const int64_t count = Run(uv_fs_read, fd, &room, 1U, kCurrentPosition);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "src/modules/http/characters.h"
 
@@ -20,6 +21,21 @@ constexpr auto kMethods = std::to_array<std::string_view>({
     "SUBSCRIBE ",  "TRACE ",      "UNBIND ",   "UNLINK ",   "UNLOCK ",    "UNSUBSCRIBE ",
 });
 static_assert(std::ranges::is_sorted(kMethods));
+
+// Node knows these too, and so refuses them only where the request says that it is HTTP.
+constexpr auto kRtspMethods = std::to_array<std::string_view>({
+    "ANNOUNCE ", "DESCRIBE ", "FLUSH ", "GET_PARAMETER ", "PAUSE ", "PLAY ", "RECORD ",
+    "REDIRECT ", "SETUP ", "SET_PARAMETER ", "TEARDOWN ",
+});
+constexpr auto kAllMethods = [] {
+  std::array<std::string_view, kMethods.size() + kRtspMethods.size()> all;
+  std::ranges::copy(kRtspMethods, std::ranges::copy(kMethods, all.begin()).out);
+  return all;
+}();
+
+bool IsRtsp(const auto& settings, int32_t method) {
+  return settings.reads_requests && std::cmp_greater_equal(method, kMethods.size());
+}
 
 constexpr int kConnect = std::ranges::find(kMethods, "CONNECT ") - kMethods.begin();
 constexpr int kPri = std::ranges::find(kMethods, "PRI ") - kMethods.begin();
@@ -140,17 +156,17 @@ void Parser::Closed() {
 
 // `subject_` is the first method that begins as the input does.
 void Parser::Method() {
-  const std::string_view guess = kMethods[subject_];
+  const std::string_view guess = kAllMethods[subject_];
   if (Accept(guess[matched_])) {
     if (++matched_ == guess.size()) state_ = &Parser::TargetStart;
     return;
   }
-  const auto* const other = std::ranges::find_if(kMethods, [&](std::string_view method) {
+  const auto* const other = std::ranges::find_if(kAllMethods, [&](std::string_view method) {
     return method.size() > matched_ && method[matched_] == *at_ &&
            method.starts_with(guess.substr(0, matched_));
   });
-  if (other != kMethods.end()) {
-    subject_ = static_cast<int32_t>(other - kMethods.begin());
+  if (other != kAllMethods.end()) {
+    subject_ = static_cast<int32_t>(other - kAllMethods.begin());
     return;
   }
   Fail({"INVALID_METHOD",
@@ -221,10 +237,13 @@ void Parser::Target() {
 void Parser::Protocol() {
   if (settings_.reads_requests && Accept(' ')) return;
   matched_ = 0;
-  Expect("HTTP/", kNotHttp, &Parser::Version);
+  Expect(IsRtsp(settings_, subject_) ? "HTTP" : "HTTP/", kNotHttp, &Parser::Version);
 }
 
 void Parser::Version() {
+  if (IsRtsp(settings_, subject_)) {
+    return Fail({"INVALID_CONSTANT", "Invalid method for HTTP/x.x request"});
+  }
   constexpr std::array kReasons = {"Invalid major version", "Expected dot",
                                    "Invalid minor version"};
   const bool is_dot = matched_ == 1;

@@ -2,6 +2,7 @@
 // an attachment and written as its index, so that lib/ can put a copy in its place.
 
 #include <v8-context.h>
+#include <v8-date.h>
 #include <v8-exception.h>
 #include <v8-function.h>
 #include <v8-value-serializer.h>
@@ -162,8 +163,12 @@ bool IsDetachable(Local<v8::ArrayBuffer> buffer) {
   return buffer->IsDetachable() && !buffer->WasDetached();
 }
 
+MaybeLocal<Value> NewDate(Isolate* isolate, double time) {
+  return v8::Date::New(isolate->GetCurrentContext(), time);
+}
+
 constexpr Binding kFunctions[] = {Bind<&Pack>("pack"), Bind<&Unpack>("unpack"),
-                                  Bind<&IsDetachable>("isDetachable")};
+                                  Bind<&IsDetachable>("isDetachable"), Bind<&NewDate>("newDate")};
 const Facility kClone("clone", kFunctions);
 
 }  // namespace

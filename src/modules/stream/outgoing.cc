@@ -5,6 +5,8 @@
 #include <functional>
 #include <utility>
 
+#include "src/bind/utf8.h"
+
 namespace gyre {
 namespace {
 
@@ -24,10 +26,7 @@ int Outgoing::Add(v8::Local<v8::Value> data, bool latin1) {
 int Outgoing::AddText(v8::Local<v8::String> text, bool latin1) {
   const size_t length = text->Length();
   auto encode = [&](std::span<char> space) {
-    if (!latin1) {
-      return text->WriteUtf8V2(isolate_, space.data(), space.size(),
-                               v8::String::WriteFlags::kReplaceInvalidUtf8);
-    }
+    if (!latin1) return bind::WriteUtf8(isolate_, text, space);
     text->WriteOneByteV2(isolate_, 0, length, reinterpret_cast<uint8_t*>(space.data()));
     return length;
   };

@@ -1,6 +1,6 @@
 // Runs compression engines for lib/, on the spot or on the thread pool.
 
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <limits>
 #include <memory>
@@ -88,7 +88,7 @@ bind::MaybeValue Run(Runtime& runtime, Codec& codec, int flush, HeldBytes input,
                      std::optional<Callback> done) {
   if (!IsIdle(runtime.isolate(), codec)) return {};
   for (const HeldBytes* side : {&input, &output}) {
-    if (side->bytes.size() > std::numeric_limits<uInt>::max() ||
+    if (side->bytes.size() > std::numeric_limits<uint32_t>::max() ||
         (done && side->store->IsResizableByUserJavaScript())) {
       bind::ThrowRangeError(runtime.isolate(), "zlib needs buffers of a fixed size, under 4 GiB");
       return {};
@@ -104,7 +104,7 @@ bind::MaybeValue Run(Runtime& runtime, Codec& codec, int flush, HeldBytes input,
 
 uint32_t Crc32(Bytes data, uint32_t seed) {
   // Given a null pointer, zlib would ignore the seed.
-  return data.empty() ? seed : crc32_z(seed, data.data(), data.size());
+  return data.empty() ? seed : zng_crc32_z(seed, data.data(), data.size());
 }
 
 constexpr Binding kFunctions[] = {

@@ -1,9 +1,7 @@
 #include "src/modules/zlib/engine.h"
 
-#define ZLIB_CONST
 #include <brotli/decode.h>
 #include <brotli/encode.h>
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -13,95 +11,10 @@
 #include <string_view>
 
 #include "src/modules/owned.h"
+#include "src/modules/zlib/deflate.h"
 
 namespace gyre::compression {
 namespace {
-
-// lib/ names zlib's codes, which the other formats borrow for this one.
-Failure Truncated() { return {"unexpected end of file", Z_BUF_ERROR, ""}; }
-
-// Deflate, raw or in a zlib or gzip wrapper, in either direction.
-class Deflate final : public Engine {
- public:
-  explicit Deflate(Settings settings) : settings_(std::move(settings)) {
-    for (const auto& [key, value] : settings_.parameters) {
-      if (key >= 0 && key < kDeflateKeyCount) values_[key] = value;
-    }
-  }
-  ~Deflate() override { (settings_.compress ? deflateEnd : inflateEnd)(&stream_); }
-
-  void Tune(int level, int strategy) override {
-    values_[kLevel] = level;
-    values_[kStrategy] = strategy;
-    retune_ = stream_.state != nullptr;
-  }
-
-  std::optional<Failure> Run(int flush, Buffers& buffers) override {
-    // Starting late keeps a quarter of a megabyte from streams that are never used.
-    if (stream_.state == nullptr) {
-      if (const int status = Start(); status != Z_OK) return Failure{"Init error", status, ""};
-    }
-    stream_.next_out = buffers.output.data();
-    stream_.avail_out = buffers.output.size();
-    stream_.avail_in = 0;
-    if (retune_ && settings_.compress) {
-      retune_ = deflateParams(&stream_, values_[kLevel], values_[kStrategy]) == Z_BUF_ERROR;
-    }
-    stream_.next_in = buffers.input.data();
-    stream_.avail_in = buffers.input.size();
-    const int status = settings_.compress ? deflate(&stream_, flush) : InflateMembers(flush);
-    buffers.Leave(stream_.avail_in, stream_.avail_out);
-
-    if (status == Z_STREAM_END) return std::nullopt;
-    if (status == Z_OK || status == Z_BUF_ERROR) {
-      if (flush == Z_FINISH && !buffers.output.empty()) return Truncated();
-      return std::nullopt;
-    }
-    if (status == Z_NEED_DICT) {
-      return Failure{dictionary().empty() ? "Missing dictionary" : "Bad dictionary", status, ""};
-    }
-    return Failure{stream_.msg != nullptr ? stream_.msg : "zlib error", status, ""};
-  }
-
- private:
-  const std::vector<uint8_t>& dictionary() const { return settings_.dictionary; }
-
-  int Start() {
-    const int bits = values_[kWindowBits];
-    const int status = settings_.compress
-                           ? deflateInit2(&stream_, values_[kLevel], Z_DEFLATED, bits,
-                                          values_[kMemLevel], values_[kStrategy])
-                           : inflateInit2(&stream_, bits);
-    if (status != Z_OK) return status;
-    const bool may_be_gzip = bits > MAX_WBITS;
-    if (may_be_gzip) return settings_.compress ? Z_OK : inflateGetHeader(&stream_, &header_);
-    // A zlib stream asks for its dictionary when it needs one.
-    if (dictionary().empty() || (!settings_.compress && bits >= 0)) return Z_OK;
-    return (settings_.compress ? deflateSetDictionary : inflateSetDictionary)(
-        &stream_, dictionary().data(), dictionary().size());
-  }
-
-  int InflateMembers(int flush) {
-    int status = inflate(&stream_, flush);
-    if (status == Z_NEED_DICT && !dictionary().empty() &&
-        inflateSetDictionary(&stream_, dictionary().data(), dictionary().size()) == Z_OK) {
-      status = inflate(&stream_, flush);
-    }
-    // A gzip file is any number of members, and may be padded with zeros.
-    while (status == Z_STREAM_END && header_.done == 1 && !settings_.single_member &&
-           stream_.avail_in > 0 && *stream_.next_in != 0) {
-      inflateReset(&stream_);
-      status = inflate(&stream_, flush);
-    }
-    return status;
-  }
-
-  const Settings settings_;
-  std::array<int, kDeflateKeyCount> values_ = {};
-  bool retune_ = false;
-  z_stream stream_ = {};
-  gz_header header_ = {};
-};
 
 // Brotli's functions advance a pointer and a count for each side.
 template <typename Call>
@@ -300,7 +213,7 @@ std::unique_ptr<Engine> Open(Settings& settings) {
 }  // namespace
 
 std::unique_ptr<Engine> OpenDeflate(Settings settings) {
-  return std::make_unique<Deflate>(std::move(settings));
+  return settings.compress ? OpenDeflater(std::move(settings)) : OpenInflater(std::move(settings));
 }
 
 std::unique_ptr<Engine> OpenBrotli(Settings settings) {

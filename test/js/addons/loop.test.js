@@ -117,7 +117,7 @@ test('a worker can be terminated while threads call it and work is queued', () =
     const code = '(' + (${({ napi, NULL }) => {
       const tell = () => require('node:worker_threads').parentPort.postMessage(0);
       napi.CallFromThread(napi.CreateThreadsafe(tell, 1, 1, NULL, NULL), 0, 1e9);
-      (function again() { napi.LetWorkEnd(napi.QueueWork(again)); })();
+      (function again() { napi.QueueBriefWork(again); })();
     }}) + ')(require(${JSON.stringify(require.resolve('./fixture.js'))}))';
     for (let i = 0; i < 5; i++) {
       const worker = new worker_threads.Worker(code, { eval: true });

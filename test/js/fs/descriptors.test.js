@@ -70,6 +70,7 @@ test('a FileHandle gives one web stream', async (t) => {
   const chunks = await Array.fromAsync(handle.readableWebStream());
   assert.equal(Buffer.concat(chunks).toString(), 'web');
   assert.throws(() => handle.readableWebStream(), { code: 'ERR_INVALID_STATE' });
+  assert.throws(() => structuredClone(handle, { transfer: [handle] }), { name: 'DataCloneError' });
   await handle.close();
 });
 

@@ -16,6 +16,7 @@ const CHUNKED = 'Transfer-Encoding: chunked';
 
 for (const [name, bytes, code, status = 400] of [
   ['an unknown method', 'FETCH / HTTP/1.1\r\n\r\n', 'INVALID_METHOD'],
+  ['a method of RTSP', 'FLUSH / HTTP/1.1\r\n\r\n', 'INVALID_CONSTANT'],
   ['a TLS greeting', '\x16\x03\x01', 'INVALID_METHOD'],
   ['a control character in the path', 'GET /\x01 HTTP/1.1\r\n\r\n', 'INVALID_URL'],
   ['an unknown version', 'GET / HTTP/1.7\r\n\r\n', 'INVALID_VERSION'],

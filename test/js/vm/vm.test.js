@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const vm = require('node:vm');
 const { project } = require('../project.js');
+const { runProgram } = require('../run.js');
 
 test('a new context has none of the runtime in it', () => {
   const types = vm.runInNewContext('[typeof process, typeof require, typeof setTimeout].join()');
@@ -66,6 +67,23 @@ test('a timeout stops a script, and its microtasks under afterEvaluate', () => {
   const spin = 'Promise.resolve().then(() => { for (;;); })';
   assert.throws(() => vm.runInNewContext(spin, {}, options), { code });
   assert.equal(vm.runInThisContext('1', { timeout: 600_000 }), 1);
+});
+
+test('a timeout that strikes while a built-in module loads does not spoil it', () => {
+  const { stdout, stderr } = runProgram(() => {
+    const load = () => require('node:http2');
+    // The limit grows until the module fits, so the earlier tries are stopped in its middle.
+    for (let timeout = 1; ; timeout++) {
+      try {
+        vm.runInNewContext('load()', { load }, { timeout });
+        break;
+      } catch (error) {
+        if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      }
+    }
+    console.log(typeof load().createServer().listen);
+  });
+  assert.equal(stdout, 'function\n', stderr);
 });
 
 test('an outer timeout cannot be caught around an inner script', () => {

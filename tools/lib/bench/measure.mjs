@@ -5,6 +5,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 
 import { compareTranscript } from '../compare.mjs';
+import { runTests } from '../compat/projects.mjs';
 import { withScratchFolder } from '../scratch.mjs';
 import { describeEnding, runProcess, startProcess } from '../subprocess.mjs';
 
@@ -27,7 +28,7 @@ export class Script {
     this.#expected = expected;
   }
 
-  async #run(prefix, { command, env }, timeout) {
+  async run(prefix, { command, env }, timeout) {
     const settings = { cwd: this.#cwd, env, timeout };
     const run = await runProcess([...prefix, ...command, ...this.#args], settings);
     const { status, reason, details } = compareTranscript(this.#expected, run);
@@ -36,7 +37,7 @@ export class Script {
   }
 
   async sample(runtime, { timeout }) {
-    return (await this.#run([], runtime, timeout)).milliseconds;
+    return (await this.run([], runtime, timeout)).milliseconds;
   }
 
   /** What GNU time says of a run, as numbers. */
@@ -44,7 +45,7 @@ export class Script {
     return withScratchFolder(async (folder) => {
       const report = path.join(folder, 'usage');
       const time = [path.join(programs, 'time'), '--quiet', `--format=${format}`];
-      await this.#run([...time, `--output=${report}`], runtime, timeout);
+      await this.run([...time, `--output=${report}`], runtime, timeout);
       return fs.readFileSync(report, 'utf8').split(' ').map(Number);
     });
   }
@@ -62,6 +63,22 @@ export class CpuScript extends Script {
   async sample(runtime, settings) {
     const [user, system] = await this.usage('%U %S', runtime, settings);
     return (user + system) * 1000;
+  }
+}
+
+/** Times `npm test` in a project, with the runtime as `node`. */
+export class NpmTest extends Script {
+  #project;
+
+  constructor(project) {
+    super();
+    this.#project = project;
+  }
+
+  async run(prefix, { command }, timeout) {
+    const run = await runTests(this.#project, { prefix, command, timeout });
+    if (run.status !== 'pass') throw new WrongResult([run.reason, ...run.details].join('\n'));
+    return run;
   }
 }
 

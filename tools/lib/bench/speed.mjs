@@ -5,9 +5,9 @@ import path from 'node:path';
 
 import { installNpm } from '../install.mjs';
 import { markdownTable } from '../markdown.mjs';
-import { benchFolder, workloadsFolder } from '../paths.mjs';
+import { benchFolder, projectsFolder, workloadsFolder } from '../paths.mjs';
 import { readText } from '../text-file.mjs';
-import { CpuScript, HttpServer, Script } from './measure.mjs';
+import { CpuScript, HttpServer, NpmTest, Script } from './measure.mjs';
 import { measureInTurn } from './rounds.mjs';
 import { geometricMean } from './statistics.mjs';
 
@@ -23,7 +23,7 @@ const libraryFolder = path.join(benchFolder, 'library');
 const LIBRARY = fs.readdirSync(libraryFolder).map((file) => path.parse(file).name);
 /** The groups that have a target for their geometric mean. */
 const MEANS = [
-  { title: 'loop geometric mean', names: LOOP, target: 2 },
+  { title: 'loop geometric mean', names: LOOP, target: 2.7 },
   { title: 'library geometric mean', names: LIBRARY, target: 1.3 },
 ];
 
@@ -45,21 +45,32 @@ function libraryScript(name) {
   return { name, group: 'library', target: 0.9, open };
 }
 
+function npmTest(name) {
+  const open = () => {
+    installNpm(path.join(projectsFolder, name));
+    return new NpmTest(path.join(projectsFolder, name));
+  };
+  return { name, group: 'runners', target: 1, open };
+}
+
 /** `target` is the multiple of Node's speed that gyre aims for. */
 const WORKLOADS = [
-  ...LOOP.map((name) => script(benchFolder, `${name}.cjs`, 'loop', 1.2)),
+  ...LOOP.map((name) => script(benchFolder, `${name}.cjs`, 'loop', 1.4)),
   // Its runs are so short that it takes more of them to outweigh noise.
-  { ...script(benchFolder, 'startup.cjs', 'startup', 1.5), repeat: 10 },
-  script(benchFolder, 'tcp-echo.cjs', 'network', 1.1),
+  { ...script(benchFolder, 'startup.cjs', 'startup', 1.55), repeat: 10 },
+  script(benchFolder, 'tcp-echo.cjs', 'network', 1.3),
   script(benchFolder, 'http2-hello.cjs', 'network', 1),
   {
     name: 'http-hello',
     group: 'network',
-    target: 1.3,
+    target: 1.9,
     open: () => new HttpServer(path.join(benchFolder, 'servers/http-hello.cjs')),
   },
   ...['typescript.cjs', 'prettier.mjs', 'mocha.cjs']
     .map((file) => script(workloadsFolder, file, 'packages', 1)),
+  ...['vitest-fastify', 'jest-express'].map(npmTest),
+  script(benchFolder, 'worker-messages.cjs', 'threads', 1),
+  ...['signing.cjs', 'ciphers.cjs'].map((file) => script(benchFolder, file, 'crypto', 1)),
   ...SHAPES.map((name) => script(path.join(benchFolder, 'shapes'), `${name}.cjs`, 'shapes', 1)),
   ...LIBRARY.map(libraryScript),
 ];

@@ -22,7 +22,8 @@ function copyProject(source, target, { fixed }) {
   if (fixed && fs.existsSync(overlay)) fs.cpSync(overlay, target, { recursive: true });
 }
 
-function runTests(source, { command, timeout }) {
+/** Runs `npm test` in a mended copy of a project, and says how that went. */
+export function runTests(source, { command, timeout, prefix = [] }) {
   return withScratchFolder(async (scratch) => {
     const [cwd, programs] = ['project', 'bin'].map((name) => path.join(scratch, name));
     copyProject(source, cwd, { fixed: true });
@@ -30,8 +31,8 @@ function runTests(source, { command, timeout }) {
     fs.symlinkSync(command[0], path.join(programs, 'node'));
     const env = { ...caseEnvironment, PATH: `${programs}:${process.env.PATH}`, TMPDIR: scratch };
     const npmTest = [findProgram('npm'), 'test', '--offline', '--no-update-notifier'];
-    const run = await runProcess([...command, ...npmTest], { cwd, env, timeout });
-    if (run.code === 0) return { status: 'pass' };
+    const run = await runProcess([...prefix, ...command, ...npmTest], { cwd, env, timeout });
+    if (run.code === 0) return { status: 'pass', milliseconds: run.milliseconds };
     const status = run.timedOut ? 'timeout' : 'fail';
     return { status, reason: describeEnding(run), details: [run.stdout, run.stderr] };
   });

@@ -1,8 +1,10 @@
-// usage: bind-functions.mjs LIBRARY
+// usage: bind-symbols.mjs [--data] LIBRARY
 // Rewrites a shared library as if it had been linked with -Bsymbolic-functions: its references to
 // its own functions become plain offsets. Otherwise every start looks up thousands of them by name.
+// With --data, so do those to its own variables, as with -Bsymbolic.
 import assert from 'node:assert';
 import fs from 'node:fs';
+import { parseArgs } from 'node:util';
 
 import { writeProgram } from './write-program.mjs';
 
@@ -12,11 +14,15 @@ const SHT_RELA = 4;
 const SHT_DYNAMIC = 6;
 const DT_FLAGS_1 = 0x6ffffffb;
 const DF_1_NOW = 1;
+const STT_OBJECT = 1;
 const STT_FUNC = 2;
 const R_X86_64 = { absolute: 1, globalData: 6, jumpSlot: 7, relative: 8 };
 const BY_NAME = [R_X86_64.absolute, R_X86_64.globalData, R_X86_64.jumpSlot];
 
-const library = fs.realpathSync(process.argv[2]);
+const { values, positionals } =
+  parseArgs({ options: { data: { type: 'boolean' } }, allowPositionals: true });
+const boundTypes = values.data ? [STT_FUNC, STT_OBJECT] : [STT_FUNC];
+const library = fs.realpathSync(positionals[0]);
 const elf = fs.readFileSync(library);
 const word = (at) => Number(elf.readBigUInt64LE(at));
 
@@ -40,7 +46,7 @@ for (const section of sections.filter(({ type }) => type === SHT_RELA)) {
     if (!BY_NAME.includes(elf.readUInt32LE(at + 8))) continue;
     const symbol = sections[section.link].start + elf.readUInt32LE(at + 12) * ENTRY_SIZE;
     const isDefined = elf.readUInt16LE(symbol + 6) !== 0;
-    if (!isDefined || (elf[symbol + 4] & 0xf) !== STT_FUNC) continue;
+    if (!isDefined || !boundTypes.includes(elf[symbol + 4] & 0xf)) continue;
     elf.writeBigUInt64LE(BigInt(R_X86_64.relative), at + 8);
     elf.writeBigInt64LE(elf.readBigInt64LE(symbol + 8) + elf.readBigInt64LE(at + 16), at + 16);
   }
