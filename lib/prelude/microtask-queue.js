@@ -64,7 +64,7 @@ function runBatch(batch, context, onError) {
   for (let tasks; (tasks = batch.tasks) !== null;) {
     batch.tasks = null;
     for (let i = 0; i < tasks.length; i++) {
-      if (tasks[i] === NEW_CONTEXT) {
+      if (typeof tasks[i] === 'number') {
         context = tasks[++i];
         continue;
       }

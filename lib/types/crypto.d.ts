@@ -15,6 +15,7 @@ interface Bindings {
   crypto: {
     fillRandom(bytes: Uint8Array, done?: CryptoDone): void;
     equalInConstantTime(a: Uint8Array, b: Uint8Array): boolean;
+    formatUuids(bytes: Uint8Array, version: number): string[];
     isFips(): boolean;
     secureHeapUsed(): number | undefined;
     constants(): [string, number][];

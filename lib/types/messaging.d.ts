@@ -6,9 +6,10 @@ interface Bindings {
   clone: {
     /** An object with one of `hostKeys` becomes an attachment. `refuse` must throw. */
     pack(
-      value: unknown, transferred: ArrayBuffer[], hostKeys: symbol[],
-      refuse: (message: string) => never,
-    ): [bytes: ArrayBuffer, attachments: object[]];
+      value: unknown, transferred: ArrayBuffer[] | undefined, cloneKey: symbol,
+      transferKey: symbol, refuse: (message: string) => never,
+    ): string | CloneWire;
+    unpackText(bytes: string, realm?: object): any;
     /** The copy is made in the context that made `realm`. */
     unpack(
       bytes: ArrayBuffer, transferred: ArrayBuffer[], attachments: object[], realm?: object,
@@ -63,3 +64,5 @@ interface Bindings {
     readIdAsBuffer(reader: object, id: number, buffer: ArrayBuffer): void;
   };
 }
+
+type CloneWire = [bytes: ArrayBuffer, attachments: object[]];

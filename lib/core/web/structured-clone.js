@@ -11,7 +11,7 @@ const {
 const { conversionError, toSequence } = require('./interfaces.js');
 const { NOT_PLAIN, clonePlain } = require('./plain-clone.js');
 
-const { isDetachable, pack, unpack } = binding('clone');
+const { isDetachable, pack, unpack, unpackText } = binding('clone');
 const { className, isArrayBuffer, isSharedArrayBuffer } = binding('values');
 const { isArray } = Array;
 
@@ -21,11 +21,10 @@ const { isArray } = Array;
  */
 /**
  * A primitive stands for itself. `moved` has the index of each part that was transferred.
- * @typedef {Primitive
+ * @typedef {Primitive | [bytes: string]
  *   | [bytes: ArrayBuffer, buffers: ArrayBuffer[], parts: Part[], moved: number[]]} Packed
  */
 
-const HOST_KEYS = [kClone, kTransfer];
 /** @type {never[]} */
 const NOTHING = [];
 
@@ -118,14 +117,17 @@ function travelsAsItIs(value) {
 function packValue(value, transferList = NOTHING) {
   if (transferList.length === 0) {
     if (travelsAsItIs(value)) return value;
-    const { 0: bytes, 1: attachments } = pack(value, NOTHING, HOST_KEYS, refuse);
+    const wire = pack(value, undefined, kClone, kTransfer, refuse);
+    if (typeof wire === 'string') return [wire];
+    const { 0: bytes, 1: attachments } = wire;
     const parts = attachments.length === 0 ? NOTHING : attachments.map(packAttachment);
     return [bytes, NOTHING, parts, NOTHING];
   }
   checkTransferList(transferList);
   const buffers = transferList.filter((item) => isArrayBuffer(item));
   const movers = new Set(transferList.filter((item) => !isArrayBuffer(item)));
-  const [bytes, attachments] = pack(value, buffers, HOST_KEYS, refuse);
+  const [bytes, attachments] = /** @type {CloneWire} */ (
+    pack(value, buffers, kClone, kTransfer, refuse));
   const parts = attachments.map((item) => (movers.has(item) ? NOTHING : packAttachment(item)));
   // A getter may have detached something meanwhile.
   checkTransferList(transferList);
@@ -152,6 +154,7 @@ function revive(part) {
  */
 function unpackValue(packed, arrivals = undefined) {
   if (!isArray(packed)) return packed;
+  if (packed.length === 1) return unpackText(packed[0]);
   const { 0: bytes, 1: buffers, 2: parts, 3: moved } = packed;
   if (parts.length === 0) return unpack(bytes, buffers, parts);
   const objects = parts.map(revive);

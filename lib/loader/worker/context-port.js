@@ -9,7 +9,7 @@ const { MessagePort, describesPort } = require('../../core/messaging/port.js');
 const { kTransfer, kTransferObstacle } = require('../../core/web/clone-keys.js');
 const { isContext, runInContext } = require('../vm/index.js');
 
-const { unpack } = binding('clone');
+const { unpack, unpackText } = binding('clone');
 
 const METHODS = ['postMessage', 'start', 'close', 'ref', 'unref', 'hasRef'];
 
@@ -53,6 +53,7 @@ function openPort(endpoint, makers) {
 
   const inbox = new Inbox(endpoint, (packed) => {
     if (!Array.isArray(packed)) return emit('message', packed, []);
+    if (packed.length === 1) return emit('message', unpackText(packed[0], port), []);
     const [bytes, buffers, parts, moved] = packed;
     // Of the library's classes, only ports exist in a context.
     if (parts.some((/** @type {any} */ part) => Array.isArray(part) && !describesPort(part))) {

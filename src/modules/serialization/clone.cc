@@ -8,8 +8,11 @@
 #include <v8-value-serializer.h>
 #include <v8-wasm.h>
 
+#include <array>
+#include <cstdlib>
 #include <optional>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "src/bind/bind.h"
@@ -26,18 +29,21 @@ using v8::Object;
 using v8::Value;
 
 using Buffers = std::vector<Local<v8::ArrayBuffer>>;
+using HostKeys = std::array<Local<v8::Symbol>, 2>;
 
 class Packer final : public v8::ValueSerializer::Delegate {
  public:
-  Packer(Isolate* isolate, std::vector<Local<v8::Symbol>> host_keys, Local<v8::Function> refuse)
-      : isolate_(isolate),
-        host_keys_(std::move(host_keys)),
-        refuse_(refuse),
-        attachments_(v8::Array::New(isolate)),
-        serializer_(isolate, this) {}
+  Packer(Isolate* isolate, HostKeys host_keys, Local<v8::Function> refuse)
+      : isolate_(isolate), host_keys_(host_keys), refuse_(refuse), serializer_(isolate, this) {}
 
   v8::ValueSerializer& serializer() { return serializer_; }
-  Local<v8::Array> attachments() const { return attachments_; }
+  bool has_attachments() const { return !attachments_.empty(); }
+  std::vector<Local<Object>> attachments() const {
+    std::vector<Local<Object>> objects;
+    objects.reserve(attachments_.size());
+    for (const v8::Global<Object>& object : attachments_) objects.push_back(object.Get(isolate_));
+    return objects;
+  }
 
  private:
   void ThrowDataCloneError(Local<v8::String> message) override {
@@ -78,18 +84,14 @@ class Packer final : public v8::ValueSerializer::Delegate {
   }
 
   Maybe<uint32_t> Attach(Local<Object> object) {
-    const uint32_t index = attachments_->Length();
-    if (attachments_->CreateDataProperty(isolate_->GetCurrentContext(), index, object)
-            .IsNothing()) {
-      return v8::Nothing<uint32_t>();
-    }
-    return v8::Just(index);
+    attachments_.emplace_back(isolate_, object);
+    return v8::Just<uint32_t>(attachments_.size() - 1);
   }
 
   Isolate* isolate_;
-  std::vector<Local<v8::Symbol>> host_keys_;
+  HostKeys host_keys_;
   Local<v8::Function> refuse_;
-  Local<v8::Array> attachments_;
+  std::vector<v8::Global<Object>> attachments_;
   v8::ValueSerializer serializer_;
 };
 
@@ -129,18 +131,30 @@ class Unpacker final : public v8::ValueDeserializer::Delegate {
   v8::ValueDeserializer deserializer_;
 };
 
-// An object that has one of `host_keys` is attached. `refuse` must throw.
-std::optional<std::pair<Local<v8::ArrayBuffer>, Local<v8::Array>>> Pack(
-    Isolate* isolate, Local<Value> value, const Buffers& transferred,
-    std::vector<Local<v8::Symbol>> host_keys, Local<v8::Function> refuse) {
-  Packer packer(isolate, std::move(host_keys), refuse);
+using Wire = std::pair<Local<v8::ArrayBuffer>, std::vector<Local<Object>>>;
+
+// An object that has one of the two keys is attached. `refuse` must throw. A short result that
+// refers to nothing is given as Latin-1 text, which costs far less to make and move than a buffer.
+std::variant<std::monostate, Local<v8::String>, Wire> Pack(
+    Isolate* isolate, Local<Value> value, const std::optional<Buffers>& transferred,
+    Local<v8::Symbol> clone_key, Local<v8::Symbol> transfer_key, Local<v8::Function> refuse) {
+  constexpr size_t kLongestText = 16 * 1024;
+  Packer packer(isolate, {clone_key, transfer_key}, refuse);
   v8::ValueSerializer& serializer = packer.serializer();
-  for (uint32_t i = 0; i < transferred.size(); ++i) {
-    serializer.TransferArrayBuffer(i, transferred[i]);
+  for (uint32_t i = 0; transferred && i < transferred->size(); ++i) {
+    serializer.TransferArrayBuffer(i, (*transferred)[i]);
   }
   serializer.WriteHeader();
-  if (serializer.WriteValue(isolate->GetCurrentContext(), value).IsNothing()) return std::nullopt;
-  return std::pair(ReleaseBuffer(isolate, serializer), packer.attachments());
+  if (serializer.WriteValue(isolate->GetCurrentContext(), value).IsNothing()) return {};
+  const auto [data, size] = serializer.Release();
+  if (transferred || packer.has_attachments() || size > kLongestText) {
+    return Wire(AdoptBuffer(isolate, {data, size}), packer.attachments());
+  }
+  const auto text =
+      v8::String::NewFromOneByte(isolate, data, v8::NewStringType::kNormal, static_cast<int>(size))
+          .ToLocalChecked();
+  std::free(data);
+  return text;
 }
 
 // The copy is made in the context that made `realm`, if that is given.
@@ -159,6 +173,13 @@ MaybeLocal<Value> Unpack(Isolate* isolate, Bytes bytes, const Buffers& transferr
   return deserializer.ReadValue(context);
 }
 
+MaybeLocal<Value> UnpackText(Isolate* isolate, Local<v8::String> text,
+                             std::optional<Local<Object>> realm) {
+  std::vector<uint8_t> bytes(text->Length());
+  text->WriteOneByteV2(isolate, 0, bytes.size(), bytes.data());
+  return Unpack(isolate, bytes, {}, {}, realm);
+}
+
 bool IsDetachable(Local<v8::ArrayBuffer> buffer) {
   return buffer->IsDetachable() && !buffer->WasDetached();
 }
@@ -168,6 +189,7 @@ MaybeLocal<Value> NewDate(Isolate* isolate, double time) {
 }
 
 constexpr Binding kFunctions[] = {Bind<&Pack>("pack"), Bind<&Unpack>("unpack"),
+                                  Bind<&UnpackText>("unpackText"),
                                   Bind<&IsDetachable>("isDetachable"), Bind<&NewDate>("newDate")};
 const Facility kClone("clone", kFunctions);
 

@@ -143,7 +143,7 @@ void WriteViewsAsHostObjects(Writer& writer, bool enabled) {
 }
 
 Local<v8::ArrayBuffer> Release(Isolate* isolate, Writer& writer) {
-  return ReleaseBuffer(isolate, writer.serializer());
+  return AdoptBuffer(isolate, writer.serializer().Release());
 }
 
 std::unique_ptr<Reader> NewReader(Isolate* isolate, Bytes bytes) {

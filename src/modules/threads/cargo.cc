@@ -1,5 +1,6 @@
 #include "src/modules/threads/cargo.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gyre::threads {
@@ -11,6 +12,7 @@ using v8::Local;
 
 // A program's own nesting is inside the serialized bytes, so real trees are shallow.
 constexpr int kDeepest = 200;
+constexpr size_t kUsualItems = 8;
 
 template <typename... Cases>
 struct Overloaded : Cases... {
@@ -47,6 +49,7 @@ bool Cargo::Fill(Isolate* isolate, Local<v8::Value> value, int depth) {
   } else if (value->IsArray()) {
     const Local<v8::Array> array = value.As<v8::Array>();
     auto& items = value_.emplace<std::vector<Cargo>>();
+    items.reserve(std::min<size_t>(array->Length(), kUsualItems));
     for (uint32_t i = 0; i < array->Length(); ++i) {
       Local<v8::Value> item;
       if (depth == kDeepest || !array->Get(isolate->GetCurrentContext(), i).ToLocal(&item) ||
