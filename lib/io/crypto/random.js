@@ -2,7 +2,7 @@
 
 const { isAnyArrayBuffer, isTypedArray } = require('../../base/types.js');
 const { nextTick } = require('../../prelude/ticks.js');
-const { hex, latin1 } = require('../../core/buffer/encodings.js');
+const { hex } = require('../../core/buffer/encodings.js');
 const { bytesOf, newBuffer } = require('../../core/buffer/memory.js');
 const { invalidArgType, outOfRange } = require('../../base/errors.js');
 const {
@@ -21,6 +21,8 @@ const UUID_BYTES = 16;
 class Reserve {
   bytes;
   used;
+  /** @type {string[] | undefined} The bytes as UUIDs, which are quickest to write all at once. */
+  texts;
 
   /** @param {number} size */
   constructor(size) {
@@ -36,6 +38,7 @@ class Reserve {
   refill(done) {
     native.fillRandom(this.bytes, done);
     this.used = 0;
+    this.texts = undefined;
   }
 
   /**
@@ -147,52 +150,34 @@ function randomInt(first, second, third) {
   return undefined;
 }
 
-/**
- * Where in `uuids` the next one's bytes are.
- * @param {{disableEntropyCache?: boolean}} [options]
- */
-function drawUUID(options) {
-  if (options === undefined) return uuids.take(UUID_BYTES);
+/** @param {{disableEntropyCache?: boolean}} [options] */
+function wantsFreshBytes(options) {
+  if (options === undefined) return false;
   validateObject(options, 'options');
   const { disableEntropyCache = false } = options;
   validateBoolean(disableEntropyCache, 'options.disableEntropyCache');
-  if (!disableEntropyCache) return uuids.take(UUID_BYTES);
-  // The first place is spent as soon as the reserve is filled.
-  native.fillRandom(uuids.bytes.subarray(0, UUID_BYTES));
-  return 0;
+  return disableEntropyCache;
 }
 
-const DIGITS = Uint8Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0));
-/** Where each byte's two digits stand between the dashes. */
-const PLACES = Uint8Array.of(0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34);
-const UUID_LENGTH = 36;
-const uuidText = new Uint8Array(UUID_LENGTH).fill('-'.charCodeAt(0));
-
-/**
- * @param {number} at
- * @param {number} version
- */
-function formatUUID(at, version) {
-  const { bytes } = uuids;
-  bytes[at + 6] = bytes[at + 6] & 0x0f | version << 4;
-  bytes[at + 8] = bytes[at + 8] & 0x3f | 0x80;
-  for (let i = 0; i < UUID_BYTES; i++) {
-    uuidText[PLACES[i]] = DIGITS[bytes[at + i] >> 4];
-    uuidText[PLACES[i] + 1] = DIGITS[bytes[at + i] & 0x0f];
-  }
-  return latin1.read(uuidText, 0, UUID_LENGTH);
+/** @param {boolean} isFresh */
+function drawUUID(isFresh) {
+  if (isFresh) return randomFillSync(new Uint8Array(UUID_BYTES));
+  const at = uuids.take(UUID_BYTES);
+  return uuids.bytes.subarray(at, at + UUID_BYTES);
 }
 
 /** @param {{disableEntropyCache?: boolean}} [options] */
 function randomUUID(options) {
-  return formatUUID(drawUUID(options), 4);
+  if (wantsFreshBytes(options)) return native.formatUuids(drawUUID(true), 4)[0];
+  const at = uuids.take(UUID_BYTES);
+  return (uuids.texts ??= native.formatUuids(uuids.bytes, 4))[at / UUID_BYTES];
 }
 
 /** @param {{disableEntropyCache?: boolean}} [options] */
 function randomUUIDv7(options) {
-  const at = drawUUID(options);
-  hex.write(uuids.bytes, Date.now().toString(16).padStart(12, '0'), at, 6);
-  return formatUUID(at, 7);
+  const bytes = drawUUID(wantsFreshBytes(options));
+  hex.write(bytes, Date.now().toString(16).padStart(12, '0'), 0, 6);
+  return native.formatUuids(bytes, 7)[0];
 }
 
 /** @param {any} array */

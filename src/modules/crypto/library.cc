@@ -6,6 +6,9 @@
 #include <openssl/rsa.h>
 #include <openssl/ssl.h>
 
+#include <array>
+#include <string_view>
+
 #include "src/modules/crypto/openssl.h"
 #include "src/modules/named_constant.h"
 
@@ -17,6 +20,29 @@ bind::MaybeValue FillRandom(Runtime& runtime, Bytes bytes, std::optional<Callbac
   runtime.loop().world().FillRandom(bytes);
   if (!done) return v8::Undefined(runtime.isolate());
   return Compute(runtime, "crypto.random", std::move(done), [] { return Outcome(); });
+}
+
+// One for each 16 bytes.
+v8::Local<v8::Array> FormatUuids(v8::Isolate* isolate, Bytes bytes, uint8_t version) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  constexpr auto kPlaces =
+      std::to_array<size_t>({0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34});
+  std::array<uint8_t, kPlaces.back() + 2> text;
+  text.fill('-');
+  v8::LocalVector<v8::Value> uuids(isolate);
+  uuids.reserve(bytes.size() / kPlaces.size());
+  for (; bytes.size() >= kPlaces.size(); bytes = bytes.subspan(kPlaces.size())) {
+    for (size_t i = 0; i < kPlaces.size(); ++i) {
+      text[kPlaces[i]] = kDigits[bytes[i] >> 4];
+      text[kPlaces[i] + 1] = kDigits[bytes[i] & 0xf];
+    }
+    text[kPlaces[6]] = kDigits[version & 0xf];
+    text[kPlaces[8]] = kDigits[((bytes[8] >> 4) & 0x3) | 0x8];
+    uuids.push_back(
+        v8::String::NewFromOneByte(isolate, text.data(), v8::NewStringType::kNormal, text.size())
+            .ToLocalChecked());
+  }
+  return v8::Array::New(isolate, uuids.data(), uuids.size());
 }
 
 bool EqualInConstantTime(Bytes a, Bytes b) {
@@ -65,7 +91,7 @@ NamedConstants Constants() {
 constexpr Binding kFunctions[] = {
     Bind<&FillRandom>("fillRandom"), Bind<&EqualInConstantTime>("equalInConstantTime"),
     Bind<&IsFips>("isFips"),         Bind<&SecureHeapUsed>("secureHeapUsed"),
-    Bind<&Constants>("constants"),
+    Bind<&Constants>("constants"),   Bind<&FormatUuids>("formatUuids"),
 };
 const Facility kCrypto("crypto", kFunctions);
 
