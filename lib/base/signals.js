@@ -25,6 +25,9 @@ function signalName(number) {
   return Object.keys(numbers).find((name) => numbers[name] === number);
 }
 
+/** @param {number} number As a shell reports a process that the signal ended. */
+const statusAfterSignal = (number) => 128 + number;
+
 /** @param {unknown} signal A signal's number, or its name in any case. */
 function toSignalNumber(signal) {
   if (typeof signal === 'number' && signalName(signal) !== undefined) return signal;
@@ -84,4 +87,6 @@ function kill(pid, signal) {
   return true;
 }
 
-module.exports = { watchSignal, unwatchSignal, kill, _kill, signalName, toSignalNumber };
+module.exports = {
+  watchSignal, unwatchSignal, kill, _kill, signalName, statusAfterSignal, toSignalNumber,
+};

@@ -5,7 +5,7 @@
 
 const { writeText } = binding('stdio');
 const { option } = require('../base/options.js');
-const { toSignalNumber } = require('../base/signals.js');
+const { statusAfterSignal, toSignalNumber } = require('../base/signals.js');
 const { spawn } = require('../io/child/index.js');
 const fs = require('../io/fs/index.js');
 const os = require('../io/os/index.js');
@@ -13,7 +13,6 @@ const os = require('../io/os/index.js');
 /** As a shell has them. */
 const CANNOT_RUN = 126;
 const NOT_FOUND = 127;
-const SIGNAL_STATUS_BASE = 128;
 
 const PASSED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
 
@@ -44,7 +43,7 @@ function exec() {
     process.exitCode = isMissing ? NOT_FOUND : CANNOT_RUN;
   });
   child.on('exit', (/** @type {number | null} */ status, /** @type {string} */ signal) => {
-    process.exitCode = status ?? SIGNAL_STATUS_BASE + toSignalNumber(signal);
+    process.exitCode = status ?? statusAfterSignal(toSignalNumber(signal));
   });
 }
 

@@ -3,6 +3,7 @@
 // Gathers the classes of the Streams Standard, and gives them what Node adds: printing,
 // transferring, and the well-known symbols through which node:stream and undici see their state.
 
+const { calledFromPackage } = require('../../base/caller.js');
 const { MADE_HERE, kInner } = require('../web-streams/arguments.js');
 const { ByteFeed } = require('../web-streams/byte-feed.js');
 const { ignore } = require('../web-streams/promises.js');
@@ -18,9 +19,17 @@ const streams = {
 const { ReadableStream, TransformStream, WritableStream } = streams;
 for (const Class of Object.values(streams)) exposeInterface(Class);
 
-// Neither Node nor the standard has these, but gyre has released them.
+// Neither Node nor the standard has these, but gyre has released them. Packages, which are written
+// for Node, must not find `toJSON`: ofetch would send such a body as "{}".
+const toJSON = () => ({});
 for (const { prototype } of [ReadableStream, WritableStream, TransformStream]) {
-  Object.defineProperty(prototype, 'toJSON', { value: () => ({}), writable: true });
+  Object.defineProperty(prototype, 'toJSON', {
+    get: () => (calledFromPackage() ? undefined : toJSON),
+    set(value) {
+      Object.defineProperty(this, 'toJSON',
+        { value, writable: true, enumerable: true, configurable: true });
+    },
+  });
 }
 Object.defineProperty(streams.WritableStreamDefaultController.prototype, 'abortReason', {
   configurable: true,

@@ -4,13 +4,13 @@
 
 const { now } = require('../../prelude/clock.js');
 const { option } = require('../../base/options.js');
+const { statusAfterSignal } = require('../../base/signals.js');
 const { Refusal, wholeNumber } = require('./flags.js');
 const { hideFolder, readJournal } = require('./journal.js');
 
 const native = binding('explore');
 
 const SIGKILL = 9;
-const SIGNAL_STATUS_BASE = 128;
 /** How far the lanes may get ahead of a slow run, in runs per lane. */
 const LOOKAHEAD = 8;
 /** Between the first ports that two lanes give out. */
@@ -125,7 +125,7 @@ class Runner {
     const run = {
       ...journal,
       plan,
-      exitCode: signal === 0 ? exitCode : SIGNAL_STATUS_BASE + signal,
+      exitCode: signal === 0 ? exitCode : statusAfterSignal(signal),
       stdout: hideFolder(journal, stdout),
       stderr: hideFolder(journal, stderr),
       deviations: journal.points.filter((point) => point.delay > 0),
@@ -133,7 +133,8 @@ class Runner {
       outOfTime,
     };
     const isDefault = plan.deviations.length === 0 && !plan.wander && !plan.isPlain;
-    if (option('--exec') && isDefault && !run.hang) require('./control.js').requireControl(run);
+    const runsTests = option('--exec') || (plan.hasRunner && run.runtimes.length > 0);
+    if (runsTests && isDefault && !run.hang) require('./control.js').requireControl(run);
     return run;
   }
 }

@@ -9,6 +9,7 @@ const net = require('node:net');
 const { PassThrough, duplexPair } = require('node:stream');
 const { test } = require('node:test');
 const tls = require('node:tls');
+const vm = require('node:vm');
 const { host, listen, readAll } = require('../loopback.js');
 const { authority, localhost } = require('../tls/certificates.js');
 
@@ -112,4 +113,10 @@ test("axios finds only the program's frames under a promise's reaction", async (
   const outer = async () => await inner();
   const stack = await new Promise((resolve) => setImmediate(() => outer().then(resolve)));
   assert.deepEqual(stack.match(/at [^(]*/g).slice(0, 2), ['at inner ', 'at async outer ']);
+});
+
+test('ofetch does not take a web stream for JSON', () => {
+  const probe = (filename) => vm.runInThisContext('typeof new ReadableStream().toJSON', { filename });
+  assert.equal(probe('/app/node_modules/ofetch/index.js'), 'undefined');
+  assert.equal(probe('/app/index.js'), 'function');
 });

@@ -96,6 +96,9 @@ test('tests that ran in a real Node, or not at all, are no success', () => {
   const real = space.exec(['--explore'], REAL_NODE);
   assert.strictEqual(real.status, 2);
   assert.match(real.stderr, /bin\/node, where gyre has no control/);
+  const asScript = space.gyre(['--explore', 'node_modules/runner', REAL_NODE]);
+  assert.match(asScript.stderr, /bin\/node, where gyre has no control/);
+  assert.strictEqual(asScript.status, 2);
   const none = space.gyre(['--explore', '--exec', 'true']);
   assert.strictEqual(none.status, 2);
   assert.match(none.stderr, /none of the project's own scripts ran/);
