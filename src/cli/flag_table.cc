@@ -120,6 +120,11 @@ constexpr FlagSpec kErrors[] = {
     {"--throw-deprecation"},
     {"--trace-deprecation"},
     {"--trace-exit"},
+    {"--trace-sync-io"},
+    {"--trace-events-enabled"},
+    {"--trace-event-categories=LIST"},
+    {"--trace-event-file-pattern=PATTERN"},
+    {"--track-heap-objects"},
     {"--abort-on-uncaught-exception"},
     {"--no-extra-info-on-fatal-exception"},
 };

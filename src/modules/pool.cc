@@ -1,9 +1,13 @@
 #include "src/modules/pool.h"
 
+#include <unistd.h>
+#include <v8-debug.h>
 #include <v8-exception.h>
 
+#include <string>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "src/bind/bind.h"
 
 namespace gyre::pool_internal {
@@ -21,6 +25,23 @@ void FinishWrites(Runtime& runtime, bool as_node) {
   }
 }
 
+// For --trace-sync-io, which lets the entry script do as it likes.
+void WarnOfBlocking(Runtime& runtime) {
+  constexpr int kFrames = 10;
+  v8::Isolate* isolate = runtime.isolate();
+  std::string text = absl::StrCat("(node:", getpid(), ") WARNING: Detected use of sync API\n");
+  const auto stack = v8::StackTrace::CurrentStackTrace(isolate, kFrames);
+  for (int i = 0; i < stack->GetFrameCount(); ++i) {
+    const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, i);
+    const std::string name = bind::ToUtf8(isolate, frame->GetFunctionName());
+    const std::string place = absl::StrCat(bind::ToUtf8(isolate, frame->GetScriptName()), ":",
+                                           frame->GetLineNumber(), ":", frame->GetColumn());
+    absl::StrAppend(&text, "    at ", name.empty() ? place : absl::StrCat(name, " (", place, ")"),
+                    "\n");
+  }
+  runtime.loop().world().WriteOutput(STDERR_FILENO, text);
+}
+
 constexpr Binding kFunctions[] = {Bind<&FinishWrites>("finishWrites")};
 const Facility kPool("pool", kFunctions);
 
@@ -29,6 +50,11 @@ const Facility kPool("pool", kFunctions);
 bind::MaybeValue CallbackJob::Start(Runtime& runtime, std::unique_ptr<CallbackJob> job,
                                     std::optional<Callback> done) {
   if (!done) {
+    const loop::Phase phase = runtime.loop().phase();
+    if (phase != loop::Phase::kEntry && phase != loop::Phase::kExit &&
+        runtime.options().Find("--trace-sync-io") != nullptr) {
+      WarnOfBlocking(runtime);
+    }
     runtime.loop().RunNow(*job);
     return job->TakeResult(runtime.isolate());
   }

@@ -4,6 +4,7 @@
 #include <v8-exception.h>
 #include <v8-function.h>
 #include <v8-platform.h>
+#include <v8-profiler.h>
 #include <v8-promise.h>
 
 #include <algorithm>
@@ -126,6 +127,9 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   isolate_->SetCaptureStackTraceForUncaughtExceptions(options_.Find("--trace-uncaught") != nullptr);
   isolate_->Enter();
   if (options_.limits.stack_address != 0) isolate_->SetStackLimit(options_.limits.stack_address);
+  if (options_.Find("--track-heap-objects") != nullptr) {
+    isolate_->GetHeapProfiler()->StartTrackingHeapObjects(/*track_allocations=*/true);
+  }
   State<Milestones>().isolate_made = loop_.world().MonotonicNs();
 
   const v8::HandleScope scope(isolate_);

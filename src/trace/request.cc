@@ -1,12 +1,16 @@
 #include "src/trace/request.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "src/trace/wording.h"
 
 namespace gyre::trace {
 namespace {
@@ -35,6 +39,22 @@ TraceRequest Inherited() {
   return request;
 }
 
+// Node's flags ask for the same format, in which gyre has the callbacks of the loop and no more.
+std::optional<std::string> TraceEventsFile(const Options& options) {
+  const Flag* categories = options.Find("--trace-event-categories");
+  if (categories == nullptr && options.Find("--trace-events-enabled") == nullptr) return {};
+  const std::string list = categories != nullptr ? categories->value.value_or("") : "";
+  for (const std::string_view name : absl::StrSplit(list, ',', absl::SkipEmpty())) {
+    if (name == "node" || name == "node.async_hooks") continue;
+    Report(absl::StrCat("gyre: a trace has only the loop's callbacks, and nothing of ",
+                        Printable(name), "\n"));
+  }
+  const Flag* pattern = options.Find("--trace-event-file-pattern");
+  return absl::StrReplaceAll(
+      pattern != nullptr ? pattern->value.value_or("") : "node_trace.${rotation}.log",
+      {{"${pid}", absl::StrCat(getpid())}, {"${rotation}", "1"}});
+}
+
 }  // namespace
 
 bool TraceRequest::WantsPage() const { return trace && absl::EndsWithIgnoreCase(*trace, ".html"); }
@@ -50,6 +70,8 @@ StatusOr<TraceRequest> TraceRequest::Read(const Options& options) {
     }
     if (request.trace.value_or("") != file) request = {};
     request.trace = file;
+  } else if (!request.trace) {
+    request.trace = TraceEventsFile(options);
   }
   if (const Flag* blocked = options.Find("--warn-blocked")) {
     request.blocked_ms = kDefaultBlockedMs;

@@ -61,7 +61,7 @@ StatusOr<std::unique_ptr<TraceFile>> TraceFile::Create(const std::string& path,
   int fd = Open(chosen, O_CREAT);
   if (fd >= 0 && !Lock(fd, kOwnership, F_WRLCK)) {
     close(fd);
-    chosen.insert(chosen.rfind('.'), absl::StrCat(".", getpid()));
+    chosen.insert(std::min(chosen.rfind('.'), chosen.size()), absl::StrCat(".", getpid()));
     fd = Open(chosen, O_CREAT);
   }
   if (fd < 0) return CannotWrite(chosen);

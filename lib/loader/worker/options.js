@@ -25,6 +25,10 @@ const PROCESS_WIDE =
   /^--(title|help|version|v8-options|tls-cipher-list|use-openssl-ca|zero-fill-buffers)$/;
 /** The flags of V8's that Node takes for a worker. */
 const ENGINE_FLAGS = /^--(stack[-_]trace[-_]limit|max[-_]old[-_]space[-_]size[-_]percentage)=/;
+/** And those that it lets stand in a worker's NODE_OPTIONS, where they do nothing. */
+const AMBIENT_ENGINE_FLAGS = new RegExp('^--(disallow-code-generation-from-strings|expose-gc|' +
+  'interpreted-frames-native-stack|jitless|max-(heap|old-space|semi-space)-size|' +
+  'perf-basic-prof(-only-functions)?|perf-prof(-unwinding-info)?)(=|$)');
 
 /** @param {string} filename */
 function badPath(filename) {
@@ -106,8 +110,10 @@ function toFlags(execArgv, env) {
   if (execArgv || Object(env) === env) {
     if (execArgv) validateArray(execArgv, 'options.execArgv');
     const ambient = parseFlags([], nodeOptions);
-    if (ambient.complaints.length > 0 && nodeOptions !== process.env.NODE_OPTIONS) {
-      throw badFlags('NODE_OPTIONS env variable', ambient.complaints);
+    const strange =
+      ambient.complaints.filter((word) => !AMBIENT_ENGINE_FLAGS.test(word.replaceAll('_', '-')));
+    if (strange.length > 0 && nodeOptions !== process.env.NODE_OPTIONS) {
+      throw badFlags('NODE_OPTIONS env variable', strange);
     }
     const typed = parseFlags(execArgv ? Array.from(execArgv, String) : parentArgv, '');
     if (execArgv && typed.complaints.length > 0) throw badFlags('execArgv flags', typed.complaints);

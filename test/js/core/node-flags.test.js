@@ -69,3 +69,33 @@ test('reports and heap snapshots are written on a signal and on an exception', (
   assert.deepEqual(reports.map((name) => app.require(`./${name}`).header.trigger),
     ['Signal', 'Exception']);
 });
+
+test('--trace-sync-io names synchronous work after the entry script, and only that', () => {
+  const { stderr } = run(['--trace-sync-io', '-e',
+    'fs.statSync("."); setTimeout(function later() { fs.statSync("."); fs.stat(".", () => {}) })']);
+  assert.equal(stderr.match(/WARNING: Detected use of sync API/g).length, 1);
+  assert.match(stderr, /at later \(\[eval\]:1/);
+});
+
+test("Node's tracing flags write the loop's trace, and name a category that it lacks", () => {
+  const { dir } = project();
+  const { stderr, pid } = run(['--trace-event-categories=node,v8',
+    `--trace-event-file-pattern=\${pid}-\${rotation}`, '-e', 'setTimeout(function tick() {})',
+  ], { cwd: dir });
+  const { traceEvents } = JSON.parse(fs.readFileSync(`${dir}/${pid}-1`, 'utf8'));
+  assert.ok(traceEvents.some(({ name }) => name === 'tick'));
+  assert.match(stderr, /^gyre: .* nothing of v8\n$/);
+});
+
+test('--track-heap-objects puts the places of allocations in a heap snapshot', () => {
+  const code = '(function make() { globalThis.kept = [{}]; })();' +
+    'JSON.parse(fs.readFileSync(v8.writeHeapSnapshot())).trace_function_infos.length > 0';
+  assert.equal(run(['--track-heap-objects', '-p', code], { cwd: project().dir }).stdout, 'true\n');
+});
+
+test("a worker's NODE_OPTIONS may hold the flags of V8's that a process's may", () => {
+  const start = (flag) => run(['-e',
+    `new worker_threads.Worker('', { eval: true, env: { NODE_OPTIONS: '${flag}' } })`]);
+  assert.equal(start('--max_old_space_size=4096 --expose-gc').status, 0);
+  assert.match(start('--trace-gc').stderr, /ERR_WORKER_INVALID_EXEC_ARGV/);
+});
