@@ -15,7 +15,7 @@ Times gyre beside the official Node, Bun and Deno, and prints Markdown tables.
 Options:
   --filter TEXT      only workloads whose name or group contains TEXT; may be repeated
   --list             name the selected workloads and their groups, and run nothing
-  --scaling          measure what ten times the timers, ticks, sockets and modules cost
+  --scaling          measure what ten times the timers, sockets or library input cost
   --explore          time gyre's search for races, beside random delays on Node
   --strategy NAMES   with --explore: search only in these ways, as --explore-strategy does
   --runs N           timed runs of each runtime on each workload (default: 5)

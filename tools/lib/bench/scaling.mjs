@@ -22,6 +22,12 @@ const WORKLOADS = [
   { name: 'ticks', size: 300_000 },
   { name: 'sockets', size: 500 },
   { name: 'modules', size: 2000, prepare: writeModules },
+  ...Object.entries({
+    'url-characters': 200_000, 'url-segments': 100_000, 'search-params': 50_000,
+    'path-segments': 200_000, 'mock-timers': 20_000, 'set-members': 20_000,
+    'signal-listeners': 50_000, 'cloned-objects': 50_000, 'printed-objects': 20_000,
+    'gzipped-lines': 1_000_000, 'decoded-characters': 3_000_000, 'queued-chunks': 200_000,
+  }).map(([name, size]) => ({ name, size, script: 'library' })),
 ].map((workload) => ({ ...workload, group: 'scaling' }));
 
 /** Growth net of a run with no work, since start-up would otherwise hide a steep curve. */
@@ -38,13 +44,13 @@ function combine(bySize) {
   };
 }
 
-function measure({ name, size, prepare }, runtimes, settings) {
+function measure({ name, size, prepare, script = name }, runtimes, settings) {
   return withScratchFolder(async (folder) => {
     const sizes = [0, size, size * FACTOR];
     prepare?.(folder, sizes.at(-1));
-    const file = path.join(benchFolder, 'scaling', `${name}.cjs`);
+    const file = path.join(benchFolder, 'scaling', `${script}.cjs`);
     const measured = await Array.fromAsync(sizes, (count) => {
-      const subject = new Script([file, String(count)], folder, `${count}\nexit 0\n`);
+      const subject = new Script([file, String(count), name], folder, `${count}\nexit 0\n`);
       return measureInTurn(`${count} ${name}`, subject, runtimes, settings);
     });
     const results = runtimes.map((runtime) => (
