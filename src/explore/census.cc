@@ -88,6 +88,7 @@ bool Census::Visit(pid_t process) {
     // Its descriptors are closed, and its parent is told, only when its last thread has gone.
     if (threads.size() > 1 && !Has(board_.foreigners.tireless.ids(), process)) {
       busy_.push_back(process);
+      foreigners_.push_back(process);
     }
     return false;
   }

@@ -11,6 +11,9 @@
 namespace gyre::explore {
 namespace {
 
+// Under a runner, the tests start at a multiple of this.
+constexpr Micros kRunnersStep = 50 * kMillisecond;
+
 // Lets a program that spins on setImmediate reach its timers.
 constexpr Micros kIterationTime = 10;
 
@@ -368,12 +371,19 @@ void Director::ScriptCompiled(std::string_view script, std::string_view source_m
   const bool had_own_code = call_sites_.has_own_code();
   call_sites_.NoteScript(script, !source_map_url.empty());
   if (RunsOwnCode()) turns_.NoteOwnCode();
+  const bool is_first_own = !had_own_code && call_sites_.has_own_code();
+  if (call_sites_.focuses() && call_sites_.has_own_code() && IsProgramsOwn(script)) {
+    // The time that a runner takes varies with its caches and with how its helpers' output is cut.
+    // That must not decide on which side of a millisecond the tests' timers fall.
+    const Micros step = is_first_own ? kRunnersStep : kMillisecond;
+    stage_.Spend((step - (stage_.now() % step)) % step);
+    stage_.CatchUp();
+  }
   if (!plan_.chance) return;
   if (!source_map_url.empty() && IsProgramsOwn(script) && journal_.is_open() &&
       tree_.Counter(Derive(Derive(0, script), source_map_url))++ == 0) {
     journal_.Write("map", stage_.now(), script, source_map_url);
   }
-  const bool is_first_own = !had_own_code && call_sites_.has_own_code();
   if (is_first_own) journal_.Write("own", stage_.now(), script);
   if (has_started_ || (call_sites_.focuses() && !is_first_own)) return;
   has_started_ = true;

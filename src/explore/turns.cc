@@ -198,6 +198,8 @@ void Turns::Leave(bool whole_process) {
     const bool is_ours = seat.state >= Seat::State::kTaken && seat.process == getpid();
     if (&seat == seat_ || (whole_process && is_ours)) seat.state = Seat::State::kFree;
   }
+  // Its pipes close only when it has gone, and by then it may be nobody's child.
+  if (whole_process) board().foreigners.processes.Add(getpid());
   Unsettle();
   const std::span seats = board().seats();
   const auto next = std::ranges::find_if(seats, CanRun);

@@ -91,6 +91,17 @@ test("a NUL in a script's name, as Vite gives its helpers, hides nothing that fo
   assert.match(space.exec(['--explore']).stdout, /fs\.writeFile \(main\.js:4\) starts/);
 });
 
+test("a little more work by the runner does not shift the tests' clock", () => {
+  const space = project(() => console.log(process.hrtime()));
+  space.write('node_modules/runner/index.js', `(async () => {
+    for (let i = 0; i < process.argv[2]; i++) await require('node:fs').promises.stat('.');
+    require('../../main.js');
+  })()`);
+  const [few, more] = ['3', '17'].map((jobs) => space.exec(['--virtual-time'], jobs).stdout);
+  assert.match(few, /\d/);
+  assert.strictEqual(few, more);
+});
+
 test('tests that ran in a real Node, or not at all, are no success', () => {
   const space = project(sleepsForWrite);
   const real = space.exec(['--explore'], REAL_NODE);

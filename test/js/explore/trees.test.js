@@ -192,6 +192,22 @@ for (const [name, program] of Object.entries({
       reply.on('data', (text) => console.log(`${text}`)).on('end', () => child.kill());
     });
   },
+  'a grandchild that holds a pipe as it exits': () => {
+    const { fork, spawn } = require('node:child_process');
+    if (process.argv[2] === 'grandchild') {
+      // So that its end takes a while.
+      globalThis.memory = Buffer.alloc(5e7, 1);
+      process.on('disconnect', process.exit).send('ready');
+    } else if (process.argv[2] === 'child') {
+      fork(__filename, ['grandchild']).on('message', () => process.exit());
+    } else {
+      const timeout = setTimeout(() => process.exit(1), 20_000);
+      spawn(process.execPath, [__filename, 'child']).on('close', () => {
+        clearTimeout(timeout);
+        console.log('done');
+      }).stdout.resume();
+    }
+  },
   'a program that is not gyre, against a timeout': () => {
     const timeout = setTimeout(() => process.exit(1), 2000);
     require('node:child_process').exec('echo enod | rev', (error, output) => {
