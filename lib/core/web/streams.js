@@ -3,7 +3,6 @@
 // Gathers the classes of the Streams Standard, and gives them what Node adds: printing,
 // transferring, and the well-known symbols through which node:stream and undici see their state.
 
-const { calledFromPackage } = require('../../base/caller.js');
 const { MADE_HERE, kInner } = require('../web-streams/arguments.js');
 const { ByteFeed } = require('../web-streams/byte-feed.js');
 const { ignore } = require('../web-streams/promises.js');
@@ -19,12 +18,21 @@ const streams = {
 const { ReadableStream, TransformStream, WritableStream } = streams;
 for (const Class of Object.values(streams)) exposeInterface(Class);
 
-// Neither Node nor the standard has these, but gyre has released them. Packages, which are written
-// for Node, must not find `toJSON`: ofetch would send such a body as "{}".
-const toJSON = () => ({});
+/** @param {Function} getter */
+function isReadToBeCalled(getter) {
+  const holder = {};
+  Error.captureStackTrace(holder, getter);
+  const [line = '', column = 0] = binding('values').stackSource(holder) ?? [];
+  return /^\.?toJSON\s*\(/.test(line.slice(column));
+}
+
+// Neither Node nor the standard has these, but gyre has released them. Only a call finds `toJSON`,
+// since code that asks for it first, as ofetch does, would send such a body as "{}".
 for (const { prototype } of [ReadableStream, WritableStream, TransformStream]) {
   Object.defineProperty(prototype, 'toJSON', {
-    get: () => (calledFromPackage() ? undefined : toJSON),
+    get: function read() {
+      return isReadToBeCalled(read) ? () => ({}) : undefined;
+    },
     set(value) {
       Object.defineProperty(this, 'toJSON',
         { value, writable: true, enumerable: true, configurable: true });

@@ -9,7 +9,6 @@ const net = require('node:net');
 const { PassThrough, duplexPair } = require('node:stream');
 const { test } = require('node:test');
 const tls = require('node:tls');
-const vm = require('node:vm');
 const { host, listen, readAll } = require('../loopback.js');
 const { authority, localhost } = require('../tls/certificates.js');
 
@@ -116,7 +115,6 @@ test("axios finds only the program's frames under a promise's reaction", async (
 });
 
 test('ofetch does not take a web stream for JSON', () => {
-  const probe = (filename) => vm.runInThisContext('typeof new ReadableStream().toJSON', { filename });
-  assert.equal(probe('/app/node_modules/ofetch/index.js'), 'undefined');
-  assert.equal(probe('/app/index.js'), 'function');
+  assert.equal(typeof new ReadableStream().toJSON, 'undefined');
+  assert.deepEqual(new ReadableStream().toJSON(), {});
 });
