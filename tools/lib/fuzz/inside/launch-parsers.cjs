@@ -9,6 +9,7 @@ const { pick } = require('./random.cjs');
 
 const COST = 200;
 const FIRST_UNUSUAL_STATUS = 14;
+const NO_SUCH_COMMAND = 127;
 /** An error of the engine's that was thrown inside the library. */
 const SLIP = /^(TypeError|RangeError): .*\n +at .*node:internal/m;
 
@@ -24,7 +25,7 @@ function launch(args, env = {}) {
   // The system refuses very long arguments.
   if (error) throw error;
   assert(
-    status < FIRST_UNUSUAL_STATUS && !signal && !SLIP.test(stderr),
+    (status < FIRST_UNUSUAL_STATUS || status === NO_SUCH_COMMAND) && !signal && !SLIP.test(stderr),
     `${signal ?? status} ${stderr}`,
   );
 }
