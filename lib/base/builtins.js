@@ -59,6 +59,7 @@ function load(path) {
   const required = /** @type {any} */ ({ __proto__: null });
   /** @param {string} specifier */
   const require = (specifier) => (required[specifier] ??= load(resolve(specifier, path))).exports;
+  /** @type {Script} */
   const script = scripts[path] = { exports: {}, path, isLoading: true };
   try {
     withoutPatches(() => apply(body, undefined,

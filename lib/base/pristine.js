@@ -64,11 +64,11 @@ const methods = [
   .filter(({ key, method }) => key !== 'constructor' && typeof method === 'function'));
 
 /**
- * Spelled out, so that V8 sees each owner and key as a constant. A loop takes fifty times as long.
+ * Spelled out, so that V8 sees each owner and key as a constant. A loop is far slower.
  * @type {() => boolean}
  */
 const allAreOriginal = Function('methods', `
-  ${methods.map((_, i) => `const { owner: o${i}, key: k${i}, method: m${i} } = methods[${i}];`).join('')}
+  const [${methods.map((_, i) => `{ owner: o${i}, key: k${i}, method: m${i} }`)}] = methods;
   return () => ${methods.map((_, i) => `o${i}[k${i}] === m${i}`).join(' && ')};`)(methods);
 
 /** @typedef {{ owner: object, key: PropertyKey, descriptor: any, next?: Patch }} Patch */

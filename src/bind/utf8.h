@@ -1,5 +1,5 @@
-// Strings to and from UTF-8, with vector instructions where the text is long enough to gain. What is
-// malformed becomes U+FFFD, as in V8. Isolate thread only.
+// Strings to and from UTF-8, with vector instructions where the text is long enough to gain. What
+// is malformed becomes U+FFFD, as in V8. Isolate thread only.
 
 #ifndef GYRE_SRC_BIND_UTF8_H_
 #define GYRE_SRC_BIND_UTF8_H_

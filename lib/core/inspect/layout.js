@@ -17,7 +17,9 @@ const LINE_MARGIN = 10;
 const RUNS_OF_SPACES = Array.from({ length: 32 }, (_, count) => ' '.repeat(count));
 
 /** @param {number} count */
-const spaces = (count) => (count < RUNS_OF_SPACES.length ? RUNS_OF_SPACES[count] : ' '.repeat(count));
+function spaces(count) {
+  return count < RUNS_OF_SPACES.length ? RUNS_OF_SPACES[count] : ' '.repeat(count);
+}
 
 /**
  * Quicker than `join` on a few short entries, which it does not copy.

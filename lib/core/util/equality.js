@@ -169,7 +169,8 @@ class Comparison {
     const kind = kindOf(a, outline);
     if (kind !== kindOf(b, otherOutline)) return false;
     const shared = outline === otherOutline ? outline : Kind.UNKNOWN;
-    const isTaggedAlike = shared !== Kind.UNKNOWN && a[Symbol.toStringTag] === b[Symbol.toStringTag];
+    const isTaggedAlike =
+      shared !== Kind.UNKNOWN && a[Symbol.toStringTag] === b[Symbol.toStringTag];
     if (!isTaggedAlike && objectTag(a) !== objectTag(b)) return false;
 
     const open = this.#open;

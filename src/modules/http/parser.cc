@@ -24,8 +24,17 @@ static_assert(std::ranges::is_sorted(kMethods));
 
 // Node knows these too, and so refuses them only where the request says that it is HTTP.
 constexpr auto kRtspMethods = std::to_array<std::string_view>({
-    "ANNOUNCE ", "DESCRIBE ", "FLUSH ", "GET_PARAMETER ", "PAUSE ", "PLAY ", "RECORD ",
-    "REDIRECT ", "SETUP ", "SET_PARAMETER ", "TEARDOWN ",
+    "ANNOUNCE ",
+    "DESCRIBE ",
+    "FLUSH ",
+    "GET_PARAMETER ",
+    "PAUSE ",
+    "PLAY ",
+    "RECORD ",
+    "REDIRECT ",
+    "SETUP ",
+    "SET_PARAMETER ",
+    "TEARDOWN ",
 });
 constexpr auto kAllMethods = [] {
   std::array<std::string_view, kMethods.size() + kRtspMethods.size()> all;
