@@ -37,12 +37,11 @@ create_prefix() {
 }
 
 bind_symbols() {
-  local library bind=$root/tools/lib/bind-symbols.mjs
-  for library in libnode.so.147 libcares.so.2 libsqlite3.so.0 libz-ng.so.2 libzstd.so.1; do
-    node "$bind" "$toolchain/lib/$library"
+  local library
+  for library in libnode.so.147 libcares.so.2 libsimdutf.so.33 libsqlite3.so.0 libz-ng.so.2 \
+    libzstd.so.1; do
+    node "$root/tools/lib/bind-symbols.mjs" "$toolchain/lib/$library"
   done
-  # The V8 library exports another version's classes under the same names.
-  node "$bind" --data "$toolchain/lib/libsimdutf.so.33"
 }
 
 install_toolchain() { install_conda toolchain bind_symbols; }

@@ -1,5 +1,6 @@
 #include "src/modules/threads/thread.h"
 
+#include <malloc.h>
 #include <v8-exception.h>
 #include <v8-function.h>
 
@@ -65,6 +66,8 @@ void Thread::Main() {
     RunProgram(*world, *std::get<std::unique_ptr<loop::Loop>>(made));
   }
   brief_ = {};
+  // Each thread may take another of malloc's arenas, and each arena keeps what was freed in it.
+  malloc_trim(0);
   ended_ = true;
   on_end_->SetBacklog(1);
   loop::World::WakeBlocked();

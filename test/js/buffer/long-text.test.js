@@ -49,7 +49,8 @@ for (const flag of ['--zero-fill-buffers', '--seed=1']) {
 
 test('a false length shows nothing of the heap', () => {
   for (let i = 0; i < 2000; i++) Buffer.allocUnsafe(60_000).fill(7);
-  const liar = Object.defineProperty(new Uint8Array(1), 'length', { value: 60_000 });
+  const liar = Object.defineProperty(new Uint8Array(1), 'length',
+    { __proto__: null, value: 60_000 });
   assert.equal(Buffer.from(liar).includes(7), false);
   assert.equal(Buffer.concat([liar], 60_000).includes(7), false);
 });
