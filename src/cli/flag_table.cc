@@ -194,6 +194,7 @@ constexpr FlagSpec kLibrary[] = {
     // These ask for what gyre does anyway.
     {"--disable-wasm-trap-handler"},
     {"--async-context-frame"},
+    {"--experimental-addon-modules"},
     {"--experimental-worker-inspection"},
     {"--expose-internals"},  // It finds none: requiring one fails, as for any missing module.
     {"--enable-network-family-autoselection"},

@@ -41,7 +41,6 @@ constexpr Refusal kRefusals[] = {
     {"--experimental-config-file --experimental-default-config-file",
      "it reads no configuration file. Give the flags here or in NODE_OPTIONS"},
     {"--force-context-aware", "it loads only Node-API addons"},
-    {"--experimental-addon-modules", "an addon can be loaded only by require()"},
     {"--bench* --experimental-bench --vfs-* --experimental-vfs --experimental-dtls "
      "--experimental-ffi --experimental-package-map --experimental-quic "
      "--experimental-shadow-realm "

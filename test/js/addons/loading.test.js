@@ -46,6 +46,13 @@ test('a later version of Node-API is refused, as is any addon under --no-addons'
   assert.match(runWithAddon(() => {}, { flags: ['--no-addons'] }).stderr, /ERR_DLOPEN_DISABLED/);
 });
 
+test('the flag with which Node imports addons is accepted', () => {
+  const source = 'import(process.argv[1]).then((addon) => console.log(addon.default))';
+  const { status, stdout } =
+    run(['--experimental-addon-modules', '-e', source, addonPath('self_registering')]);
+  assert.deepEqual([status, stdout], [0, '42\n']);
+});
+
 test("the trace shows an addon's work and its threads' calls", () => {
   const { stderr } = runWithAddon(({ napi, NULL }) => {
     napi.LetWorkEnd(napi.QueueWork(function worked() {}));
