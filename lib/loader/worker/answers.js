@@ -38,6 +38,28 @@ const ANSWERS = {
   },
 };
 
+/**
+ * An interrupt can itself be interrupted, so a parent that keeps asking would fill the stack.
+ * @param {() => unknown} work
+ */
+function withoutNesting(work) {
+  let isWorking = false;
+  let isWanted = false;
+  return () => {
+    isWanted = true;
+    if (isWorking) return;
+    isWorking = true;
+    try {
+      while (isWanted) {
+        isWanted = false;
+        work();
+      }
+    } finally {
+      isWorking = false;
+    }
+  };
+}
+
 /** @param {Parcel} endpoint */
 function answerQuestions(endpoint) {
   let isAnswering = false;
@@ -51,7 +73,7 @@ function answerQuestions(endpoint) {
     isAnswering = false;
   });
   // An answer under way comes first, and its caller goes on to the next question.
-  binding('workers').onInterrupt(() => isAnswering || inbox.drain());
+  binding('workers').onInterrupt(withoutNesting(() => isAnswering || inbox.drain()));
   inbox.drain();
 }
 

@@ -108,14 +108,19 @@ test('one may end with its profiles still running', async () => {
 });
 
 test('a worker is measured and profiled even while it never yields', async (t) => {
-  const worker = start(function spin({ parentPort }) {
-    parentPort.postMessage('stuck');
-    for (;;);
+  // V8 cannot name a loop that it optimized before the profile began, but can name its caller.
+  const worker = start(function stuck({ parentPort }) {
+    (() => {
+      parentPort.postMessage('stuck');
+      for (;;);
+    })();
   });
   t.after(() => worker.terminate());
   await once(worker, 'message');
   assert.ok((await worker.getHeapStatistics()).used_heap_size > 0);
+  // If their answers nested, these would push the worker's own frames out of the profile.
+  for (let i = 0; i < 500; i++) await worker.cpuUsage();
   const profile = await worker.startCpuProfile();
   const { nodes } = JSON.parse(await profile.stop());
-  assert.ok(nodes.some(({ callFrame }) => callFrame.functionName === 'spin'));
+  assert.ok(nodes.some(({ callFrame }) => callFrame.functionName === 'stuck'));
 });
