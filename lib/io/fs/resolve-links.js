@@ -17,6 +17,16 @@ function componentsOf(path) {
 }
 
 /**
+ * Only the callback form lets a mock of node:fs see its steps, as on Node.
+ * @param {import('./styles.js').Style} style
+ * @param {import('./styles.js').Operation} operation
+ * @param {string} path
+ */
+function step(style, operation, path) {
+  return style.sync ? operation.call(style, path) : throughExports(style, operation, path);
+}
+
+/**
  * @param {import('./styles.js').Style} style
  * @param {string} path
  * @param {string | undefined} encoding
@@ -29,14 +39,14 @@ function* followLinks(style, path, encoding) {
   yield known(style, undefined);
   while (remaining.length > 0) {
     const next = `${reached}/${remaining.shift()}`;
-    if (notLinks.has(next) || !(yield throughExports(style, lstat, next)).isSymbolicLink()) {
+    if (notLinks.has(next) || !(yield step(style, lstat, next)).isSymbolicLink()) {
       notLinks.add(next);
       reached = next;
       continue;
     }
     // This fails for a dangling link and for a loop of links.
-    const target = yield throughExports(style, stat, next);
-    const destination = resolve(reached || '/', yield throughExports(style, readlink, next));
+    const target = yield step(style, stat, next);
+    const destination = resolve(reached || '/', yield step(style, readlink, next));
     // The last link to a pipe holds a label such as "pipe:[7]", which names no file.
     if ((target.isFIFO() || target.isSocket()) && /:\[\d+\]$/.test(destination)) {
       reached = destination;

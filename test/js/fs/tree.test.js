@@ -126,3 +126,12 @@ test('node:constants holds those of fs and os', () => {
   const { O_CREAT, ENOENT, SIGINT } = require('node:constants');
   assert.deepEqual([O_CREAT, ENOENT, SIGINT], [fs.constants.O_CREAT, 2, 2]);
 });
+
+test('a mock of lstat sees the steps of realpath, but not of realpathSync', async (t) => {
+  const at = folder(t, { f: '' });
+  const [lstat, lstatSync] = ['lstat', 'lstatSync'].map((name) => t.mock.method(fs, name).mock);
+  assert.equal(fs.realpathSync(at('f')), await new Promise((resolve) => {
+    fs.realpath(at('f'), (error, path) => resolve(error ?? path));
+  }));
+  assert.deepEqual([lstat.calls.at(-1).arguments[0], lstatSync.callCount()], [at('f'), 0]);
+});
