@@ -20,8 +20,9 @@ const { isArray } = Array;
  * @typedef {object | [script: string, reviver: string, data: any, parcel?: Parcel]} Part
  */
 /**
- * A primitive stands for itself. `moved` has the index of each part that was transferred.
- * @typedef {Primitive | [bytes: string]
+ * A primitive stands for itself, unless isWireText(). `moved` has the index of each part that was
+ * transferred.
+ * @typedef {Primitive
  *   | [bytes: ArrayBuffer, buffers: ArrayBuffer[], parts: Part[], moved: number[]]} Packed
  */
 
@@ -101,10 +102,19 @@ function packAttachment(attachment) {
 }
 
 /**
+ * Whether it starts as V8's serialized bytes do. A program's text that does is serialized too.
+ * @param {unknown} value
+ */
+function isWireText(value) {
+  return typeof value === 'string' && value !== '' && value[0] === '\xff';
+}
+
+/**
  * @param {unknown} value
  * @returns {value is Primitive}
  */
 function travelsAsItIs(value) {
+  if (typeof value === 'string') return !isWireText(value);
   return Object(value) !== value && typeof value !== 'symbol' && typeof value !== 'bigint';
 }
 
@@ -118,7 +128,7 @@ function packValue(value, transferList = NOTHING) {
   if (transferList.length === 0) {
     if (travelsAsItIs(value)) return value;
     const wire = pack(value, undefined, kClone, kTransfer, refuse);
-    if (typeof wire === 'string') return [wire];
+    if (typeof wire === 'string') return wire;
     const { 0: bytes, 1: attachments } = wire;
     const parts = attachments.length === 0 ? NOTHING : attachments.map(packAttachment);
     return [bytes, NOTHING, parts, NOTHING];
@@ -153,8 +163,8 @@ function revive(part) {
  * @returns {any}
  */
 function unpackValue(packed, arrivals = undefined) {
+  if (isWireText(packed)) return unpackText(/** @type {string} */ (packed));
   if (!isArray(packed)) return packed;
-  if (packed.length === 1) return unpackText(packed[0]);
   const { 0: bytes, 1: buffers, 2: parts, 3: moved } = packed;
   if (parts.length === 0) return unpack(bytes, buffers, parts);
   const objects = parts.map(revive);
@@ -190,5 +200,5 @@ function structuredClone(value, options = undefined) {
 }
 
 module.exports = {
-  packValue, refuse, reviveDirectCopy, reviveEnvironment, structuredClone, unpackValue,
+  isWireText, packValue, refuse, reviveDirectCopy, reviveEnvironment, structuredClone, unpackValue,
 };

@@ -7,6 +7,7 @@ const { throwLater } = require('../../prelude/throw-later.js');
 const { Inbox, kInbox } = require('../../core/messaging/inbox.js');
 const { MessagePort, describesPort } = require('../../core/messaging/port.js');
 const { kTransfer, kTransferObstacle } = require('../../core/web/clone-keys.js');
+const { isWireText } = require('../../core/web/structured-clone.js');
 const { isContext, runInContext } = require('../vm/index.js');
 
 const { unpack, unpackText } = binding('clone');
@@ -52,8 +53,8 @@ function openPort(endpoint, makers) {
   }
 
   const inbox = new Inbox(endpoint, (packed) => {
+    if (isWireText(packed)) return emit('message', unpackText(packed, port), []);
     if (!Array.isArray(packed)) return emit('message', packed, []);
-    if (packed.length === 1) return emit('message', unpackText(packed[0], port), []);
     const [bytes, buffers, parts, moved] = packed;
     // Of the library's classes, only ports exist in a context.
     if (parts.some((/** @type {any} */ part) => Array.isArray(part) && !describesPort(part))) {

@@ -15,6 +15,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/container/fixed_array.h"
 #include "src/bind/bind.h"
 #include "src/modules/serialization/released.h"
 
@@ -175,9 +176,9 @@ MaybeLocal<Value> Unpack(Isolate* isolate, Bytes bytes, const Buffers& transferr
 
 MaybeLocal<Value> UnpackText(Isolate* isolate, Local<v8::String> text,
                              std::optional<Local<Object>> realm) {
-  std::vector<uint8_t> bytes(text->Length());
+  absl::FixedArray<uint8_t> bytes(text->Length());
   text->WriteOneByteV2(isolate, 0, bytes.size(), bytes.data());
-  return Unpack(isolate, bytes, {}, {}, realm);
+  return Unpack(isolate, {bytes.data(), bytes.size()}, {}, {}, realm);
 }
 
 bool IsDetachable(Local<v8::ArrayBuffer> buffer) {

@@ -80,3 +80,13 @@ test('a broadcast reaches the other channels of its name', async () => {
   for (const channel of [sender, first, second, other]) channel.close();
   assert.throws(() => sender.postMessage(0), { name: 'InvalidStateError' });
 });
+
+test('a text that looks like a serialized value arrives as text', () => {
+  const { port1, port2 } = new MessageChannel();
+  const serialized = require('node:v8').serialize({ n: 1 }).toString('latin1');
+  for (const text of ['', '\xff', serialized, `\xff${'\u20ac'.repeat(20_000)}`]) {
+    port1.postMessage(text);
+    assert.equal(receiveMessageOnPort(port2).message, text);
+  }
+  port1.close();
+});
