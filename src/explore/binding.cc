@@ -94,7 +94,9 @@ void Enable(Runtime& runtime) {
 
 // For a function of the library's that wraps one of the language's, when the program called it.
 void NoteUse(Runtime& runtime, const std::string& what) {
-  if (!CalledByLibrary()) DirectorOf(runtime).Note(what);
+  Director& director = DirectorOf(runtime);
+  // A runner's require() is called from the user's lines, but its uses are its own.
+  if (!CalledByLibrary() && !director.Locate().is_machinery) director.Note(what);
 }
 
 template <void (Collector::*kMethod)()>

@@ -111,7 +111,9 @@ function raceOf(pair) {
 /** @param {Explore.Failure} failure */
 function explain({ run, neighbour, symptom, pair, chance, isByDefault }) {
   const lines = indented(symptom);
-  if (run.unhandledRejections > (neighbour?.unhandledRejections ?? 0)) {
+  // With no passing run to compare, a rejection may belong to any test.
+  const isAttributable = neighbour !== undefined || symptom.test === undefined;
+  if (isAttributable && run.unhandledRejections > (neighbour?.unhandledRejections ?? 0)) {
     lines.push('  It is an unhandled rejection: the promise had no handler when it was rejected.');
   }
   if (neighbour === undefined) return lines;

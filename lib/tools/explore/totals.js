@@ -29,6 +29,12 @@ function describeCoverage(programs) {
   ];
 }
 
+/** @param {string} problem */
+function headlineOf(problem) {
+  const [first, second = ''] = problem.split('\n');
+  return first.endsWith(':') ? `${first} ${second.trim()}` : first;
+}
+
 /** @param {Explore.Searched[]} programs */
 function describeTotals(programs) {
   const findings = programs.flatMap(({ name, findings: own }) => own.map((finding) => {
@@ -50,7 +56,7 @@ function describeTotals(programs) {
       `${name}: ${counted(left, 'single deviation')}`))),
     ...listed('Not searched:', unsearched.map(({ name }) => name)),
     ...listed('Could not be explored:',
-      refused.map(({ name, problem }) => `${name}: ${problem.split('\n')[0]}`), Infinity),
+      refused.map(({ name, problem }) => `${name}: ${headlineOf(problem)}`), Infinity),
   ];
 }
 

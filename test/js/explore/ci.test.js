@@ -72,6 +72,29 @@ test('without it a broken test does not stop the search, and the first race does
   assert.match(stdout, /Not searched:\n {2}c.test.js\n/);
 });
 
+test('a test that fails only because work takes no time is named, and not blamed', () => {
+  const space = suite({
+    a: [`test('measures', () => {
+      const start = performance.now();
+      require('node:crypto').pbkdf2Sync('a', 'b', 50_000, 32, 'sha256');
+      if (performance.now() - start < 0.5) throw new Error('too quick');
+    });`],
+    b: [STEADY],
+  });
+  const { status, stdout } = space.gyre(['--explore=3', '--test']);
+  assert.strictEqual(status, 2);
+  assert.match(stdout, /Could not be explored:\n {2}a.test.js: This passes .*: Test: measures\n/);
+});
+
+test("one test's unhandled rejection does not explain another's failure", () => {
+  const { stdout } = suite({
+    a: ["test('rejects', () => { Promise.reject(new Error('one')); });",
+      "test('throws', () => { throw new Error('two'); });"],
+  }).gyre(['--explore=3', '--test']);
+  assert.match(stdout, /Test: throws\n/);
+  assert.doesNotMatch(stdout, /It is an unhandled rejection/);
+});
+
 test('a file that cannot be explored is named, and does not stop the others', () => {
   const space = suite({ a: ["test('writes', () => fs.writeFile('../x', ''));"], b: [STEADY] });
   const { status, stdout } = space.gyre(['--explore=3', '--explore-report=r.xml', '--test']);

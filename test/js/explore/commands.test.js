@@ -71,6 +71,15 @@ test("a race in the user's code is found below a runner, and replays", () => {
   assert.doesNotMatch(replay.stderr, /gyre:/);
 });
 
+test("what the runner's functions use is not put down to the line that calls them", () => {
+  const space = project(() => {
+    require('runner/helper')();
+    return process.pid;
+  });
+  space.write('node_modules/runner/helper.js', 'module.exports = () => process.pid;');
+  assert.match(space.exec(['--explore=3']).stdout, /control:\n {2}process.pid \(main.js:3\)\n(?! )/);
+});
+
 test("the runner's own work is left alone", () => {
   const { status, stdout } = project(() => setTimeout(() => {}, 1)).exec(['--explore=10']);
   assert.strictEqual(status, 0, stdout);
