@@ -3,13 +3,15 @@
 
 #include <v8-function.h>
 
-#include <atomic>
-#include <chrono>
 #include <future>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <utility>
 
 #include "src/bind/bind.h"
 #include "src/bind/native.h"
+#include "src/loop/devices.h"
 #include "src/modules/inspector/agent.h"
 #include "src/modules/inspector/library.h"
 #include "src/modules/inspector/server.h"
@@ -25,7 +27,18 @@ struct Connections {
   bool has_profiles = false;
 };
 
-std::atomic<int> g_workers_with_profiles = 0;
+// The workers that have profiles to write, also those that debuggers are not shown.
+struct ProfiledWorkers {
+  // Never destroyed, as workers may still run while the process ends.
+  static ProfiledWorkers& Get() {
+    static auto* const instance = new ProfiledWorkers();
+    return *instance;
+  }
+
+  std::mutex mutex;
+  // A simulated loop does not wake for its mailroom, so each has a bell too.
+  std::map<std::shared_ptr<Mailroom>, std::shared_ptr<loop::Mailbox::Bell>> mailrooms;
+};
 
 // The main thread of the process, once it has started.
 std::shared_ptr<Mailroom>& MainMailroom() {
@@ -37,17 +50,35 @@ void WriteProfiles(Runtime& runtime) {
   if (!std::exchange(runtime.State<Connections>().has_profiles, false)) return;
   runtime.isolate()->CancelTerminateExecution();
   Library::Of(runtime).Call("writeProfiles");
-  if (runtime.options().thread_id != 0) --g_workers_with_profiles;
+  ProfiledWorkers& workers = ProfiledWorkers::Get();
+  {
+    const std::scoped_lock lock(workers.mutex);
+    workers.mailrooms.erase(Mailroom::Of(runtime));
+  }
+  loop::World::WakeBlocked();
 }
 
 // The process ends without stopping its workers.
 void WriteAllProfiles(Runtime& runtime) {
-  constexpr std::chrono::seconds kPatience(5);  // One may be blocked in a system call.
+  constexpr double kPatienceMs = 5000;  // One may be blocked in a system call.
   WriteProfiles(runtime);
-  if (runtime.options().thread_id != 0 || g_workers_with_profiles == 0) return;
-  for (const WorkerInfo& worker : ListWorkers()) worker.mailroom->Post(WriteProfiles);
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
-  while (g_workers_with_profiles > 0 && std::chrono::steady_clock::now() < deadline) uv_sleep(1);
+  if (runtime.options().thread_id != 0) return;
+  ProfiledWorkers& workers = ProfiledWorkers::Get();
+  {
+    const std::scoped_lock lock(workers.mutex);
+    if (workers.mailrooms.empty()) return;
+    for (const auto& [mailroom, bell] : workers.mailrooms) {
+      mailroom->Post(WriteProfiles);
+      bell->SetBacklog(1);
+    }
+  }
+  const auto are_written = [&workers] {
+    const std::scoped_lock lock(workers.mutex);
+    return workers.mailrooms.empty();
+  };
+  // A simulated world gives them their turns, but a long wait on its clock would fire timeouts.
+  loop::World& world = runtime.loop().world();
+  if (!world.Block(are_written, 1)) world.World::Block(are_written, kPatienceMs);
 }
 
 void Finish(Runtime& runtime) {
@@ -68,7 +99,11 @@ void Attach(Runtime& runtime, v8::Local<v8::Function> library) {
 
 void ExpectProfiles(Runtime& runtime) {
   if (std::exchange(runtime.State<Connections>().has_profiles, true)) return;
-  if (runtime.options().thread_id != 0) ++g_workers_with_profiles;
+  if (runtime.options().thread_id == 0) return;
+  loop::Mailbox& alarm = runtime.loop().world().devices().NewMailbox(runtime.loop(), [] {});
+  ProfiledWorkers& workers = ProfiledWorkers::Get();
+  const std::scoped_lock lock(workers.mutex);
+  workers.mailrooms[Mailroom::Of(runtime)] = alarm.bell();
 }
 
 // Returns whether it waited for a debugger.

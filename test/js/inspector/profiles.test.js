@@ -44,6 +44,19 @@ test('NODE_V8_COVERAGE follows children and workers, however they end', () => {
   assert.deepEqual(maps[app.url('child.js')].data.sources, [app.url('child.ts')]);
 });
 
+for (const flags of [[], ['--seed=1']]) {
+  test(`the thread of module hooks gives its coverage too, with [${flags}]`, () => {
+    const app = project({
+      'main.js': `require('node:module').register('./hooks.mjs', 'file://' + __filename);
+        import('node:os');`,
+      'hooks.mjs': 'export const load = (url, context, next) => next(url, context);',
+    });
+    app.run([...flags, 'main.js'], { env: { NODE_V8_COVERAGE: 'out' } });
+    const urls = readAll(app.file('out')).flatMap(({ result }) => result.map(({ url }) => url));
+    assert.ok(urls.includes(app.url('hooks.mjs')));
+  });
+}
+
 test('--cpu-prof and --heap-prof write profiles that name the busy function', () => {
   const app = project({
     'main.js': `function busy() {
