@@ -166,3 +166,12 @@ test('a chunk that a destination refuses fails the pipeline', async () => {
 test('pushing what is not a chunk asks for no more', () => {
   assert.equal(new stream.Readable().on('error', () => {}).push(1), false);
 });
+
+test('an empty stream ends for a late listener, even if that does not read', async () => {
+  const readable = new Readable({ read() {} });
+  readable.push(null);
+  const seen = [];
+  for (const event of ['readable', 'end']) readable.on(event, () => seen.push(event));
+  await new Promise(setImmediate);
+  assert.deepEqual(seen, ['readable', 'end']);
+});
