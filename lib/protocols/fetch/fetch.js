@@ -102,8 +102,7 @@ for (const [name, load] of Object.entries({
   EventSource: () => loadWebSocket() && undici('eventSource').EventSource,
   FormData: () => undici('formData').FormData,
   Headers: () => undici('headers').Headers,
-  // The module of Response defines how the body of a Request is checked.
-  Request: () => undici('response') && undici('request').Request,
+  Request: () => undici('request').Request,
   Response: () => undici('response').Response,
   WebSocket: loadWebSocket,
 })) {

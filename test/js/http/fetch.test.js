@@ -7,6 +7,7 @@ const http = require('node:http');
 const { test } = require('node:test');
 const { gzipSync } = require('node:zlib');
 const { listen } = require('../loopback.js');
+const { run } = require('../run.js');
 const { echo, serve, serveRaw, urlOf } = require('./peers.js');
 
 test('fetch follows a redirect and decodes compressed JSON', async (t) => {
@@ -111,3 +112,20 @@ test('a head limit that is no size is refused, rather than failing on every read
     assert.throws(initialize, /maxHeaderSize/);
   }
 });
+
+function usesEveryClass() {
+  const headers = { a: 'b' };
+  const request = new Request('http://a.test', { method: 'POST', body: new FormData(), headers });
+  const { reason } = new CloseEvent('close', { reason: 'done' });
+  fetch('data:,fetched', { method: 'POST', body: 'x', headers }).then(async (response) => {
+    const made = new Response('made', { headers });
+    console.log(request.headers.get('a'), reason, await response.text(), await made.text());
+  });
+}
+
+for (const first of ['CloseEvent', 'EventSource', 'FormData', 'Headers', 'Request', 'WebSocket']) {
+  test(`the classes, which load lazily, all work if ${first} is the first`, () => {
+    const program = `${first}; (${usesEveryClass})()`;
+    assert.equal(run(['--experimental-eventsource', '-e', program]).stdout, 'b done fetched made\n');
+  });
+}
