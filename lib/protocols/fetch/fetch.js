@@ -15,11 +15,11 @@ const undici = (part) => require('vendor:undici')[part]();
 
 /**
  * @param {object} [proxies] As undici's EnvHttpProxyAgent takes them.
- * @returns {object} A pool of connections that offers only HTTP/1.1, as gyre has no HTTP/2.
+ * @returns {object} A pool of connections.
  */
 function createDispatcher(proxies) {
   const Agent = proxies ? undici('proxyAgent') : undici('agent');
-  return new Agent({ ...proxies, allowH2: false });
+  return new Agent(proxies);
 }
 
 /** undici's store of the dispatcher. It holds gyre's, unless the program has put its own there. */
