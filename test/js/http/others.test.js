@@ -49,7 +49,7 @@ test('the client and fetch talk to a server in Node', async (t) => {
   assert.equal(await (await fetch(urlOf({ port }), { method: 'PUT', body: 'b' })).text(), 'b');
 });
 
-test('fetch verifies a secure server, and keeps to HTTP/1.1 if it prefers HTTP/2', async (t) => {
+test('fetch verifies a secure server, and speaks HTTP/2 if that offers it', async (t) => {
   const port = await serveFromNode(t, `http2.createSecureServer(
     { ...${JSON.stringify(localhost)}, allowHTTP1: true },
     (from, to) => to.end(from.httpVersion))`);
@@ -58,7 +58,7 @@ test('fetch verifies a secure server, and keeps to HTTP/1.1 if it prefers HTTP/2
   assert.equal(error.cause.code, 'UNABLE_TO_VERIFY_LEAF_SIGNATURE');
   const program = `console.log(await (await fetch('${url}')).text())`;
   const env = { NODE_EXTRA_CA_CERTS: authority.certFile };
-  assert.equal(await run(process.execPath, ['-e', program], env), '1.1\n');
+  assert.equal(await run(process.execPath, ['-e', program], env), '2.0\n');
 });
 
 test('a secure request goes through a tunnel, and verifies the far end', async (t) => {

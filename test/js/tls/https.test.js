@@ -3,7 +3,6 @@
 const assert = require('node:assert/strict');
 const { execFile, spawn } = require('node:child_process');
 const { once } = require('node:events');
-const { createSecureServer } = require('node:http2');
 const https = require('node:https');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
@@ -38,13 +37,6 @@ for (const [name, runtime] of [['Node', node], ['gyre', process.execPath]]) {
     const { port } = await serve(t);
     const program = `fetch('https://127.0.0.1:${port}/').then((r) => r.text()).then(console.log)`;
     assert.equal(await run(runtime, ['-e', program], trusting), 'GET / http/1.1 \n');
-  });
-
-  test(`fetch in ${name} speaks HTTP/2 to a server that offers it`, async (t) => {
-    const { port } = await listen(t, createSecureServer(localhost, describeRequest));
-    const program = `fetch('https://127.0.0.1:${port}/', { method: 'PUT', body: 'text' })
-      .then((r) => r.text()).then(console.log).then(process.exit)`;
-    assert.equal(await run(runtime, ['-e', program], trusting), 'PUT / h2 text\n');
   });
 }
 
