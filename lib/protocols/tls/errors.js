@@ -32,6 +32,8 @@ const writeFailure = (cause) => errnoError(errnoNamed('EPROTO'), 'write', cause.
 const writeCancelled = () =>
   errnoError(errnoNamed('ECANCELED'), 'write', 'Canceled because of SSL destruction');
 
+const brokenPipe = () => errnoError(errnoNamed('EPIPE'), 'write');
+
 /** @param {string} message */
 const operationFailed = (message) => codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', message);
 
@@ -79,6 +81,6 @@ const notEstablished = () =>
   codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
 
 module.exports = {
-  checked, handshakeTimeout, hungUp, insist, invalidContext, notEstablished, operationFailed,
-  takeError, verificationError, writeCancelled, writeFailure,
+  brokenPipe, checked, handshakeTimeout, hungUp, insist, invalidContext, notEstablished,
+  operationFailed, takeError, verificationError, writeCancelled, writeFailure,
 };

@@ -7,6 +7,7 @@ const { codedError } = require('../../base/errors.js');
 const { Socket } = require('../../io/net/socket.js');
 const { QUEUED, kTakeInput } = require('../../io/net/transport.js');
 const { bytesOf, joinEntries } = require('./bytes.js');
+const { brokenPipe } = require('./errors.js');
 
 /** @typedef {import('../../io/net/transport.js').Status} Status */
 
@@ -72,6 +73,8 @@ class StreamTransport {
    */
   write(data, encoding, done) {
     if (this.#isShutDown) return 0;
+    // The program ended the stream itself. A record of TLS's own, such as a goodbye, is just lost.
+    if (this.#stream.writableEnded) return brokenPipe();
     const bytes = bytesOf({ chunk: data, encoding });
     this.#stream.write(bytes, (/** @type {Error | null} */ error) => done(error ?? 0));
     return QUEUED;

@@ -209,3 +209,12 @@ test('unusable options are refused when they are given', () => {
     assert.throws(() => tls.createServer(options), { code });
   }
 });
+
+test('a connection closes without an error when the socket under it is ended', async (t) => {
+  const [place] = await serve(t, {}, (socket) => socket.write('ready'));
+  const plain = net.connect(place);
+  const socket = tls.connect({ ...place, socket: plain });
+  await once(socket, 'data');
+  plain.end();
+  assert.deepEqual(await once(socket, 'close'), [false]);
+});
