@@ -132,10 +132,9 @@ const SocketConstructor = inherit(Socket, EventEmitter, {
    * @param {number} givenPort
    * @param {any} [address]
    * @param {Function} [callback]
-   * @returns {void}
    */
   connect(givenPort, address = '', callback = undefined) {
-    if (typeof address === 'function') return this.connect(givenPort, '', address);
+    if (typeof address === 'function') [address, callback] = ['', address];
     const link = linkOf(this);
     const port = validatePort(givenPort, 'Port', 1);
     validate.validateString(address, 'address');

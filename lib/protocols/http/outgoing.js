@@ -241,7 +241,7 @@ const OutgoingConstructor = inherit(OutgoingMessage, Stream, {
    * @returns {boolean}
    */
   write(chunk, encoding, callback) {
-    if (typeof encoding === 'function') return this.write(chunk, undefined, encoding);
+    if (typeof encoding === 'function') [encoding, callback] = [undefined, encoding];
     validateChunk(chunk, encoding);
     const done = typeof callback === 'function' ? callback : undefined;
     if (this.finished || this.destroyed) {

@@ -139,10 +139,9 @@ class ServerHttp2Stream extends Http2Stream {
    * @param {Http2Headers} headers
    * @param {any} options
    * @param {any} [callback]
-   * @returns {void}
    */
   pushStream(headers, options, callback) {
-    if (typeof options === 'function') return this.pushStream(headers, undefined, options);
+    if (typeof options === 'function') [options, callback] = [undefined, options];
     const { connection, id, requestHeaders = {} } = exchangeOf(this);
     if (!this.pushAllowed) throw http2Error('PUSH_DISABLED');
     if (id % 2 === 0) throw http2Error('NESTED_PUSH');

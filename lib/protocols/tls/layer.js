@@ -408,8 +408,11 @@ class TlsLayer {
   close(done) {
     this.#stage = 'closed';
     this.receiver = null;
-    if (this.#held) nextTick(() => this.#releaseHeld());
-    this.#below.close(done);
+    // A write that was waiting hears only after the 'error', which has the real cause.
+    this.#below.close(() => {
+      this.#releaseHeld();
+      done?.();
+    });
   }
 
   get writeQueueSize() {

@@ -244,7 +244,7 @@ class MockTracker {
    */
   method(object, name, implementation, options = {}) {
     if (typeof implementation === 'object' && implementation !== null) {
-      return this.method(object, name, undefined, implementation);
+      [implementation, options] = [undefined, implementation];
     }
     validateMember(object, name, ['object', 'methodName']);
     if (implementation !== undefined) validateFunction(implementation, 'implementation');

@@ -126,6 +126,7 @@ function usesEveryClass() {
 for (const first of ['CloseEvent', 'EventSource', 'FormData', 'Headers', 'Request', 'WebSocket']) {
   test(`the classes, which load lazily, all work if ${first} is the first`, () => {
     const program = `${first}; (${usesEveryClass})()`;
-    assert.equal(run(['--experimental-eventsource', '-e', program]).stdout, 'b done fetched made\n');
+    const { stdout } = run(['--experimental-eventsource', '-e', program]);
+    assert.equal(stdout, 'b done fetched made\n');
   });
 }

@@ -87,3 +87,20 @@ test('a large body reaches a reader that pauses', async (t) => {
 test('an http: URL is refused', () => {
   assert.throws(() => https.get('http://127.0.0.1/'), { code: 'ERR_INVALID_PROTOCOL' });
 });
+
+test("a refused certificate is reported before the request's waiting writes fail", async (t) => {
+  const request = https.request({ ...await serve(t), method: 'POST' });
+  const seen = [];
+  request.on('error', ({ code }) => seen.push(code));
+  request.write('x', (error) => seen.push(error.syscall));
+  await new Promise((resolve) => request.end().on('close', resolve));
+  assert.deepEqual(seen, ['UNABLE_TO_VERIFY_LEAF_SIGNATURE', 'write']);
+});
+
+test('a wrapper of write() is called once for a write that has a callback', async (t) => {
+  const request = https.request({ ...await serve(t), ca, method: 'POST' });
+  const { mock } = t.mock.method(request, 'write');
+  request.write('x', () => {});
+  await once(request.end(), 'response');
+  assert.equal(mock.callCount(), 1);
+});
