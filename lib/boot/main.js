@@ -73,8 +73,8 @@ function uncaught(error, location) {
   reportUncaught(error, 'uncaughtException', location);
 }
 
-// In the order of Runtime::Hook.
+// In the order of Runtime::Hook, and then their receiver: import-fresh 2 needs a frame with one.
 module.exports = [
   start, dispatch, closingCheckpoint, runTimers, runImmediates, resume, uncaught, trackRejection,
-  emitBeforeExit, emitExit, finish,
+  emitBeforeExit, emitExit, finish, process,
 ];

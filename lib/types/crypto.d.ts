@@ -37,6 +37,7 @@ interface Bindings {
     pbkdf2: KeyDerivation;
     scrypt: KeyDerivation;
     checkScrypt(n: number, r: number, p: number, maxMemory: number): Error | undefined;
+    whyUnavailable(name: string, isCipher: boolean): Error | undefined;
   };
   ciphers: {
     findCipher(name: string): undefined | [

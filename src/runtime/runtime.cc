@@ -140,6 +140,7 @@ Runtime::Runtime(Engine& engine, loop::Loop& loop, const Image& image, Options o
   for (uint32_t i = 0; i < kHookCount; ++i) {
     hooks_[i].Reset(isolate_, hooks->Get(context, i).ToLocalChecked().As<v8::Function>());
   }
+  hooks_receiver_.Reset(isolate_, hooks->Get(context, kHookCount).ToLocalChecked());
 }
 
 Runtime::~Runtime() {
@@ -154,6 +155,7 @@ Runtime::~Runtime() {
       context()->Exit();
     }
     for (auto& hook : hooks_) hook.Reset();
+    hooks_receiver_.Reset();
     context_.Reset();
     isolate_->Exit();
   }
@@ -346,7 +348,7 @@ bool Runtime::Invoke(Hook hook, std::span<v8::Local<v8::Value>> arguments) {
   const bool was_in_js = std::exchange(in_js_, true);
   auto call = [this](Hook called, std::span<v8::Local<v8::Value>> values) -> std::optional<bool> {
     v8::MaybeLocal<v8::Value> result =
-        hooks_[called].Get(isolate_)->Call(isolate_, context(), v8::Undefined(isolate_),
+        hooks_[called].Get(isolate_)->Call(isolate_, context(), hooks_receiver_.Get(isolate_),
                                            static_cast<int>(values.size()), values.data());
     if (result.IsEmpty()) return std::nullopt;
     return result.ToLocalChecked()->IsTrue();

@@ -146,6 +146,7 @@ class Runtime : private loop::Loop::Client {
   std::map<const void*, std::shared_ptr<void>> states_;
   v8::Global<v8::Context> context_;
   std::array<v8::Global<v8::Function>, kHookCount> hooks_;
+  v8::Global<v8::Value> hooks_receiver_;
 
   bool in_js_ = false;
   int open_callbacks_ = 0;

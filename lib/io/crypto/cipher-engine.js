@@ -58,8 +58,9 @@ function isUsable(name) {
 /** @param {string} name */
 function getCipher(name) {
   const cipher = findCipher(name);
-  if (cipher === undefined) throw codedError(Error, 'ERR_CRYPTO_UNKNOWN_CIPHER', 'Unknown cipher');
-  return cipher;
+  if (cipher !== undefined) return cipher;
+  throw binding('digests').whyUnavailable(name, true) ??
+    codedError(Error, 'ERR_CRYPTO_UNKNOWN_CIPHER', 'Unknown cipher');
 }
 
 /** @param {string} message */

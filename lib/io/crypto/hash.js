@@ -105,7 +105,9 @@ function Hash(algorithm, options) {
   validateString(algorithm, 'algorithm');
   const digest = findDigest(algorithm);
   const handle = digest && native.startHash(digest.algorithm);
-  if (!digest || !handle) throw new Error('Digest method not supported');
+  if (!digest || !handle) {
+    throw native.whyUnavailable(algorithm, false) ?? new Error('Digest method not supported');
+  }
   const size = outputSize(digest, algorithm, options?.outputLength);
   return attach(this, new Hasher(handle, algorithm, size), options);
 }
@@ -121,7 +123,8 @@ function Hmac(hmac, key, options) {
   if (!(this instanceof Hmac)) return Reflect.construct(Hmac, [hmac, key, options]);
   validateString(hmac, 'hmac');
   const secret = secretBytes(key, 'key', options?.encoding ?? undefined);
-  const digest = getDigest(hmac);
+  const digest = findDigest(hmac);
+  if (digest === undefined) throw native.whyUnavailable(hmac, false) ?? invalidDigest(hmac);
   const handle = native.startMac('HMAC', secret, ['digest', digest.name]);
   if (digest.extendable || handle instanceof Error) throw invalidDigest(hmac);
   return attach(this, new Hasher(handle, hmac, digest.size), options);
@@ -210,7 +213,10 @@ function hash(algorithm, input, options = 'hex') {
   const encoding = findEncoding(name);
   if (!encoding && name.toLowerCase() !== 'buffer') throw invalidArgValue('outputEncoding', name);
   const digest = findDigest(algorithm);
-  if (digest === undefined) throw new Error(`Digest method ${algorithm} is not supported`);
+  if (digest === undefined) {
+    throw native.whyUnavailable(algorithm, false) ??
+      new Error(`Digest method ${algorithm} is not supported`);
+  }
   return produce(outputSize(digest, algorithm, settings.outputLength), encoding,
     (output) => native.digestNow(digest.algorithm, data, output));
 }

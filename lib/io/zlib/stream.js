@@ -1,17 +1,20 @@
 'use strict';
 
 // The stream classes of node:zlib. Their underscored properties are those that packages such as
-// minizlib, pngjs and ws rely on.
+// minizlib, pngjs, ssh2 and ws rely on.
 
 const { Buffer } = require('../../core/buffer/index.js');
 const { nextTick } = require('../../prelude/ticks.js');
 const { deprecate } = require('../../base/deprecate.js');
 const { invalidState } = require('../../base/errors.js');
 const { inherit } = require('../../base/inherit.js');
+const { defineLazy } = require('../../base/lazy.js');
 const { Transform, finished } = require('../../core/stream/classes.js');
 const { Codec } = require('./codec.js');
 const { constants } = require('./constants.js');
 const { FORMATS, numberInRange, readTuning } = require('./formats.js');
+
+defineLazy(Codec.prototype, 'constructor', () => require('./bare-handle.js').BareHandle, false);
 
 /** @typedef {any} Stream  readable-stream has no types */
 /** @typedef {(error?: Error | null) => void} Done */

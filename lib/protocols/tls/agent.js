@@ -21,7 +21,11 @@ const FURTHER_OPTIONS = [
   'allowPartialTrustChain', 'checkServerIdentity', 'minDHSize', 'pskCallback', 'secureContext',
 ];
 
-const kSessions = Symbol('sessions');
+/**
+ * Not a field, as agentkeepalive calls `createConnection` on an agent of another class.
+ * @type {WeakMap<HttpAgent, Map<string, Buffer>>}
+ */
+const sessionsByAgent = new WeakMap();
 
 /** @type {WeakMap<object, string>} */
 const tags = new WeakMap();
@@ -49,7 +53,12 @@ function Agent(options) {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [options]);
   HttpAgent.call(this, { defaultPort: 443, protocol: 'https:', ...options });
   this.maxCachedSessions = options?.maxCachedSessions ?? DEFAULT_CACHED_SESSIONS;
-  this[kSessions] = new Map();
+}
+
+/** @param {HttpAgent} agent */
+function sessionsOf(agent) {
+  if (!sessionsByAgent.has(agent)) sessionsByAgent.set(agent, new Map());
+  return /** @type {Map<string, Buffer>} */ (sessionsByAgent.get(agent));
 }
 
 /**
@@ -58,8 +67,7 @@ function Agent(options) {
  * @param {Buffer} session
  */
 function remember(agent, name, session) {
-  /** @type {Map<string, Buffer>} */
-  const sessions = agent[kSessions];
+  const sessions = sessionsOf(agent);
   sessions.delete(name);
   sessions.set(name, session);
   const [oldest] = sessions.keys();
@@ -78,11 +86,11 @@ const AgentConstructor = inherit(Agent, HttpAgent, {
     };
     // A resumed session has no chain to show to a check of the program's own.
     const name = options.checkServerIdentity ? undefined : options._agentKey;
-    const socket = tls.connect({ session: this[kSessions].get(name), ...options });
+    const socket = tls.connect({ session: sessionsOf(this).get(name), ...options });
     if (name) {
       socket.on('session', (/** @type {Buffer} */ session) => remember(this, name, session));
       socket.once('close', (/** @type {boolean} */ failed) => {
-        if (failed) this[kSessions].delete(name);
+        if (failed) sessionsOf(this).delete(name);
       });
     }
     if (this.listenerCount('keylog') > 0) {

@@ -181,15 +181,37 @@ Outcome CheckScrypt(uint64_t n, uint64_t r, uint64_t p, uint64_t max_memory) {
   return Failure();
 }
 
+// Why a digest or a cipher that OpenSSL knows by name, such as MD4 or RC4, cannot be had.
+Outcome WhyUnavailable(const std::string& name, bool is_cipher) {
+  const char* text = name.c_str();
+  if (!IsName(name)) return {};
+  if (is_cipher) {
+    if (EVP_get_cipherbyname(text) == nullptr) return {};
+    const Owned<EVP_CIPHER, EVP_CIPHER_free> cipher(EVP_CIPHER_fetch(nullptr, text, nullptr));
+    return cipher ? Outcome() : Failure();
+  }
+  if (EVP_get_digestbyname(text) == nullptr) return {};
+  return Digest(EVP_MD_fetch(nullptr, text, nullptr)) ? Outcome() : Failure();
+}
+
 constexpr Binding kFunctions[] = {
-    Bind<&FindDigest>("findDigest"),  Bind<&DigestNames>("digestNames"),
-    Bind<&MacNames>("macNames"),      Bind<&StartHash>("startHash"),
-    Bind<&CopyHash>("copyHash"),      Bind<&StartMac>("startMac"),
-    Bind<&MacSize>("macSize"),        Bind<&Update>("update"),
-    Bind<&Finish>("finish"),          Bind<&FinishLater>("finishLater"),
-    Bind<&DigestNow>("digestNow"),    Bind<&Derive<kArgon2>>("argon2"),
-    Bind<&Derive<kHkdf>>("hkdf"),     Bind<&Derive<kPbkdf2>>("pbkdf2"),
-    Bind<&Derive<kScrypt>>("scrypt"), Bind<&CheckScrypt>("checkScrypt"),
+    Bind<&FindDigest>("findDigest"),
+    Bind<&DigestNames>("digestNames"),
+    Bind<&MacNames>("macNames"),
+    Bind<&StartHash>("startHash"),
+    Bind<&CopyHash>("copyHash"),
+    Bind<&StartMac>("startMac"),
+    Bind<&MacSize>("macSize"),
+    Bind<&Update>("update"),
+    Bind<&Finish>("finish"),
+    Bind<&FinishLater>("finishLater"),
+    Bind<&DigestNow>("digestNow"),
+    Bind<&Derive<kArgon2>>("argon2"),
+    Bind<&Derive<kHkdf>>("hkdf"),
+    Bind<&Derive<kPbkdf2>>("pbkdf2"),
+    Bind<&Derive<kScrypt>>("scrypt"),
+    Bind<&CheckScrypt>("checkScrypt"),
+    Bind<&WhyUnavailable>("whyUnavailable"),
 };
 const Facility kDigests("digests", kFunctions);
 

@@ -5,10 +5,12 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const http = require('node:http');
+const https = require('node:https');
 const net = require('node:net');
 const { PassThrough, duplexPair } = require('node:stream');
 const { test } = require('node:test');
 const tls = require('node:tls');
+const zlib = require('node:zlib');
 const { host, listen, readAll } = require('../loopback.js');
 const { authority, localhost } = require('../tls/certificates.js');
 
@@ -117,4 +119,37 @@ test("axios finds only the program's frames under a promise's reaction", async (
 test('ofetch does not take a web stream for JSON', () => {
   assert.equal(typeof new ReadableStream().toJSON, 'undefined');
   assert.deepEqual(new ReadableStream().toJSON(), {});
+});
+
+test("agentkeepalive lends https.Agent's methods to an agent of its own", async (t) => {
+  const place = await listen(t, https.createServer(localhost, (_, response) => response.end('ok')));
+  const { createConnection, getName } = https.Agent.prototype;
+  const agent = Object.assign(new http.Agent(), { createConnection, getName, protocol: 'https:' });
+  const [response] = await once(https.get({ ...place, agent, ca: authority.cert }), 'response');
+  assert.equal(await readAll(response), 'ok');
+});
+
+test('ssh2 compresses with a handle of zlib and no stream', () => {
+  const Handle = zlib.createInflate()._handle.constructor;
+  const { DEFLATE, INFLATE, Z_PARTIAL_FLUSH } = zlib.constants;
+  const codes = [];
+  function convert(mode, input) {
+    const [handle, left, output] = [new Handle(mode), new Uint32Array(2), Buffer.alloc(100)];
+    handle.onerror = (_message, _errno, code) => codes.push(code);
+    handle.init(15, -1, 8, 0, left, assert.fail, undefined);
+    handle.writeSync(Z_PARTIAL_FLUSH, input, 0, input.length, output, 0, output.length);
+    handle.close();
+    return output.subarray(0, output.length - left[0]);
+  }
+  assert.equal(`${convert(INFLATE, convert(DEFLATE, Buffer.from('packet')))}`, 'packet');
+  convert(INFLATE, Buffer.from('not compressed'));
+  assert.deepEqual(codes, ['Z_DATA_ERROR']);
+});
+
+test('import-fresh 2 finds a frame with a receiver under a tick', async (t) => {
+  t.mock.property(Error, 'prepareStackTrace', (_error, sites) => sites);
+  const sites = await new Promise((resolve) => {
+    setImmediate(() => process.nextTick(() => resolve(new Error().stack)));
+  });
+  assert.ok(sites.some((site) => site.getTypeName() === 'process'));
 });

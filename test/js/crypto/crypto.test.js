@@ -94,7 +94,12 @@ test('timingSafeEqual compares buffers of one length', () => {
 test('flags bring the older algorithms and a secure heap', () => {
   const print = (flag, code) =>
     spawnSync(process.execPath, [flag, '-p', code], { encoding: 'utf8' });
-  assert.throws(() => crypto.createHash('md4'), /not supported/);
+  for (const use of [
+    () => crypto.createHash('md4'), () => crypto.hash('md4', ''),
+    () => crypto.createHmac('md4', ''), () => crypto.createCipheriv('rc4', 'key', ''),
+  ]) {
+    assert.throws(use, { code: 'ERR_OSSL_EVP_UNSUPPORTED' });
+  }
   assert.equal(
     print('--openssl-legacy-provider', 'crypto.hash("md4", "") + crypto.hash("md5", "")').stdout,
     '31d6cfe0d16ae931b73c59d7e0c089c0d41d8cd98f00b204e9800998ecf8427e\n',

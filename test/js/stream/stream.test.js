@@ -175,3 +175,10 @@ test('an empty stream ends for a late listener, even if that does not read', asy
   await new Promise(setImmediate);
   assert.deepEqual(seen, ['readable', 'end']);
 });
+
+test('finished cleans up after a stream that was closed already', async () => {
+  const readable = new Readable({ read() {} });
+  await once(readable.destroy(), 'close');
+  await assert.rejects(finished(readable, { cleanup: true }), /Premature close/);
+  assert.equal(readable.listenerCount('error'), 0);
+});
